@@ -1,0 +1,81 @@
+"""What a game supplies. Everything else (seats, hands, scores, clocks, resigning) is the table's."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Generic
+
+from threerows_domain.cards import Cards
+from threerows_domain.hands import Ranking
+from threerows_domain.messages import Event, Move, Moved, Options, Play, Result, Seat
+
+Shuffled = Callable[[str], Cards]
+"""This hand's deck for a purpose, such as `deal`."""
+
+
+class Game(ABC, Generic[Options, Play, Result]):
+    """The rules of one hand. A hand is over when nobody is left to act; its result has `points` by seat."""
+
+    id: str
+    name: str
+    seats: tuple[int, ...]
+    """The table sizes allowed. The last is the default."""
+    deck: Cards
+    hand_sizes: tuple[int, ...]
+    moves: tuple[type[Move], ...]
+    events: tuple[type[Event], ...]
+    options_type: type[Options]
+    play_type: type[Play]
+    result_type: type[Result]
+    position_type: type[Any]
+
+    @abstractmethod
+    def ranking(self, options: Options) -> Ranking:
+        """How hands rank under these options."""
+
+    @abstractmethod
+    def undealt(self, seats: int) -> Play:
+        """The play before a hand's first event."""
+
+    @abstractmethod
+    def deal(self, seats: int, previous: Play | None, shuffled: Shuffled) -> Sequence[Event]:
+        """The events that open a hand. `previous` is how the last hand finished."""
+
+    @abstractmethod
+    def decide(self, options: Options, play: Play, seat: Seat, move: Move, shuffled: Shuffled) -> Sequence[Event]:
+        """The events that a move causes, a `Moved` first. Raises `Refusal`."""
+
+    @abstractmethod
+    def evolve(self, play: Play, event: Event) -> Play:
+        """The play after one of this game's events. Never shuffles, checks or scores."""
+
+    @abstractmethod
+    def to_act(self, play: Play) -> tuple[Seat, ...]:
+        """The seats that the hand is waiting for."""
+
+    @abstractmethod
+    def legal(self, options: Options, play: Play, seat: Seat, hand: int) -> tuple[Move, ...]:
+        """Ready-made moves for a seat that is to act; at least one."""
+
+    @abstractmethod
+    def view(self, play: Play, seat: Seat | None) -> Play:
+        """What a seat, or a spectator, may see of a hand in play."""
+
+    @abstractmethod
+    def redact(self, event: Event, seat: Seat | None) -> Event:
+        """An event as a seat, or a spectator, may see it."""
+
+    @abstractmethod
+    def score(self, options: Options, play: Play) -> Result:
+        """The result of a hand that is over."""
+
+    @abstractmethod
+    def read_position(self, options: Options, position: Any) -> Play:
+        """A finished hand from cards that someone typed in. Refuses what a table would refuse."""
+
+    @abstractmethod
+    def recall(self, event: Moved, shown: Play | None) -> Move | None:
+        """The move behind a logged event, from `shown` if the log hides it; `None` if neither tells."""
+
+    @abstractmethod
+    def seen(self, events: Sequence[Event], purpose: str) -> dict[int, str]:
+        """The cards that a hand's logged events show, by their place in the deck for `purpose`."""

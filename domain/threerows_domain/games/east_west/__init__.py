@@ -1,0 +1,1 @@
+"""Reiner Knizia's East-West: two players build three poker hands each around a shared column."""

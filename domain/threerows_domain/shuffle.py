@@ -1,0 +1,58 @@
+"""The provable shuffle: a chain of seeds, and decks that anyone can work out again with SHA-256."""
+
+from hashlib import sha256
+from typing import Protocol
+
+from threerows_domain.cards import Cards
+
+_STRIDE = 32
+
+
+def previous_seed(seed: str) -> str:
+    """`seed[n-1]` from `seed[n]`."""
+    return sha256(seed.encode()).hexdigest()
+
+
+def shuffled(cards: Cards, seed: str, mix: str, purpose: str) -> Cards:
+    """`cards` in ascending order of `sha256("{seed}|{mix}|{purpose}|{card}")`."""
+    prefix = f"{seed}|{mix}|{purpose}|"
+    return tuple(sorted(cards, key=lambda card: sha256((prefix + card).encode()).digest()))
+
+
+class Shoe(Protocol):
+    """Where a table's cards come from. It is no part of the table's state, so no view can show it."""
+
+    def seed(self, hand: int) -> str: ...
+
+    def deck(self, cards: Cards, hand: int, mix: str, purpose: str) -> Cards: ...
+
+
+class SecretShoe:
+    """The server's shoe: every seed and deck of a table follows from `secret`, which is its last seed."""
+
+    __slots__ = ("_asked", "_deck", "_hands", "_links", "secret")
+
+    def __init__(self, secret: str, hands: int) -> None:
+        self.secret = secret
+        self._hands = hands
+        self._links = [secret]  # every _STRIDE-th seed, so hand 1 of 1,000 costs no more than hand 1,000
+        self._asked: tuple[int, str, str] | None = None
+        self._deck: Cards = ()
+
+    def seed(self, hand: int) -> str:
+        """Seed 0 is the commitment."""
+        link, steps = divmod(self._hands - hand, _STRIDE)
+        while len(self._links) <= link:
+            self._links.append(_walk_back(self._links[-1], _STRIDE))
+        return _walk_back(self._links[link], steps)
+
+    def deck(self, cards: Cards, hand: int, mix: str, purpose: str) -> Cards:
+        if self._asked != (hand, mix, purpose):
+            self._asked, self._deck = (hand, mix, purpose), shuffled(cards, self.seed(hand), mix, purpose)
+        return self._deck
+
+
+def _walk_back(seed: str, steps: int) -> str:
+    for _ in range(steps):
+        seed = previous_seed(seed)
+    return seed

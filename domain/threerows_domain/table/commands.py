@@ -1,0 +1,73 @@
+"""What can be asked of a table, apart from a game's moves."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from threerows_domain.messages import BoundedSeat, Command
+
+Level = Literal["easy", "medium", "strong"]
+
+# `$` alone would let a final newline through.
+Entropy = Annotated[str, Meta(max_length=64, pattern=r"^[A-Za-z0-9_-]*$(?!\n)")]
+
+
+class Join(Command, frozen=True, kw_only=True, tag="join"):
+    """Take a seat, by default the lowest free one. `entropy` goes into every shuffle."""
+
+    seat: BoundedSeat | None = None
+    entropy: Entropy | None = None
+
+
+class Leave(Command, frozen=True, kw_only=True, tag="leave"):
+    """Give up your seat before play starts."""
+
+
+class Resign(Command, frozen=True, kw_only=True, tag="resign"):
+    """Give up the match."""
+
+
+class AddBot(Command, frozen=True, kw_only=True, tag="add_bot"):
+    """Seat a bot. For the host or a seated player."""
+
+    level: Level
+    seat: BoundedSeat | None = None
+
+
+class Rematch(Command, frozen=True, kw_only=True, tag="rematch"):
+    """Offer the same players a new table with the same settings."""
+
+
+PLAYER_COMMANDS = (Join, Leave, Resign, AddBot, Rematch)
+
+
+class TimeOut(Command, frozen=True, kw_only=True, tag="time_out"):
+    """The server's own: the deadline has passed."""
+
+
+class ExtendClock(Command, frozen=True, kw_only=True, tag="extend_clock"):
+    """The server's own: it was down, so the players get until `deadline`."""
+
+    deadline: int
+
+
+class Abandon(Command, frozen=True, kw_only=True, tag="abandon"):
+    """The server's own: end a table that is idle, or that an operator wants ended."""
+
+
+class Skill(Struct, frozen=True, gc=False):
+    """A rating, and how far off it may be."""
+
+    rating: int
+    deviation: int
+
+
+class Actor(Struct, frozen=True, gc=False):
+    """Who sends a command. `skill` matters only when joining a rated table."""
+
+    id: str
+    name: str = ""
+    skill: Skill | None = None
+
+
+SERVER = Actor("")

@@ -1,0 +1,129 @@
+"""`decide`: the events that a command causes, or a refusal."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from threerows_domain.games import game_named
+from threerows_domain.messages import Command, Move, Seat, tag_of
+from threerows_domain.refusal import Refusal
+from threerows_domain.shuffle import Shoe
+from threerows_domain.table import seating
+from threerows_domain.table.commands import (
+    Abandon,
+    Actor,
+    AddBot,
+    ExtendClock,
+    Join,
+    Leave,
+    Level,
+    Rematch,
+    Resign,
+    TimeOut,
+)
+from threerows_domain.table.decision import Decision, StandIn, first_legal
+from threerows_domain.table.events import MAX_HANDS, ClockExtended, RematchOffered, TableCreated
+from threerows_domain.table.state import Table, evolve
+
+TIMEOUTS_TO_RESIGN = 3
+
+
+def create(settings: TableCreated, now: int, shoe: Shoe, bots: Mapping[Seat, Level] | None = None) -> Decision:
+    """A table's first events. `bots` are those that follow their players to a rematch."""
+    game = game_named(settings.game)
+    if settings.seats not in game.seats:
+        raise Refusal("bad_request", f"{game.name} is for {' or '.join(map(str, game.seats))} players.")
+    if not 1 <= settings.hands <= MAX_HANDS:
+        raise Refusal("bad_request", f"A table plays 1 to {MAX_HANDS} hands.")
+    created = replace(settings, seq=1, at=now, commitment=shoe.seed(0))
+    decision = Decision(evolve(None, created), now, shoe, first_legal)
+    decision.events.append(created)
+    for seat, level in (bots or {}).items():
+        seating.seat_bot(decision, seat, level)
+    return decision
+
+
+def decide(
+    table: Table, actor: Actor, command: Command, now: int, shoe: Shoe, stand_in: StandIn = first_legal
+) -> Decision:
+    """What `command` causes: at least one event. Raises `Refusal`. The same arguments give the same answer."""
+    decision = Decision(table, now, shoe, stand_in)
+    match command:
+        case Move():
+            if not isinstance(command, table.game.moves):
+                raise Refusal("bad_request", f"{table.game.name} has no move called {tag_of(command)}.")
+            seat = _seat(table, actor)
+            _require_playing(table)
+            if command.hand is not None and command.hand != table.hand:
+                raise Refusal("wrong_status", f"That move is for hand {command.hand}; this is hand {table.hand}.")
+            decision.move(seat, command)
+        case Join():
+            seating.join(decision, actor, command)
+        case AddBot():
+            seating.add_bot(decision, actor, command)
+        case Leave():
+            seating.leave(decision, _seat(table, actor))
+        case Resign():
+            _resign(decision, _seat(table, actor))
+        case Rematch():
+            _offer_rematch(decision, _seat(table, actor))
+        case TimeOut():
+            _time_out(decision)
+        case ExtendClock(deadline=deadline):
+            if table.deadline is None or deadline <= table.deadline:
+                raise Refusal("wrong_status", "No clock runs out before then.")
+            decision.record(ClockExtended(deadline=deadline))
+        case Abandon():
+            if table.status == "ended":
+                raise Refusal("wrong_status", "This table has already ended.")
+            decision.end_table("abandoned")
+        case _:
+            raise TypeError(f"No rule for {type(command).__name__}")
+    decision.play_on()
+    return decision
+
+
+def rematch_id(table: str) -> str:
+    """Follows from the old table's id, so offers made at once on two nodes name one table."""
+    return sha256(f"rematch|{table}".encode()).hexdigest()[:20]
+
+
+def _seat(table: Table, actor: Actor) -> Seat:
+    seat = table.seat_of(actor.id)
+    if seat is None:
+        raise Refusal("not_seated", "You have no seat at this table.")
+    return seat
+
+
+def _require_playing(table: Table) -> None:
+    if table.status != "playing":
+        raise Refusal("wrong_status", "This table has ended." if table.status == "ended" else "Play has not started.")
+
+
+def _resign(decision: Decision, seat: Seat) -> None:
+    _require_playing(decision.table)
+    if decision.table.occupant(seat).resigned:
+        raise Refusal("wrong_status", "You have already resigned.")
+    decision.resign([seat])
+
+
+def _offer_rematch(decision: Decision, seat: Seat) -> None:
+    table = decision.table
+    if table.status != "ended" or not table.hand:
+        raise Refusal("wrong_status", "A rematch follows a match that was played and has ended.")
+    if seat in table.rematch_seats:
+        raise Refusal("wrong_status", "You have already offered a rematch.")
+    decision.record(RematchOffered(seat=seat, table=rematch_id(table.id)))
+
+
+def _time_out(decision: Decision) -> None:
+    table = decision.table
+    if table.deadline is None or decision.now < table.deadline:
+        raise Refusal("wrong_status", "No clock has run out.")
+    out = [seat for seat in table.to_act if table.timeouts[seat] + 1 >= TIMEOUTS_TO_RESIGN]
+    decision.resign(out, auto=True)
+    if decision.table.status == "playing":
+        for seat in table.to_act:
+            if seat not in out:
+                decision.move_for(seat)

@@ -1,0 +1,90 @@
+"""What happens at a table, apart from a game's own events."""
+
+from typing import Generic, Literal
+
+from threerows_domain.messages import Event, Options, Play, Result, Seat
+from threerows_domain.table.commands import Level, Skill
+
+FORMAT = 1
+MAX_HANDS = 1000
+
+Reason = Literal["completed", "resigned", "timeout", "abandoned"]
+BotPace = Literal["human", "instant"]
+
+
+class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="table_created"):
+    """A table's settings, and the commitment that fixes its cards. `invited` keeps a rematch for its players."""
+
+    format: int = FORMAT
+    table: str
+    game: str
+    seats: int
+    hands: int
+    options: Options
+    host: str
+    commitment: str
+    turn_seconds: int | None = None
+    private: bool = False
+    bot_pace: BotPace = "human"
+    quick_match: bool = False
+    invited: tuple[str, ...] | None = None
+
+
+class PlayerJoined(Event, frozen=True, kw_only=True, tag="player_joined"):
+    """A seat was taken. At a quick-match table, `skill` is the player's as they sat down."""
+
+    seat: Seat
+    player: str
+    name: str
+    entropy: str
+    bot: Level | None = None
+    skill: Skill | None = None
+
+
+class PlayerLeft(Event, frozen=True, kw_only=True, tag="player_left"):
+    """A seat was given up before play."""
+
+    seat: Seat
+
+
+class PlayerResigned(Event, frozen=True, kw_only=True, tag="player_resigned"):
+    """A seat can no longer win. `auto` says that its clock ran out once too often."""
+
+    seat: Seat
+    auto: bool = False
+
+
+class HandStarted(Event, frozen=True, kw_only=True, tag="hand_started"):
+    """The deal follows."""
+
+    hand: int
+
+
+class HandEnded(Event, Generic[Play, Result], frozen=True, kw_only=True, tag="hand_ended"):
+    """Publishes all that the hand hid. `result` is `null` if it was cut short."""
+
+    hand: int
+    seed: str
+    shown: Play
+    result: Result | None
+
+
+class ClockExtended(Event, frozen=True, kw_only=True, tag="clock_extended"):
+    """The service was down, so the seats to act have until `deadline`."""
+
+    deadline: int
+
+
+class TableEnded(Event, frozen=True, kw_only=True, tag="table_ended"):
+    """Every table ends with exactly one of these."""
+
+    reason: Reason
+    scores: tuple[int, ...]
+    winners: tuple[Seat, ...]
+
+
+class RematchOffered(Event, frozen=True, kw_only=True, tag="rematch_offered"):
+    """A seat wants to play again. Every offer at a table names the same new one."""
+
+    seat: Seat
+    table: str

@@ -1,0 +1,155 @@
+"""A table's state, and `evolve`, the only thing that changes it."""
+
+from collections.abc import Iterable
+from typing import Any, Generic, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from threerows_domain.game import Game
+from threerows_domain.games import GAMES
+from threerows_domain.messages import Event, Moved, Options, Play, Result, Seat
+from threerows_domain.table.commands import Level, Skill
+from threerows_domain.table.events import (
+    ClockExtended,
+    HandEnded,
+    HandStarted,
+    PlayerJoined,
+    PlayerLeft,
+    PlayerResigned,
+    Reason,
+    RematchOffered,
+    TableCreated,
+    TableEnded,
+)
+from threerows_domain.tuples import with_item
+
+Status = Literal["waiting", "playing", "ended"]
+
+
+class Occupant(Struct, frozen=True, gc=False):
+    """Who sits in a seat."""
+
+    player: str
+    name: str
+    bot: Level | None
+    resigned: bool
+    skill: Skill | None
+
+
+class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
+    """All that the events so far add up to, hidden cards included. Show it only through `view`."""
+
+    settings: TableCreated[Options]
+    seq: int
+    at: int
+    seats: tuple[Occupant | None, ...]
+    entropies: tuple[str, ...]
+    scores: tuple[int, ...]
+    timeouts: tuple[int, ...]
+    """By seat: how many moves in a row the server has made for it."""
+    status: Status = "waiting"
+    departed: tuple[str, ...] = ()
+    """One player id for each time that someone left."""
+    hand: int = 0
+    hand_over: bool = False
+    play: Play | None = None
+    to_act: tuple[Seat, ...] = ()
+    asked_at: int = 0
+    """When the seats in `to_act` were put on the clock."""
+    extended_to: int = 0
+    result: Result | None = None
+    reason: Reason | None = None
+    winners: tuple[Seat, ...] | None = None
+    rematch: str | None = None
+    rematch_seats: tuple[Seat, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return self.settings.table
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.settings.game]
+
+    @property
+    def deadline(self) -> int | None:
+        seconds = self.settings.turn_seconds
+        return max(self.asked_at + 1000 * seconds, self.extended_to) if seconds and self.to_act else None
+
+    @property
+    def rated(self) -> bool:
+        return self.settings.quick_match and not any(occupant and occupant.bot for occupant in self.seats)
+
+    @property
+    def people(self) -> list[str]:
+        """The ids of the seated players who are not bots."""
+        return [occupant.player for occupant in self.seats if occupant and not occupant.bot]
+
+    def occupant(self, seat: Seat) -> Occupant:
+        """Who sits in a seat that is known to be taken."""
+        occupant = self.seats[seat]
+        assert occupant is not None
+        return occupant
+
+    def seat_of(self, player: str | None) -> Seat | None:
+        for seat, occupant in enumerate(self.seats):
+            if occupant is not None and occupant.player == player:
+                return seat
+        return None
+
+
+def evolve(table: Table | None, event: Event) -> Table:
+    """The state after an event. Events are facts: nothing here shuffles, scores or refuses."""
+    if table is None:
+        assert isinstance(event, TableCreated)
+        seats = event.seats
+        return Table(event, event.seq, event.at, (None,) * seats, ("",) * seats, (0,) * seats, (0,) * seats)
+    game = table.game
+    if not isinstance(event, game.events):
+        return replace(table, seq=event.seq, at=event.at, **_changes(table, event))
+    play = game.evolve(table.play, event)
+    to_act = game.to_act(play)
+    if not isinstance(event, Moved):
+        return replace(table, seq=event.seq, at=event.at, play=play, to_act=to_act, asked_at=event.at, extended_to=0)
+    timeouts = table.timeouts
+    if event.auto or timeouts[event.seat]:
+        timeouts = with_item(timeouts, event.seat, timeouts[event.seat] + 1 if event.auto else 0)
+    return replace(table, seq=event.seq, at=event.at, play=play, to_act=to_act, timeouts=timeouts, result=None)
+
+
+def fold(table: Table | None, events: Iterable[Event]) -> Table:
+    for event in events:
+        table = evolve(table, event)
+    assert table is not None
+    return table
+
+
+def _changes(table: Table, event: Event) -> dict[str, Any]:
+    match event:
+        case PlayerJoined(seat=seat):
+            occupant = Occupant(event.player, event.name, event.bot, False, event.skill)
+            return {
+                "seats": with_item(table.seats, seat, occupant),
+                "entropies": with_item(table.entropies, seat, event.entropy),
+            }
+        case PlayerLeft(seat=seat):
+            return {
+                "seats": with_item(table.seats, seat, None),
+                "departed": (*table.departed, table.occupant(seat).player),
+            }
+        case PlayerResigned(seat=seat):
+            return {"seats": with_item(table.seats, seat, replace(table.occupant(seat), resigned=True))}
+        case HandStarted(hand=hand):
+            return {"status": "playing", "hand": hand, "hand_over": False, "play": table.game.undealt(len(table.seats))}
+        case HandEnded(result=result):
+            points = result.points if result else (0,) * len(table.seats)
+            scores = tuple(map(sum, zip(table.scores, points, strict=True)))
+            return {"hand_over": True, "to_act": (), "result": result, "scores": scores}
+        case ClockExtended(deadline=deadline):
+            return {"extended_to": deadline}
+        case TableEnded():
+            return {"status": "ended", "reason": event.reason, "scores": event.scores, "winners": event.winners}
+        case RematchOffered(seat=seat):
+            return {"rematch": event.table, "rematch_seats": (*table.rematch_seats, seat)}
+    raise TypeError(f"{type(event).__name__} cannot follow event {table.seq}")

@@ -1,0 +1,1 @@
+"""Choosing moves and valuing positions. Pure and seeded."""
