@@ -1,0 +1,1 @@
+"""The Litestar app: routes, socket, errors and limits."""

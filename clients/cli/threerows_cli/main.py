@@ -1,0 +1,35 @@
+"""The `threerows` command. Each subcommand is imported only when it is run, so that none pays for another."""
+
+from importlib import import_module
+
+import click
+
+_MODULES = {
+    "serve": "serve",
+    "play": "play",
+    "watch": "watch",
+    "replay": "replay",
+    "verify": "verify",
+    "backup": "backup",
+    "restore": "backup",
+    "rebuild": "rebuild",
+    "admin": "admin",
+    "bench": "bench.command",
+}
+
+
+class _Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"threerows_cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="threerows")
+def main() -> None:
+    """Three Rows: a server for East-West and Chinese Poker."""
