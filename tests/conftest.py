@@ -1,5 +1,6 @@
 """A real Redis and real servers for every test. A test fails if a server that it used logged a traceback."""
 
+import os
 import secrets
 from collections.abc import Callable, Iterator
 
@@ -26,6 +27,23 @@ def pytest_runtest_call(item: pytest.Item) -> Iterator[None]:
     if tracebacks and not item.get_closest_marker("allow_tracebacks"):
         pytest.fail(f"A server logged {len(tracebacks)} traceback(s). The first:\n{tracebacks[0]}", pytrace=False)
     return result
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport() -> Iterator[None]:
+    return _forbid_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report() -> Iterator[None]:
+    return _forbid_skip((yield))
+
+
+def _forbid_skip(report: pytest.TestReport | pytest.CollectReport) -> pytest.TestReport | pytest.CollectReport:
+    """CI installs every optional program, so a skip there is a check that quietly stopped running."""
+    if report.skipped and os.environ.get("THREEROWS_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"THREEROWS_TEST_NO_SKIPS is set, but: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,129 @@
+# docker compose up                                       play at http://localhost:8000
+# docker compose up --scale api=3                         three nodes
+# THREEROWS_DOMAIN=cards.example.com docker compose up    on the internet, with TLS
+# docker compose --profile monitoring up                  with Grafana at http://localhost:3000
+name: threerows
+
+x-service: &service
+  restart: unless-stopped
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: json-file
+    options: { max-size: 20m, max-file: "5" }
+
+x-many-sockets: &many-sockets
+  nofile: { soft: 65536, hard: 65536 }
+
+services:
+  caddy:
+    <<: *service
+    image: caddy:2.11.2-alpine
+    ports:
+      - "${THREEROWS_HOST:-127.0.0.1}:${THREEROWS_PORT:-8000}:8000"
+      # The host's 80 and 443 are taken only once there is a domain. Until then nothing listens behind these two.
+      - "${THREEROWS_DOMAIN:+80:}80"
+      - "${THREEROWS_DOMAIN:+443:}443"
+    environment:
+      THREEROWS_DOMAIN: ${THREEROWS_DOMAIN:-}
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    networks: [front]
+    ulimits: *many-sockets
+    depends_on:
+      api: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8000/healthz"]
+      interval: 10s
+      timeout: 5s
+
+  api:
+    <<: *service
+    build: .
+    init: true
+    cap_drop: [ALL]
+    environment:
+      THREEROWS_REDIS_URL: ${THREEROWS_REDIS_URL:-redis://redis:6379}
+      # No port is published, so only Caddy can reach a node, and Caddy discards a client's own X-Forwarded-For.
+      THREEROWS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+      THREEROWS_METRICS_HOST: 0.0.0.0
+      THREEROWS_METRICS_PORT: 9100
+      # These come from your shell or from .env, if they are set there.
+      THREEROWS_ALLOWED_ORIGINS:
+      THREEROWS_BOT_PROCESSES:
+      THREEROWS_GRACE_SECONDS:
+      THREEROWS_IDLE_PLAYING_SECONDS:
+      THREEROWS_IDLE_WAITING_SECONDS:
+      THREEROWS_LOG_LEVEL:
+      THREEROWS_PREFIX:
+      THREEROWS_RATE_LIMITS:
+      THREEROWS_SEEKER_SECONDS:
+      THREEROWS_WAIT_REPLICAS:
+      THREEROWS_WORKERS:
+    networks: [front, store]
+    ulimits: *many-sockets
+    stop_grace_period: 30s
+    depends_on:
+      redis: { condition: service_healthy }
+
+  redis:
+    <<: *service
+    image: redis:8.8.0-alpine
+    command: [redis-server, /etc/redis/redis.conf, --maxmemory, "${REDIS_MAXMEMORY:-0}"]
+    volumes:
+      - ./deploy/redis.conf:/etc/redis/redis.conf:ro
+      - games:/data
+    networks: [store]
+    stop_grace_period: 30s
+    healthcheck:
+      # redis-cli exits 0 on LOADING too.
+      test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]
+      interval: 2s
+      timeout: 2s
+      start_period: 10m
+
+  prometheus:
+    <<: *service
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    volumes:
+      - ./deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - metrics:/prometheus
+    networks: [front]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+      interval: 10s
+      timeout: 5s
+
+  grafana:
+    <<: *service
+    profiles: [monitoring]
+    image: grafana/grafana:12.1.1
+    # Read-only with no login, and so for this machine alone: reach it through an SSH tunnel.
+    ports: ["127.0.0.1:3000:3000"]
+    environment:
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_BASIC_ENABLED: "false"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/threerows.json
+    volumes:
+      - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro
+      - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
+    networks: [front]
+    depends_on: [prometheus]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+      interval: 10s
+      timeout: 5s
+      start_period: 1m
+
+networks:
+  front:
+  store:
+    internal: true
+
+volumes:
+  games:
+  certificates:
+  metrics:
