@@ -1,0 +1,65 @@
+"""The command behind the event that opens a decision."""
+
+from msgspec import ValidationError, convert
+
+from threerows_domain.messages import Command, Event, Seat, tag_of
+from threerows_domain.refusal import Refusal
+from threerows_domain.table.commands import (
+    SERVER,
+    Abandon,
+    Actor,
+    AddBot,
+    Entropy,
+    ExtendClock,
+    Join,
+    Leave,
+    Rematch,
+    Resign,
+    TimeOut,
+)
+from threerows_domain.table.events import (
+    ClockExtended,
+    HandEnded,
+    PlayerJoined,
+    PlayerLeft,
+    PlayerResigned,
+    RematchOffered,
+    TableEnded,
+)
+from threerows_domain.table.state import Table
+
+
+def cause_of(table: Table, event: Event) -> tuple[Actor, Command]:
+    """Who must have asked for what, for any event but a player's own move. Raises `Refusal` if nothing causes it."""
+    if getattr(event, "auto", False):
+        return SERVER, TimeOut()
+    match event:
+        case PlayerJoined(bot=level) if level is not None:
+            return Actor(table.settings.host), AddBot(level=level, seat=event.seat)
+        case PlayerJoined():
+            return Actor(event.player, event.name, event.skill), Join(seat=event.seat, entropy=_entropy(event.entropy))
+        case PlayerLeft():
+            return actor_at(table, event.seat), Leave()
+        case PlayerResigned():
+            return actor_at(table, event.seat), Resign()
+        case RematchOffered():
+            return actor_at(table, event.seat), Rematch()
+        case ClockExtended():
+            return SERVER, ExtendClock(deadline=event.deadline)
+        case HandEnded(result=None) | TableEnded(reason="abandoned"):
+            return SERVER, Abandon()
+    raise Refusal("wrong_status", f"Nothing has happened that leads to this {tag_of(event)}.")
+
+
+def actor_at(table: Table, seat: Seat) -> Actor:
+    if not 0 <= seat < len(table.seats) or table.seats[seat] is None:
+        raise Refusal("not_seated", "Nobody sits in that seat.")
+    return Actor(table.occupant(seat).player)
+
+
+def _entropy(text: str) -> str:
+    try:
+        convert(text, Entropy)
+    except ValidationError:
+        raise Refusal("bad_request", "Entropy is up to 64 of A-Z, a-z, 0-9, _ and -.") from None
+    return text

@@ -1,0 +1,169 @@
+"""A table played in memory, by hand or at random, for tests of anything that reads the rules' output."""
+
+import json
+from hashlib import sha256
+from random import Random
+
+from msgspec.json import encode
+
+from threerows_domain.games import GAMES, read_options
+from threerows_domain.games.chinese_poker.model import Arrange
+from threerows_domain.refusal import Refusal
+from threerows_domain.shuffle import SecretShoe
+from threerows_domain.table import commands
+from threerows_domain.table.commands import SERVER, Actor
+from threerows_domain.table.decide import create, decide
+from threerows_domain.table.decision import first_legal
+from threerows_domain.table.events import TableCreated
+from threerows_domain.table.view import view
+
+START = 1_700_000_000_000
+PLAYERS = [Actor(f"p{seat}", name) for seat, name in enumerate(["Ann", "Bo", "Cy", "Di", "Ed"])]
+HOST = Actor("host", "Host")
+
+HOUSE_RULES = {
+    "east-west": {"ace_low_straight": [False, True], "flush_beats_full_house": [False, True]},
+    "chinese-poker": {
+        "scoring": ["per-row", "2-4", "1-6"],
+        "fouls": ["reject", "penalize"],
+        "equal_rows": [False, True],
+        "wheel": ["lowest", "second"],
+        "royalties": ["none", "casino"],
+        "home_run": [False, True],
+        "surrender": [0, 2],
+        "naturals": ["none", "classic"],
+    },
+}
+
+
+class StackedShoe(SecretShoe):
+    """Deals the given cards first, for each purpose, and then the rest of the deck."""
+
+    def __init__(self, hands=1, **tops):
+        super().__init__("0" * 64, hands)
+        self.tops = {purpose: tuple(cards.split()) for purpose, cards in tops.items()}
+
+    def deck(self, cards, hand, mix, purpose):
+        top = self.tops.get(purpose, ())
+        return top + tuple(card for card in cards if card not in top)
+
+
+class Sitting:
+    """One table, its whole log with nothing hidden, and the live state after each decision."""
+
+    def __init__(self, game="east-west", *, seats=2, hands=1, options=None, shoe=None, bots=None, seed=0, **settings):
+        self.shoe = shoe or SecretShoe(sha256(str(seed).encode()).hexdigest(), hands)
+        self.stand_in = first_legal
+        self.now = START
+        self.events, self.states, self.refusals = [], [], []
+        created = TableCreated(
+            table=f"table-{seed}",
+            game=game,
+            seats=seats,
+            hands=hands,
+            options=read_options(GAMES[game], options),
+            host=HOST.id,
+            commitment="",
+            **settings,
+        )
+        self._keep(create(created, self.now, self.shoe, bots))
+
+    def send(self, who, command):
+        """The events that a command causes. `who` is an actor, or the seat of one."""
+        actor = Actor(self.table.occupant(who).player) if isinstance(who, int) else who
+        return self._keep(decide(self.table, actor, command, self.now, self.shoe, self.stand_in))
+
+    def refusal(self, who, command):
+        """The code with which a command is refused; `None` if it was accepted."""
+        try:
+            self.send(who, command)
+        except Refusal as refusal:
+            self.refusals.append((self.table, who, command, refusal))
+            return refusal.code
+        return None
+
+    def fill(self):
+        for seat, occupant in enumerate(self.table.seats):
+            if occupant is None:
+                self.send(PLAYERS[seat], commands.Join(seat=seat, entropy=f"luck-{seat}"))
+        return self
+
+    def move(self, seat=None):
+        seat = self.table.to_act[0] if seat is None else seat
+        return self.send(seat, view(self.table, seat).legal[0])
+
+    def finish(self):
+        while self.table.status == "playing":
+            self.now += 1000
+            self.move()
+        return self
+
+    def time_out(self):
+        self.now = self.table.deadline
+        return self.send(SERVER, commands.TimeOut())
+
+    def log(self, seat=None):
+        """The log as a seat, or a spectator, gets it: decoded JSON."""
+        return [json.loads(encode(self.table.game.redact(event, seat))) for event in self.events]
+
+    def _keep(self, decision):
+        self.table = decision.table
+        self.events += decision.events
+        self.states.append(self.table)
+        return decision.events
+
+
+def random_sitting(seed, game=None, hands=None):
+    """A whole table under random house rules, with comings and goings, bots, clocks, mistakes and resignations."""
+    random = Random(seed)
+    game = game or random.choice(list(GAMES))
+    seats = random.choice(GAMES[game].seats)
+    rematch = random.random() < 0.15
+    sitting = Sitting(
+        game,
+        seats=seats,
+        hands=hands or random.randint(1, 2 if game == "east-west" else 4),
+        options={option: random.choice(values) for option, values in HOUSE_RULES[game].items()},
+        seed=seed,
+        turn_seconds=random.choice([None, 30]),
+        invited=tuple(player.id for player in PLAYERS) if rematch else None,
+        bots={random.randrange(seats): "medium"} if rematch else None,
+    )
+    sitting.stand_in = lambda seen: random.choice(seen.legal)
+    absent = random.choice([0, 0.1, 0.6])
+    while sitting.table.status != "ended":
+        sitting.now += random.randrange(2000)
+        if sitting.table.status == "waiting":
+            _gather(sitting, random)
+        else:
+            _play(sitting, random, absent)
+    for player in random.sample(PLAYERS, 2):
+        sitting.refusal(player, commands.Rematch())
+    return sitting
+
+
+def _gather(sitting, random):
+    join = commands.Join(seat=random.choice([None, 0, 1, 3]), entropy=random.choice([None, random.randbytes(6).hex()]))
+    choices = [(random.choice(PLAYERS), join), (random.choice(PLAYERS), commands.Leave())]
+    choices += [(HOST, commands.AddBot(level="easy")), (SERVER, commands.Abandon())]
+    sitting.refusal(*random.choices(choices, [70, 20, 9, 1])[0])
+
+
+def _play(sitting, random, absent):
+    table, luck = sitting.table, random.random()
+    seat, anyone = random.choice(table.to_act), random.randrange(len(table.seats))
+    seen = view(table, seat)
+    rare = 0.01 if table.settings.game == "east-west" else 0.06
+    if luck < rare:
+        sitting.refusal(*random.choice([(anyone, commands.Resign())] * 3 + [(SERVER, commands.Abandon())]))
+    elif table.deadline and random.random() < absent:
+        sitting.time_out()
+    elif table.deadline and luck < 0.1:
+        sitting.send(SERVER, commands.ExtendClock(deadline=table.deadline + 5000))
+    elif luck < 0.5 and table.settings.game == "chinese-poker":
+        cards = tuple(random.sample(seen.play.cards[seat] if luck < 0.4 else table.game.deck, 13))
+        sitting.refusal(seat, Arrange(front=cards[:3], middle=cards[3:8], back=cards[8:]))
+    elif luck > 0.9 and table.settings.game == "east-west":
+        sitting.refusal(anyone, random.choice(seen.legal))
+    else:
+        sitting.send(seat, random.choice(seen.legal))
