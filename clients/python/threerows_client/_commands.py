@@ -1,0 +1,45 @@
+"""Turning a caller's command into what goes on the wire."""
+
+from collections.abc import Mapping
+from secrets import token_urlsafe
+from typing import Any
+
+from msgspec import to_builtins
+
+from threerows_client._reading import UnknownMove
+from threerows_domain.messages import Command
+from threerows_protocol.commands import MOVES
+
+AnyCommand = Command | Mapping[str, Any]
+
+_MOVE_TYPES = frozenset(move.__struct_config__.tag for move in MOVES)
+
+
+def fresh_id() -> str:
+    """Twelve characters: ids are stored with the log, and need to differ only within one player's table."""
+    return token_urlsafe(9)
+
+
+def fresh_entropy() -> str:
+    return token_urlsafe(16)
+
+
+def to_wire(command: AnyCommand) -> dict[str, Any]:
+    """The command as JSON, with an `id`, and with `entropy` if it is a join."""
+    if isinstance(command, UnknownMove):
+        wire = {**command.fields, "id": command.id}
+    else:
+        wire = to_builtins(command) if isinstance(command, Command) else dict(command)
+    wire["id"] = wire.get("id") or fresh_id()
+    if wire.get("type") == "join" and wire.get("entropy") is None:
+        wire["entropy"] = fresh_entropy()
+    return wire
+
+
+def lacks_hand(wire: Mapping[str, Any]) -> bool:
+    return wire.get("type") in _MOVE_TYPES and wire.get("hand") is None
+
+
+def name_hand(wire: dict[str, Any], hand: int) -> None:
+    # A move made before the deal is meant for the first hand.
+    wire["hand"] = hand or 1

@@ -1,0 +1,24 @@
+"""The SDK's one exception."""
+
+
+class ThreeRowsError(Exception):
+    """Anything that did not work. `code` is the server's, or `unreachable`, `bad_response` or `closed`.
+
+    `message` is the cause in words a player could read. With `retry`, the same request may work later.
+    `status` is the HTTP status, if there was one.
+    """
+
+    def __init__(self, code: str, message: str, *, retry: bool = False, status: int | None = None) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+        self.retry = retry
+        self.status = status
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def unreachable(url: str, cause: BaseException | None) -> ThreeRowsError:
+    why = f": {str(cause).rstrip('.') or 'no answer in time'}" if cause else ""
+    return ThreeRowsError("unreachable", f"Cannot reach {url}{why}.", retry=True)

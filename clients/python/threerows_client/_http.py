@@ -1,0 +1,96 @@
+"""Requests, repeated while they may still work."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import count
+from ssl import SSLContext
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+from msgspec import json
+
+from threerows_client._backoff import pause
+from threerows_client._errors import ThreeRowsError, unreachable
+from threerows_client._reading import parse
+
+_LONGEST_RETRY_AFTER = 10
+
+
+class Http:
+    """Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody."""
+
+    def __init__(self, url: str, timeout: float, retries: int, ssl: SSLContext | None) -> None:
+        self._url = url
+        self._retries = retries
+        self._pool = httpx.AsyncClient(timeout=timeout, verify=ssl or True)
+
+    async def close(self) -> None:
+        await self._pool.aclose()
+
+    async def request(
+        self,
+        method: str,
+        path: str,
+        token: str | None,
+        *,
+        query: Mapping[str, Any] | None = None,
+        body: Any = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> httpx.Response:
+        """A successful answer. Raises `ThreeRowsError`. What is `None` in `query` is left out."""
+        if self._pool.is_closed:
+            raise ThreeRowsError("closed", "The client is closed.")
+        request = self._pool.build_request(
+            method,
+            self._url + path,
+            params={name: value for name, value in (query or {}).items() if value is not None},
+            content=None if body is None else json.encode(body),
+            headers={**_headers(token, body), **(headers or {})},
+        )
+        for attempt in count():
+            try:
+                response = await self._pool.send(request)
+            except httpx.RequestError as cause:
+                error, wait = unreachable(self._url, cause), 0.0
+            else:
+                if response.is_success:
+                    return response
+                error, wait = _problem(response), retry_after(response)
+            if not error.retry or attempt >= self._retries or wait > _LONGEST_RETRY_AFTER:
+                break
+            await asyncio.sleep(wait + pause(attempt))
+        raise error
+
+
+def segment(text: str) -> str:
+    """Text as one part of a path, whatever it holds."""
+    return quote(text, safe="").replace(".", "%2E")
+
+
+def retry_after(response: httpx.Response) -> float:
+    seconds = response.headers.get("Retry-After", "")
+    return float(seconds) if seconds.isdecimal() else 0.0
+
+
+def _headers(token: str | None, body: Any) -> dict[str, str]:
+    headers = {} if body is None else {"Content-Type": "application/json"}
+    if token:
+        # The HTTP library's own complaint would quote the token.
+        if not (token.isascii() and token.isprintable()) or token != token.strip():
+            raise ThreeRowsError("unauthorized", "The token holds characters that no token has.")
+        headers["Authorization"] = f"Bearer {token}"
+    return headers
+
+
+def _problem(response: httpx.Response) -> ThreeRowsError:
+    status = response.status_code
+    with suppress(ThreeRowsError):
+        match parse(response.content):
+            case {"code": str(code), "detail": str(detail), "retry": bool(retry)}:
+                return ThreeRowsError(code, detail, retry=retry, status=status)
+    # Not the server's own answer: a proxy's, perhaps, while the server restarts.
+    passing = 502 <= status <= 504
+    message = f"The server answered with HTTP status {status}."
+    return ThreeRowsError("unreachable" if passing else "bad_response", message, retry=passing, status=status)

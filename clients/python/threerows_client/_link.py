@@ -1,0 +1,151 @@
+"""A table's socket, kept up: connecting, the heartbeat, and starting again where the last one stopped."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from ssl import SSLContext
+from time import monotonic, time
+from typing import Any, Literal, NamedTuple, NoReturn, Protocol
+
+from msgspec import json
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from threerows_client._backoff import pause
+from threerows_client._errors import ThreeRowsError, unreachable
+from threerows_client._reading import parse, read
+from threerows_protocol.frames import Close, Hello, Ping, Pong
+
+ConnectionState = Literal["connecting", "open", "reconnecting", "closed"]
+
+PATIENCE = 600.0
+_FIRST_PATIENCE = 5.0
+
+_FINAL: dict[int, tuple[str, str]] = {
+    Close.BAD_HELLO: ("bad_request", "The hello was refused."),
+    Close.WRONG_TOKEN: ("unauthorized", "The token is not valid."),
+    Close.NO_TABLE: ("not_found", "There is no such table."),
+}
+
+
+class Address(NamedTuple):
+    """Where a socket goes. The token is asked for each time, since it may have been replaced."""
+
+    url: str
+    path: str
+    ssl: SSLContext | None
+    token: Callable[[], str | None]
+
+
+class Listener(Protocol):
+    def resume_at(self) -> tuple[int | None, str | None]:
+        """The `after` and `mark` for a new socket's hello."""
+
+    def received(self, frame: dict[str, Any]) -> None: ...
+
+    def lost(self, close_code: int | None) -> None: ...
+
+
+class Link:
+    def __init__(self, address: Address, listener: Listener, heartbeat: float, patience: float | None) -> None:
+        self.state: ConnectionState = "connecting"
+        self.clock_offset = 0.0
+        """The server's time less ours, in seconds."""
+        self._address = address
+        self._listener = listener
+        self._heartbeat = heartbeat
+        self._patience = patience
+        self._socket: ClientConnection | None = None
+        self._token: str | None = None
+        self._pinged_at = 0.0
+        self._failures = 0
+
+    @property
+    def has_old_token(self) -> bool:
+        return self._token != self._address.token()
+
+    async def run(self) -> NoReturn:
+        """Serve one socket after another. Raises `ThreeRowsError` when another try is pointless."""
+        lost_at = monotonic()
+        while True:
+            try:
+                await self._serve()
+            except (OSError, EOFError, WebSocketException) as error:
+                close_code = self._survivable(error)
+                if self.state == "open":
+                    self.state, lost_at = "reconnecting", monotonic()
+                self._listener.lost(close_code)
+                usual = _FIRST_PATIENCE if self.state == "connecting" else PATIENCE
+                if monotonic() - lost_at >= (usual if self._patience is None else self._patience):
+                    raise unreachable(self._address.url, error) from error
+            await asyncio.sleep(pause(self._failures))
+            self._failures += 1
+
+    async def write(self, frame: object) -> None:
+        """A socket that is gone takes the frame with it; the listener hears of that through `lost`."""
+        if self._socket:
+            with suppress(ConnectionClosed):
+                await self._socket.send(json.encode(frame), text=True)
+
+    def drop(self) -> None:
+        """Give up this socket, without the closing handshake that a dead one would never answer."""
+        if self._socket:
+            self._socket.transport.abort()
+
+    async def _serve(self) -> NoReturn:
+        url, path, ssl, token = self._address
+        tls: dict[str, Any] = {"ssl": ssl} if ssl and url.startswith("https") else {}
+        async with connect(
+            "ws" + url.removeprefix("http") + path,
+            compression=None,
+            open_timeout=self._heartbeat,
+            ping_interval=None,
+            close_timeout=1,
+            **tls,
+        ) as socket:
+            self._socket, self._token = socket, token()
+            try:
+                await self.write(Hello(self._token or None, *self._listener.resume_at()))
+                while True:
+                    await self._handle(parse(await self._next(socket)))
+            except OSError:
+                self.drop()
+                raise
+            finally:
+                self._socket = None
+
+    async def _next(self, socket: ClientConnection) -> str | bytes:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._heartbeat):
+                return await socket.recv()
+        async with asyncio.timeout(self._heartbeat):
+            await self._ping()
+            return await socket.recv()
+
+    async def _handle(self, frame: dict[str, Any]) -> None:
+        if frame.get("type") == "pong":
+            self.clock_offset = read(Pong, frame).now / 1000 - (self._pinged_at + time()) / 2
+            # Only now is the socket known to work both ways: one that is welcomed and then dropped keeps backing off.
+            self._failures = 0
+            return
+        if frame.get("type") == "welcome" and self.state != "open":
+            await self._ping()
+            self.state = "open"
+        self._listener.received(frame)
+
+    async def _ping(self) -> None:
+        self._pinged_at = time()
+        await self.write(Ping())
+
+    def _survivable(self, error: Exception) -> int | None:
+        """The close code, if there was one. Raises if a new socket would fare no better."""
+        if isinstance(error, InvalidStatus) and (status := error.response.status_code) < 500 and status != 429:
+            message = f"The server answered the socket with HTTP status {status}."
+            raise ThreeRowsError("bad_response", message, status=status) from error
+        if not (isinstance(error, ConnectionClosed) and error.rcvd):
+            return None
+        close = error.rcvd
+        if close.code in _FINAL and not (close.code == Close.WRONG_TOKEN and self.has_old_token):
+            code, message = _FINAL[close.code]
+            raise ThreeRowsError(code, close.reason or message) from None
+        return close.code
