@@ -14,6 +14,8 @@
  * @typedef {Wire.Command extends infer C ? C extends unknown ? Omit<C, "id"> & {id?: string} : never : never} Draft
  */
 
+/** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object}} TableSettings */
+
 /**
  * @typedef {object} ClientOptions
  * @property {string | null} [token] Who you are. Without one you are a spectator, until `register`.
@@ -142,7 +144,7 @@ export class Client {
   /**
    * You host the new table, and sit only by joining. A repeated request cannot make a second one.
    * @param {string} game
-   * @param {Omit<Wire.NewTable, "game">} [settings]
+   * @param {TableSettings} [settings]
    * @param {{idempotencyKey?: string}} [options]
    * @returns {Promise<Wire.View>}
    */
