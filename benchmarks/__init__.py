@@ -1,0 +1,1 @@
+"""Measurements of Three Rows. `python -m benchmarks.run --help` lists them."""

@@ -1,0 +1,1 @@
+"""East-West on other game servers, and the load generator's side of their protocols."""

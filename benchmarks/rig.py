@@ -1,0 +1,129 @@
+"""The test rig: every server runs on one core, and this process, the load generator, on another."""
+
+import os
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from itertools import count
+from pathlib import Path
+
+from msgspec import Struct
+
+from benchmarks import usage
+from benchmarks.figures import BOARDGAME, COLYSEUS, OURS
+from benchmarks.peers import install
+from benchmarks.peers.boardgame import Boardgame
+from benchmarks.peers.colyseus import Colyseus
+from tests.support.processes import Process, free_port, is_listening
+from tests.support.servers import Server
+from tests.support.waiting import wait_until
+from threerows_cli.bench.pace import ClosedLoop, Loop
+from threerows_cli.bench.table import LoadError, Table
+from threerows_cli.bench.tally import Tally, play, read_logs, tally
+from threerows_cli.bench.target import Target
+from threerows_cli.bench.threerows import ThreeRows
+from threerows_services.own_redis import running_url
+
+_PEERS = {BOARDGAME: ("boardgame.js", Boardgame), COLYSEUS: ("colyseus.js", Colyseus)}
+
+
+class Sample(Struct, frozen=True):
+    """A stretch of play, and the CPU time that the server spent on it."""
+
+    tally: Tally
+    cpu_seconds: float
+
+    @property
+    def cpu_us_a_move(self) -> float:
+        return self.cpu_seconds / self.tally.moves * 1e6
+
+
+class Rig:
+    """Starts servers in `folder`. A scenario takes `rounds` samples, each `seconds` long."""
+
+    def __init__(self, folder: Path, rounds: int, seconds: float) -> None:
+        self.rounds, self.seconds = rounds, seconds
+        self._folders = (folder / str(number) for number in count())
+        cores = sorted(os.sched_getaffinity(0))
+        if len(cores) < 2:
+            raise LoadError("The benchmarks need two cores: one for the server and one for the load generator.")
+        # The first core takes most interrupts, so it goes to the generator, which has time to spare.
+        self._generator_core, self._server_core = cores[0], cores[-1]
+        os.sched_setaffinity(0, {self._generator_core})
+
+    def new_folder(self) -> Path:
+        return next(self._folders)
+
+    def interleaved(self, names: Sequence[str]) -> Iterator[str]:
+        """Each name once a round, with a different one going first each time."""
+        for round in range(self.rounds):
+            first = round % len(names)
+            yield from (*names[first:], *names[:first])
+
+    @contextmanager
+    def on_server_core(self) -> Iterator[None]:
+        """Processes started meanwhile inherit the server's core, as do their children."""
+        os.sched_setaffinity(0, {self._server_core})
+        try:
+            yield
+        finally:
+            os.sched_setaffinity(0, {self._generator_core})
+
+    @contextmanager
+    def serve(self, **settings: object) -> Iterator[Server]:
+        """`threerows serve` as shipped, with its own Redis, and rate limits off unless `settings` say otherwise."""
+        server = Server(self.new_folder(), **settings)  # type: ignore[arg-type]
+        with self._running(server):
+            yield server.wait_until_listening()
+            if tracebacks := server.new_tracebacks():
+                raise LoadError(f"The server logged an error:\n{tracebacks[0]}")
+
+    @asynccontextmanager
+    async def contender(self, name: str) -> AsyncIterator[tuple[Process, Target]]:
+        """A fresh server of any of the three kinds."""
+        if name == OURS:
+            with self.serve() as server:
+                async with ThreeRows(server.url) as target:
+                    yield server, target
+            return
+        script, kind = _PEERS[name]
+        port = free_port()
+        command = [str(part) for part in (install.node(), install.FOLDER / script, port)]
+        peer = Process(command, self.new_folder(), os.environ | {"NODE_ENV": "production"})
+        with self._running(peer):
+            wait_until(lambda: is_listening(port) or not peer.alive, f"{name} to listen", 60)
+            if not peer.alive:
+                raise LoadError(f"{name} did not start:\n{peer.logs()}")
+            async with kind(f"http://127.0.0.1:{port}") as peer_target:
+                yield peer, peer_target
+
+    async def warm_up(self, target: Target, tables: Sequence[Table]) -> None:
+        """Node's compiler needs about four seconds of load. Python has only caches to fill."""
+        await play(ClosedLoop(tables, min(self.seconds, 1 if isinstance(target, ThreeRows) else 4)))
+
+    @contextmanager
+    def _running(self, process: Process) -> Iterator[None]:
+        with self.on_server_core():
+            process.launch()
+        try:
+            yield
+        finally:
+            process.close()
+
+
+async def measure(target: Target, loop: Loop, *servers: Process) -> Sample:
+    """Play, then check the logs. A lost move or a failed table spoils the figures, so it raises."""
+    cpu = -sum(usage.cpu_seconds(server.pid) for server in servers)
+    stretch = await play(loop)
+    cpu += sum(usage.cpu_seconds(server.pid) for server in servers)
+    result = tally(stretch, await read_logs(target, loop.tables))
+    if result.lost or result.failures or not result.moves:
+        raise LoadError(f"The run is void: {result}")
+    return Sample(result, cpu)
+
+
+def redis_url(server: Server) -> str:
+    """Where the Redis that a server runs for itself listens."""
+    url = running_url(Path(str(server.settings["data_dir"])))
+    if url is None:
+        raise LoadError("The server's Redis is not running.")
+    return url

@@ -1,0 +1,22 @@
+"""Every scenario by name, in the order of a full run. The first line of its docstring is its title."""
+
+from collections.abc import Awaitable, Callable
+
+from benchmarks.figures import Figure
+from benchmarks.rig import Rig
+from benchmarks.scenarios import bots, compared, floods, footprint, long_match, scaling
+
+SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
+    "throughput": compared.throughput,
+    "latency": compared.latency,
+    "spectators": compared.spectators,
+    "idle-sockets": compared.idle_sockets,
+    "many-tables": scaling.many_tables,
+    "two-nodes": scaling.two_nodes,
+    "long-match": long_match.long_match,
+    "cold-table": long_match.cold_table,
+    "floods": floods.floods,
+    "bots": bots.bots,
+    "storage": footprint.storage,
+    "startup": footprint.startup,
+}
