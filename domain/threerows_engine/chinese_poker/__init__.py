@@ -1,0 +1,1 @@
+"""Chinese Poker: every arrangement, weighed against a book of well-set hands."""

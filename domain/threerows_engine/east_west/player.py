@@ -1,0 +1,68 @@
+"""East-West at each level, and the values behind an analysis."""
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from threerows_domain.games.east_west.model import EastWestPlay
+from threerows_domain.hands import Ranking
+from threerows_domain.messages import Seat
+from threerows_domain.table.commands import Level
+from threerows_engine.east_west.endgame import solve
+from threerows_engine.east_west.instinct import gains
+from threerows_engine.east_west.lookahead import look_ahead
+from threerows_engine.east_west.positions import choices
+
+EASY_NOISE = 0.25
+"""In categories of hand: enough to muddle close choices, too little to miss three of a kind."""
+MEDIUM_NOISE = 0.08
+"""In points."""
+
+PLAYING_BUDGET = 8_000_000
+ANALYSING_BUDGET = 40_000_000
+"""For the exact ending, in pairs of holdings."""
+
+MARGINS = (0.10, 0.04)
+"""How near to the best a row must be to deserve a look at the next draw, and then at the one after."""
+
+
+class Weighed(NamedTuple):
+    values: dict[int, float]
+    """The mover's expected points, by open row."""
+    exact: bool
+
+
+def choose_row(play: EastWestPlay, seat: Seat, ranking: Ranking, level: Level, random: Random) -> int:
+    if level == "easy":
+        return _noisy_best(gains(play, seat, ranking), EASY_NOISE, random)
+    rows, positions = choices(play, seat)
+    if len(rows) == 1:
+        return rows[0]
+    if level == "medium":
+        return _noisy_best(dict(zip(rows, look_ahead(positions, 0, ranking), strict=True)), MEDIUM_NOISE, random)
+    exact = solve(positions, ranking, PLAYING_BUDGET)
+    if exact is not None:
+        # Among rows that are exactly as good, as in a decided hand, take the one that looks natural.
+        natural = gains(play, seat, ranking)
+        return max(zip(exact, map(natural.get, rows), rows, strict=True))[2]
+    values = look_ahead(positions, 0, ranking)
+    for draws, margin in enumerate(MARGINS, start=1):
+        close = np.flatnonzero(values >= values.max() - margin)
+        if len(close) == 1:
+            break
+        rows, positions = [rows[each] for each in close], positions.take(close, axis=2)
+        values = look_ahead(positions, draws, ranking)
+    return rows[int(values.argmax())]
+
+
+def weigh(play: EastWestPlay, seat: Seat, ranking: Ranking) -> Weighed:
+    """Every open row, to the same depth and more deeply than a bot has time for."""
+    rows, positions = choices(play, seat)
+    exact = solve(positions, ranking, ANALYSING_BUDGET)
+    values = look_ahead(positions, 2, ranking) if exact is None else exact
+    return Weighed(dict(zip(rows, values.tolist(), strict=True)), exact is not None)
+
+
+def _noisy_best(values: dict[int, float], noise: float, random: Random) -> int:
+    return max(values, key=lambda row: random.gauss(values[row], noise))
