@@ -44,7 +44,8 @@ class Server(Process):
         self.url = wait_until(self._announced_url, "the server to print its address", 90)
         self._printed = self.output().rindex(self.url) + len(self.url)
         self.env = environment(self.settings | {"port": self.port})
-        wait_until(lambda: self._running() and is_listening(self.port), "the server to listen", 90)
+        host = str(self.settings.get("host") or "127.0.0.1")
+        wait_until(lambda: self._running() and is_listening(self.port, host), "the server to listen", 90)
         return self
 
     def new_tracebacks(self) -> list[str]:
