@@ -430,7 +430,7 @@ export class Table {
 
   /** The view each time that you are to move, and again after a refusal, until the table ends. */
   async *turns() {
-    for (let offered = -1; ; ) {
+    for (let offered = -1; ;) {
       const isNewTurn = () => this.#changes !== offered && !this.#waiting.length;
       const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
       if (view.status === "ended") return;
