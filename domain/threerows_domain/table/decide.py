@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
+from threerows_domain.game import Game
 from threerows_domain.games import game_named
 from threerows_domain.messages import Command, Move, Seat, tag_of
 from threerows_domain.refusal import Refusal
@@ -31,9 +32,7 @@ TIMEOUTS_TO_RESIGN = 3
 
 def create(settings: TableCreated, now: int, shoe: Shoe, bots: Mapping[Seat, Level] | None = None) -> Decision:
     """A table's first events. `bots` are those that follow their players to a rematch."""
-    game = game_named(settings.game)
-    if settings.seats not in game.seats:
-        raise Refusal("bad_request", f"{game.name} is for {' or '.join(map(str, game.seats))} players.")
+    require_seats(game_named(settings.game), settings.seats)
     if not 1 <= settings.hands <= MAX_HANDS:
         raise Refusal("bad_request", f"A table plays 1 to {MAX_HANDS} hands.")
     created = replace(settings, seq=1, at=now, commitment=shoe.seed(0))
@@ -82,6 +81,13 @@ def decide(
             raise TypeError(f"No rule for {type(command).__name__}")
     decision.play_on()
     return decision
+
+
+def require_seats(game: Game, seats: int | None) -> int:
+    """A table size that the game allows; by default, its largest."""
+    if seats is not None and seats not in game.seats:
+        raise Refusal("bad_request", f"{game.name} is for {' or '.join(map(str, game.seats))} players.")
+    return seats or game.seats[-1]
 
 
 def rematch_id(table: str) -> str:

@@ -17,7 +17,7 @@ def join(decision: Decision, actor: Actor, command: Join) -> None:
     if table.status == "waiting" and table.seat_of(actor.id) is not None:
         raise Refusal("already_seated", "You already have a seat at this table.")
     seat = _free_seat(table, command.seat, actor.id)
-    if table.departed.count(actor.id) >= MAX_DEPARTURES_EACH:
+    if has_left_too_often(table, actor.id):
         raise Refusal("wrong_status", "You have left this table too often to sit down again.")
     skill = actor.skill if table.settings.quick_match else None
     _sit(
@@ -44,6 +44,10 @@ def leave(decision: Decision, seat: Seat) -> None:
     decision.record(PlayerLeft(seat=seat))
     if len(decision.table.departed) >= MAX_DEPARTURES:
         decision.end_table("abandoned")
+
+
+def has_left_too_often(table: Table, player: str) -> bool:
+    return table.departed.count(player) >= MAX_DEPARTURES_EACH
 
 
 def _sit(decision: Decision, joined: PlayerJoined) -> None:

@@ -49,6 +49,7 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
     timeouts: tuple[int, ...]
     """By seat: how many moves in a row the server has made for it."""
     status: Status = "waiting"
+    has_bots: bool = False
     departed: tuple[str, ...] = ()
     """One player id for each time that someone left."""
     hand: int = 0
@@ -79,7 +80,7 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
 
     @property
     def rated(self) -> bool:
-        return self.settings.quick_match and not any(occupant and occupant.bot for occupant in self.seats)
+        return self.settings.quick_match and not self.has_bots
 
     @property
     def people(self) -> list[str]:
@@ -132,6 +133,7 @@ def _changes(table: Table, event: Event) -> dict[str, Any]:
             return {
                 "seats": with_item(table.seats, seat, occupant),
                 "entropies": with_item(table.entropies, seat, event.entropy),
+                "has_bots": table.has_bots or event.bot is not None,
             }
         case PlayerLeft(seat=seat):
             return {

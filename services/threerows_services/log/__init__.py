@@ -1,0 +1,1 @@
+"""The event log: one Redis stream per table, the only truth."""

@@ -1,0 +1,72 @@
+"""Plain connections to Redis processes. They never retry by themselves, since that could run a script twice."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Connection, SSLConnection, UnixDomainSocketConnection
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError, ResponseError
+
+from threerows_services.store.url import Address
+
+Call = Sequence[str | bytes | int]
+"""One Redis command with its arguments."""
+
+FAILURES = (RedisError, OSError, TimeoutError)
+TIMEOUT_SECONDS = 2.0
+_POOL_SIZE = 16
+
+
+class Connections:
+    def __init__(self, login: dict[str, Any], tls: dict[str, Any] | None) -> None:
+        self._options = {**login, **(tls or {}), "protocol": 2, "socket_timeout": None, "retry": Retry(NoBackoff(), 0)}
+        self._tcp = Connection if tls is None else SSLConnection
+        self._pools: dict[Address, BlockingConnectionPool] = {}
+
+    def dedicated(self, address: Address) -> Any:
+        """A connection outside the pool, not yet connected."""
+        return self._pool(address).make_connection()
+
+    async def exchange(self, address: Address, calls: Sequence[Call], seconds: float = TIMEOUT_SECONDS) -> list[Any]:
+        """One round trip. A command that Redis refuses has its `ResponseError` for a reply; `FAILURES` are raised."""
+        pool: Any = self._pool(address)
+        async with asyncio.timeout(seconds):
+            connection = await pool.get_connection()
+            try:
+                await connection.send_packed_command(connection.pack_commands(calls))
+                return [await _reply(connection) for _ in calls]
+            finally:
+                await pool.release(connection)
+
+    async def ask(self, address: Address, *call: str | bytes | int) -> Any:
+        (reply,) = await self.exchange(address, [call])
+        if isinstance(reply, ResponseError):
+            raise reply
+        return reply
+
+    async def close(self) -> None:
+        await asyncio.gather(*(pool.disconnect() for pool in self._pools.values()), return_exceptions=True)
+
+    def _pool(self, address: Address) -> Any:
+        if address not in self._pools:
+            host, port = address
+            where: dict[str, Any] = (
+                {"connection_class": self._tcp, "host": host, "port": port}
+                if port
+                else {"connection_class": UnixDomainSocketConnection, "path": host}
+            )
+            self._pools[address] = BlockingConnectionPool(_POOL_SIZE, timeout=None, **where, **self._options)
+        return self._pools[address]
+
+
+async def _reply(connection: Any) -> Any:
+    try:
+        return await connection.read_response()
+    except ResponseError as error:
+        return error
+
+
+def describe(error: BaseException) -> str:
+    return " ".join(str(error).split())[:300] or "no answer in time"

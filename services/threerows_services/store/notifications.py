@@ -1,0 +1,122 @@
+"""Sharded pub/sub. Messages can be lost without a sign, so they are only ever hints."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from threerows_services.background import Background
+from threerows_services.store.connections import FAILURES, TIMEOUT_SECONDS
+from threerows_services.store.store import Store
+from threerows_services.store.url import Address
+
+Hear = Callable[[bytes | None], None]
+"""Called with each message, and with `None` whenever the subscription starts anew: something may have been missed."""
+
+_PING_SECONDS = 2.0
+
+
+class Notifications:
+    def __init__(self, store: Store, background: Background) -> None:
+        self._store = store
+        self._background = background
+        self._wanted: dict[bytes, tuple[int, Hear]] = {}
+        self._changed: dict[bytes, int] = {}
+        self._links: dict[Address, _Link] = {}
+        self._primaries = store.topology.primaries
+        self._wake = background.every(0.25, self._reconcile)
+
+    def subscribe(self, partition: int, channel: str, hear: Hear) -> None:
+        self._wanted[channel.encode()] = (partition, hear)
+        self._changed[channel.encode()] = partition
+        self._wake()
+
+    def unsubscribe(self, channel: str) -> None:
+        self._changed[channel.encode()], _ = self._wanted.pop(channel.encode())
+        self._wake()
+
+    async def _reconcile(self) -> None:
+        primaries = self._store.topology.primaries
+        for address, link in list(self._links.items()):
+            if link.task.done() or primaries != self._primaries:
+                link.task.cancel()
+                del self._links[address]
+                self._changed |= {name: self._wanted[name][0] for name in link.channels if name in self._wanted}
+        self._primaries = primaries
+        changed, self._changed = self._changed, {}
+        for channel, partition in changed.items():
+            address = primaries[partition]
+            if address not in self._links:
+                self._links[address] = _Link(self._store.connections.dedicated(address), self._hear, self._background)
+            self._links[address].set(channel, channel in self._wanted)
+
+    def _hear(self, channel: bytes, message: bytes | None) -> None:
+        if wanted := self._wanted.get(channel):
+            wanted[1](message)
+
+
+class _Link:
+    """The subscriptions on one primary. On any surprise it ends, and they are all made again."""
+
+    def __init__(self, connection: Any, hear: Callable[[bytes, bytes | None], None], background: Background) -> None:
+        self.channels: set[bytes] = set()
+        self._connection = connection
+        self._hear = hear
+        self._unsent: dict[bytes, bool] = {}
+        self._dropping = 0
+        self._heard = True
+        self._work = asyncio.Event()
+        self.task = background.spawn(self._run())
+
+    def set(self, channel: bytes, wanted: bool) -> None:
+        (self.channels.add if wanted else self.channels.discard)(channel)
+        self._unsent[channel] = wanted
+        self._work.set()
+
+    async def _run(self) -> None:
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                await self._connection.connect()
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._write())
+                group.create_task(self._read())
+                group.create_task(self._watch())
+        except* FAILURES:
+            pass  # the store reports the outage, and the next round of reconciling makes a new link
+        finally:
+            with suppress(*FAILURES):
+                await self._connection.disconnect(nowait=True)
+
+    async def _write(self) -> None:
+        while await self._work.wait():
+            self._work.clear()
+            calls: list[tuple[Any, ...]] = [("PING",)]
+            for channel in list(islice(self._unsent, 500)):
+                wanted = self._unsent.pop(channel)
+                self._dropping += not wanted
+                calls.append(("SSUBSCRIBE" if wanted else "SUNSUBSCRIBE", channel))
+            if self._unsent:
+                self._work.set()
+            await self._connection.send_packed_command(self._connection.pack_commands(calls))
+
+    async def _read(self) -> None:
+        while True:
+            reply = await self._connection.read_response()
+            self._heard = True
+            if reply[0] == b"smessage":
+                self._hear(reply[1], reply[2])
+            elif reply[0] == b"ssubscribe":
+                self._hear(reply[1], None)
+            elif reply[0] == b"sunsubscribe":
+                self._dropping -= 1
+                if self._dropping < 0:
+                    raise ConnectionError("a channel's slot has moved")
+
+    async def _watch(self) -> None:
+        """A connection that died quietly answers no ping."""
+        while self._heard:
+            self._heard = False
+            self._work.set()
+            await asyncio.sleep(_PING_SECONDS)
+        raise TimeoutError

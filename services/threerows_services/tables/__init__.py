@@ -1,0 +1,1 @@
+"""Tables as a node holds them: load, decide, append, notify."""

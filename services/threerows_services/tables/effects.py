@@ -1,0 +1,84 @@
+"""What a table's state means for its partition's indexes. Pure: the writes go out with the append."""
+
+from threerows_domain.messages import Seat
+from threerows_domain.table.state import Table
+from threerows_services.settings import Settings
+from threerows_services.store.connections import Call
+from threerows_services.store.index import member
+from threerows_services.store.keys import Keys, partition_of
+
+# Whose lobby a table shows in. Every other audience is a player's id, and no id is as short as these.
+PUBLIC = "*"
+OPEN = "open"
+
+_BOT_PAUSE_MS = 700
+
+
+def lobby_list(audience: str, game: str, status: str) -> str:
+    return f"{audience}|{game}|{status}"
+
+
+def bots_to_act(table: Table) -> list[Seat]:
+    return [seat for seat in table.to_act if table.occupant(seat).bot]
+
+
+def bots_due(table: Table) -> int | None:
+    """When a bot should next move."""
+    if not bots_to_act(table):
+        return None
+    if table.settings.bot_pace == "instant":
+        return table.asked_at
+    return table.asked_at + min(_BOT_PAUSE_MS, 200 * (table.settings.turn_seconds or _BOT_PAUSE_MS))
+
+
+class Effects:
+    def __init__(self, keys: Keys, settings: Settings) -> None:
+        self._keys = keys
+        self._idle_waiting = 1000 * settings.idle_waiting_seconds
+        self._idle_playing = 1000 * settings.idle_playing_seconds
+
+    def clock_due(self, table: Table) -> int | None:
+        """When the server must step in, if nobody else has acted by then."""
+        if table.status == "ended":
+            return None
+        return table.deadline or table.at + (self._idle_waiting if table.status == "waiting" else self._idle_playing)
+
+    def between(self, old: Table | None, new: Table) -> list[Call]:
+        """The writes that take the indexes from one state of a table to the next."""
+        calls: list[Call] = []
+        reseated = old is None or old.seats is not new.seats or old.status != new.status
+        if reseated:
+            lobby = self._key(new, "lobby")
+            before, after = _listings(old) if old else set(), _listings(new)
+            calls += [("ZREM", lobby, listing) for listing in before - after]
+            calls += [("ZADD", lobby, "0", listing) for listing in after - before]
+            if old and new.status == "ended" and new.hand:
+                calls.append(("XADD", self._key(new, "outbox"), "*", "table", new.id))
+        # A move only puts off the idle time, so it writes nothing: the old time comes, and the table is looked at.
+        if reseated or new.settings.turn_seconds:
+            calls.append(self.schedule("clocks", new, self.clock_due(new)))
+        if new.has_bots and (old is None or _bots_turn(old) != _bots_turn(new)):
+            calls.append(self.schedule("bots", new, bots_due(new)))
+        return calls
+
+    def schedule(self, name: str, table: Table, due: int | None) -> Call:
+        key = self._key(table, name)
+        return ("ZREM", key, table.id) if due is None else ("ZADD", key, str(due), table.id)
+
+    def _key(self, table: Table, name: str) -> str:
+        return self._keys.shared(partition_of(table.id), name)
+
+
+def _bots_turn(table: Table) -> tuple[int, list[Seat]]:
+    return table.hand, bots_to_act(table)
+
+
+def _listings(table: Table) -> set[str]:
+    settings, ended = table.settings, table.status == "ended"
+    audiences = [] if settings.private else [PUBLIC]
+    if not ended:
+        audiences.append(OPEN)
+    if settings.private or not ended:
+        # A quick-match table's host is only the seeker who came first, and may have left.
+        audiences += [*table.people, *(settings.invited or ()), *([] if settings.quick_match else [settings.host])]
+    return {member(lobby_list(audience, settings.game, table.status), settings.at, table.id) for audience in audiences}
