@@ -1,0 +1,119 @@
+"""Players and their tokens. With the streams, these are the only data that cannot be rebuilt."""
+
+import hmac
+import secrets
+import unicodedata
+from hashlib import sha256
+
+from msgspec import Struct
+
+from threerows_domain.refusal import Refusal
+from threerows_services.chance import new_id, now, spell_id
+from threerows_services.store.commands import Commands, pairs
+from threerows_services.store.keys import HOME, Keys, is_id, partition_of
+from threerows_services.store.store import Store
+
+# Embeddings, overrides and isolates would reorder the text around a name.
+_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+_CONTROLS = {"Cc", "Cs", "Zl", "Zp"}
+_INVISIBLE = {"Cf", "Zs"}
+
+
+class Player(Struct, frozen=True, gc=False):
+    id: str
+    name: str
+    created: int
+    banned: bool
+    salt: str
+
+    def table_id(self, idempotency_key: str) -> str:
+        """The same for the same key, on any node, and unguessable without the player's salt."""
+        return spell_id(hmac.digest(self.salt.encode(), idempotency_key.encode(), "sha256"), 20)
+
+
+def changes_channel(keys: Keys) -> str:
+    """Carries the id of a player whose token may have stopped working."""
+    return keys.shared(HOME, "players")
+
+
+class Players:
+    """A token is `{player id}.{secret}`, so it leads to its player with no index. Only its hash is stored."""
+
+    def __init__(self, store: Store, commands: Commands) -> None:
+        self._store = store
+        self._commands = commands
+
+    async def register(self, name: str) -> tuple[Player, str]:
+        _require_printable(name)
+        player = Player(new_id(12), name, now(), False, new_id(26))
+        token = _new_token(player.id)
+        fields = ("name", name, "created", player.created, "salt", player.salt, "token", _digest(token))
+        await self._commands.write(partition_of(player.id), ("HSET", self._key(player.id), *fields))
+        return player, token
+
+    async def find(self, id: str) -> Player:
+        stored = await self._stored(id)
+        if not stored:
+            raise Refusal("not_found", "There is no such player.")
+        return _player(id, stored)
+
+    async def authenticate(self, token: str) -> Player:
+        id, digest = token.partition(".")[0], _digest(token)
+        stored = await self._stored(id)
+        if hmac.compare_digest(stored.get("next_token", ""), digest):
+            # First use of a new token: only now does the old one stop working, so a lost answer locks nobody out.
+            changes = {"token": digest, "next_token": ""}
+            await self._commands.swap(partition_of(id), self._key(id), "next_token", digest, changes)
+            await self._announce(id)
+            stored = await self._stored(id)
+        if not hmac.compare_digest(stored.get("token", ""), digest):
+            raise Refusal("unauthorized", "That token is not valid.")
+        if stored.get("banned"):
+            raise Refusal("unauthorized", "This player is banned.")
+        return _player(id, stored)
+
+    async def rotate(self, player: Player) -> str:
+        token = _new_token(player.id)
+        await self._set(player.id, "next_token", _digest(token))
+        return token
+
+    async def ban(self, id: str, banned: bool) -> Player:
+        player = await self.find(id)
+        await self._set(id, "banned", "1" if banned else "")
+        await self._announce(id)
+        return player
+
+    async def _stored(self, id: str) -> dict[str, str]:
+        if not is_id(id):
+            return {}
+        (fields,) = await self._commands.read(partition_of(id), ("HGETALL", self._key(id)))
+        return pairs(fields)
+
+    async def _set(self, id: str, field: str, value: str) -> None:
+        await self._commands.write(partition_of(id), ("HSET", self._key(id), field, value))
+
+    async def _announce(self, id: str) -> None:
+        await self._store.call(HOME, "SPUBLISH", changes_channel(self._store.keys), id)
+
+    def _key(self, id: str) -> str:
+        return self._store.keys.of("player", id)
+
+
+def _player(id: str, stored: dict[str, str]) -> Player:
+    return Player(id, stored["name"], int(stored["created"]), bool(stored.get("banned")), stored["salt"])
+
+
+def _new_token(id: str) -> str:
+    return f"{id}.{secrets.token_urlsafe(24)}"
+
+
+def _digest(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _require_printable(name: str) -> None:
+    for char in name:
+        if unicodedata.category(char) in _CONTROLS or unicodedata.bidirectional(char) in _DIRECTION_CONTROLS:
+            raise Refusal("bad_request", f"A name cannot hold the control character U+{ord(char):04X}.")
+    if all(unicodedata.category(char) in _INVISIBLE for char in name):
+        raise Refusal("bad_request", "A name needs at least one visible character.")

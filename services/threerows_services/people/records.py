@@ -1,0 +1,77 @@
+"""Histories, records and leaderboards: projections of the ended tables."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from threerows_domain.table.commands import Skill
+from threerows_domain.table.state import Table
+from threerows_services.people import ratings
+from threerows_services.store import index
+from threerows_services.store.commands import Commands, pairs
+from threerows_services.store.keys import PARTITIONS, partition_of
+from threerows_services.store.script import Job, Script
+from threerows_services.store.store import Store
+
+_CREDIT = Script("credit")
+_LEADERBOARD_ZERO = 10**9
+"""Added to a player's gain, since an index sorts only numbers that are not negative."""
+
+
+class Tally(Struct, frozen=True):
+    """One player's finished matches of one game."""
+
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    rated: int = 0
+    gained: int = 0
+    precision: int = 0
+
+    @property
+    def skill(self) -> Skill:
+        return ratings.skill_after(self.gained, self.precision)
+
+
+class Records:
+    def __init__(self, store: Store, commands: Commands) -> None:
+        self._store = store
+        self._keys = store.keys
+        self._commands = commands
+
+    async def credit(self, tables: Iterable[Table]) -> None:
+        """Count ended tables for their players. Counting one again changes nothing."""
+        await self._store.run_all(_CREDIT, [job for table in tables for job in self._credits(table)], durable=True)
+
+    async def tally(self, player: str, game: str) -> Tally:
+        (stored,) = await self._commands.read(partition_of(player), ("HGETALL", self._keys.of("records", player)))
+        counts = pairs(stored)
+        return Tally(*(int(counts.get(f"{game}:{name}", 0)) for name in Tally.__struct_fields__))
+
+    async def history(
+        self, player: str, games: Sequence[str], cursor: str | None, limit: int, *, private: bool
+    ) -> tuple[list[str], str | None]:
+        names = [_history_list(game, hidden) for game in games for hidden in {False, private}]
+        where = [(partition_of(player), self._keys.of("history", player))]
+        return await index.page(self._store, where, names, cursor, limit)
+
+    async def leaders(self, game: str, cursor: str | None, limit: int) -> tuple[list[str], str | None]:
+        where = [(partition, self._keys.shared(partition, "leaders")) for partition in range(PARTITIONS)]
+        return await index.page(self._store, where, [game], cursor, limit)
+
+    def _credits(self, table: Table) -> Iterable[Job]:
+        settings = table.settings
+        if table.status != "ended" or not table.hand:
+            return
+        entry = index.member(_history_list(settings.game, settings.private), settings.at, table.id)
+        for occupant, counts in zip(table.seats, ratings.counts(table), strict=True):
+            if occupant and not occupant.bot:
+                player, partition = occupant.player, partition_of(occupant.player)
+                keys = [self._keys.of(kind, player) for kind in ("history", "records")]
+                added = [(name, str(count)) for name, count in counts.items()]
+                arguments = (entry, added, settings.game, player, _LEADERBOARD_ZERO)
+                yield partition, [*keys, self._keys.shared(partition, "leaders")], arguments
+
+
+def _history_list(game: str, private: bool) -> str:
+    return f"{'private' if private else 'public'}|{game}"

@@ -1,0 +1,37 @@
+"""Counting what lives in many nodes, such as sockets. Each node files its share, and a dead node's is void."""
+
+from threerows_services.background import Background
+from threerows_services.chance import now
+from threerows_services.store.batcher import Batcher
+from threerows_services.store.commands import pairs
+from threerows_services.store.keys import partition_of
+from threerows_services.store.script import Script
+from threerows_services.store.store import Store
+from threerows_services.workers.pulse import Pulse
+
+_CENSUS = Script("census")
+_KEEP_MS = 2 * 3600 * 1000
+
+RENEW_SECONDS = 1800
+"""A share that has not changed must be filed again this often."""
+
+Shares = dict[str, str]
+
+
+class Census:
+    def __init__(self, store: Store, background: Background, pulse: Pulse) -> None:
+        self._keys = store.keys
+        self._pulse = pulse
+        self._batcher = Batcher(store, background, _CENSUS, 256, durable=False)
+
+    async def file(self, kind: str, subject: str, share: str, channel: str | None = None) -> Shares:
+        """Record this node's share, empty for none, and return everyone's. With `channel`, tell its subscribers."""
+        node, time = self._pulse.node, now()
+        keys = [self._keys.of(kind, subject), *([channel] if channel else [])]
+        value = f"{time:013d}{share}" if share else False
+        arguments = (node, value, time - _KEEP_MS, _KEEP_MS, f"c{node}" if channel else False)
+        return pairs(await self._batcher.run((partition_of(subject), keys, arguments)))
+
+    def others(self, shares: Shares) -> list[str]:
+        """The shares of the other nodes that are alive."""
+        return [value[13:] for node, value in shares.items() if node != self._pulse.node and node in self._pulse.alive]

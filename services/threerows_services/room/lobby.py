@@ -1,0 +1,45 @@
+"""Listing tables. Each partition indexes its own, in the same script as the append that changes them."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from threerows_domain.games import GAMES
+from threerows_domain.table.state import Status, Table
+from threerows_services.store import index
+from threerows_services.store.commands import LOOKUP
+from threerows_services.store.keys import PARTITIONS
+from threerows_services.store.store import Store
+from threerows_services.tables.effects import OPEN, lobby_list
+from threerows_services.tables.tables import Tables
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+OPEN_STATUSES: tuple[Status, ...] = ("waiting", "playing")
+
+
+class Lobby:
+    def __init__(self, store: Store, tables: Tables) -> None:
+        self._store = store
+        self._tables = tables
+        self._indexes = [(partition, store.keys.shared(partition, "lobby")) for partition in range(PARTITIONS)]
+
+    async def page(
+        self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], cursor: str | None, limit: int
+    ) -> tuple[list[Table], str | None]:
+        """The newest tables that any of `audiences` may see, and the cursor of the next page."""
+        names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
+        ids, cursor = await index.page(self._store, self._indexes, names, cursor, limit)
+        return [table for table in await self._tables.states(ids) if table.status in statuses], cursor
+
+    async def open_tables(self, player: str, games: Sequence[str] = tuple(GAMES)) -> list[Table]:
+        """The newest hundred open tables that a player sits at, hosts or is invited to."""
+        tables, _ = await self.page([player], games, OPEN_STATUSES, None, 100)
+        return tables
+
+    async def count(self, status: Status) -> int:
+        """How many tables, private ones too, are waiting or playing."""
+        names = [lobby_list(OPEN, game, status) for game in GAMES]
+        jobs = [
+            (partition, [key], [[("ZLEXCOUNT", key, f"[{name}|", f"({name}|~") for name in names]])
+            for partition, key in self._indexes
+        ]
+        return sum(map(sum, await self._store.run_all(LOOKUP, jobs)))

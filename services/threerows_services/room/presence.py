@@ -1,0 +1,40 @@
+"""Who has a socket on a table, on any node. Never in the log."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from msgspec import json, msgpack
+
+from threerows_services.room.census import Census, Shares
+from threerows_services.store.commands import Commands, pairs
+from threerows_services.store.keys import Keys, partition_of
+
+Crowd = Counter[str]
+"""Sockets by player id. Those with no token count under the empty id."""
+
+_KIND = "presence"
+
+
+class Presence:
+    def __init__(self, keys: Keys, commands: Commands, census: Census) -> None:
+        self._keys = keys
+        self._commands = commands
+        self._census = census
+
+    async def announce(self, table: str, here: Mapping[str, int]) -> Shares:
+        share = json.encode(dict(here)).decode() if here else ""
+        return await self._census.file(_KIND, table, share, channel=self._keys.of("table", table))
+
+    async def look(self, table: str) -> Shares:
+        (shares,) = await self._commands.read(partition_of(table), ("HGETALL", self._keys.of(_KIND, table)))
+        return pairs(shares)
+
+    def heard(self, news: bytes) -> Shares:
+        """The shares in another node's announcement."""
+        return pairs([text.encode() for text in msgpack.decode(news, type=list[str])])
+
+    def elsewhere(self, shares: Shares) -> Crowd:
+        crowd: Crowd = Counter()
+        for share in self._census.others(shares):
+            crowd.update(json.decode(share, type=dict[str, int]))
+        return crowd

@@ -1,0 +1,1 @@
+"""Follow-up work. It is found in Redis, so any node can do it and none is missed when a node dies."""

@@ -1,0 +1,58 @@
+"""Feeds ended tables from the outboxes to the histories and ratings, through a consumer group."""
+
+from threerows_domain.table.state import Table
+from threerows_services.chance import now
+from threerows_services.errors import Unavailable
+from threerows_services.people.records import Records
+from threerows_services.store.commands import COMMANDS
+from threerows_services.store.keys import PARTITIONS
+from threerows_services.store.script import Script
+from threerows_services.store.store import Store
+from threerows_services.tables.live import Shell
+from threerows_services.tables.tables import Tables
+
+_OUTBOX = Script("outbox")
+
+GROUP = "records"
+_ABANDONED_MS = 3000
+_EACH_PARTITION = 8
+_POLL_SECONDS = 0.5
+_REST_SECONDS = 0.05
+
+
+class Projector:
+    """An entry is acknowledged only after it is counted, and counting twice changes nothing: so, exactly once."""
+
+    def __init__(self, store: Store, shell: Shell, tables: Tables, records: Records) -> None:
+        self._store = store
+        self._metrics = shell.metrics
+        self._tables = tables
+        self._records = records
+        self._outboxes = [store.keys.shared(partition, "outbox") for partition in range(PARTITIONS)]
+        self._wake = shell.background.every(_POLL_SECONDS, self._poll, _REST_SECONDS)
+
+    def follow(self, table: Table) -> None:
+        if table.status == "ended":
+            self._wake()
+
+    async def _poll(self) -> None:
+        arguments = (GROUP, _ABANDONED_MS, _EACH_PARTITION)
+        jobs = [(partition, [outbox], arguments) for partition, outbox in enumerate(self._outboxes)]
+        taken = {
+            partition: {id.decode(): fields[1].decode() for id, fields in entries}
+            for partition, entries in enumerate(await self._store.run(_OUTBOX, jobs))
+            if entries and not isinstance(entries, Unavailable)
+        }
+        if not taken:
+            return
+        tables = await self._tables.states(table for entries in taken.values() for table in entries.values())
+        await self._records.credit(tables)
+        done = []
+        for partition, entries in taken.items():
+            outbox = self._outboxes[partition]
+            done.append((partition, [outbox], [[("XACK", outbox, GROUP, *entries), ("XDEL", outbox, *entries)]]))
+        await self._store.run_all(COMMANDS, done)
+        if self._metrics:
+            for table in tables:
+                self._metrics.outbox_lag.observe((now() - table.at) / 1000)
+        self._wake()
