@@ -1,0 +1,43 @@
+"""Where a request comes from: its address, for the limits, and its web origin."""
+
+from collections.abc import Iterable
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from threerows_services.errors import SetupError
+from threerows_services.settings import Settings, listed
+
+
+class Callers:
+    def __init__(self, settings: Settings) -> None:
+        self.origins = [origin.rstrip("/").lower() for origin in listed(settings.allowed_origins)]
+        try:
+            self._proxies = [ip_network(proxy, strict=False) for proxy in listed(settings.trusted_proxies)]
+        except ValueError as error:
+            raise SetupError(f"The trusted proxies are wrong: {error}.") from None
+
+    def address(self, peer: str, forwarded_for: Iterable[str]) -> str:
+        """The nearest hop that is not a trusted proxy. For IPv6 it is the /64, since one subscriber has all of it."""
+        address = _read(peer)
+        for hop in reversed(",".join(forwarded_for).split(",")):
+            if address is None or not any(address in proxy for proxy in self._proxies):
+                break
+            if (further := _read(hop.strip())) is None:
+                break
+            address = further
+        if isinstance(address, IPv6Address):
+            return str(ip_network((int(address), 64), strict=False) if int(address) >> 64 else address)
+        return str(address)
+
+    def allows(self, origin: str | None, host: str | None) -> bool:
+        """CORS does not cover sockets, so the same setting is checked by hand. Our own pages always may."""
+        if origin is None or "*" in self.origins:
+            return True
+        return origin.lower() in self.origins or origin.partition("://")[2] == host
+
+
+def _read(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.partition("%")[0])
+    except ValueError:
+        return None
+    return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address

@@ -1,0 +1,1 @@
+"""The HTTP routes. Each reads its input, asks a service and shows the answer."""

@@ -1,0 +1,1 @@
+"""Running the app: the listening socket, worker processes, logs and metrics."""

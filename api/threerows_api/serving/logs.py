@@ -1,0 +1,85 @@
+"""JSON logs, one object a line. They name requests, tables and players by id, and never hold a body or a header."""
+
+import logging
+import re
+import sys
+import time
+from contextvars import ContextVar
+from datetime import UTC, datetime
+from json import dumps
+from typing import Any
+
+from threerows_services.chance import new_id
+from threerows_services.errors import Unavailable
+from threerows_services.log.log import Rewound
+
+logger = logging.getLogger("threerows")
+
+_TABLE = re.compile(r"/(?:v1/tables|t)/([a-z0-9]{1,40})(?:/|$)")
+_about: ContextVar[dict[str, object] | None] = ContextVar("about", default=None)
+
+
+class _JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "message": record.getMessage().strip(),
+            "pid": record.process,
+            **(_about.get() or {}),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info:
+            line["error"] = self.formatException(record.exc_info)
+        return dumps(line)
+
+
+def _not_an_outage(record: logging.LogRecord) -> bool:
+    """A log download that Redis cuts short is broken off, which is right; uvicorn would report it as a bug."""
+    error = record.exc_info[1] if record.exc_info else None
+    while error is not None:
+        if isinstance(error, (Unavailable, Rewound)):
+            return False
+        error = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__
+    return True
+
+
+def start_logging(level: str) -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_JsonLines())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logger.setLevel(level.upper())
+    logging.getLogger("threerows.wire").setLevel(logging.ERROR)
+    logging.getLogger("uvicorn.error").addFilter(_not_an_outage)
+
+
+def log_command(table: str, player: str | None, code: str) -> None:
+    if logger.isEnabledFor(logging.INFO):
+        logger.info("Refused a frame", extra={"fields": {"table": table, "player": player, "code": code}})
+
+
+def logging_requests(app: Any) -> Any:
+    """ASGI middleware: gives each request an id, for its log lines and its `X-Request-Id` header."""
+
+    async def logged(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        id, status, started = new_id(12), 0, time.perf_counter()
+        table = _TABLE.match(scope["path"])
+        _about.set({"request": id, "table": table[1] if table else None})
+
+        async def send_with_id(message: dict[str, Any]) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [*message["headers"], (b"x-request-id", id.encode())]
+            await send(message)
+
+        await app(scope, receive, send_with_id)
+        # The route's pattern, not the path: a path can hold whatever a client put in it, a token too.
+        route = scope.get("path_template") or None
+        milliseconds = round(1000 * (time.perf_counter() - started), 1)
+        fields = {"method": scope["method"], "route": route, "status": status, "ms": milliseconds}
+        logger.log(
+            logging.DEBUG if route in ("/healthz", "/readyz") else logging.INFO, "Request", extra={"fields": fields}
+        )
+
+    return logged

@@ -1,0 +1,62 @@
+"""Starting up: everything that can be wrong is found here, once, before any worker starts."""
+
+import asyncio
+import errno
+import logging
+import resource
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from threerows_api.callers import Callers
+from threerows_api.serving.exporter import exporting
+from threerows_api.serving.logs import start_logging
+from threerows_api.serving.supervisor import supervise
+from threerows_api.serving.worker import run_worker
+from threerows_services.errors import SetupError
+from threerows_services.room.limits import read_limits
+from threerows_services.settings import Settings
+from threerows_services.store.opening import open_store, require_format, risks
+
+logger = logging.getLogger("threerows")
+
+
+def bind(settings: Settings) -> socket.socket:
+    """Take the port."""
+    where = f"{settings.host}:{settings.port}"
+    try:
+        family, _, _, _, address = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family, backlog=4096)
+    except (OSError, UnicodeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise SetupError(f"Port {settings.port} is in use. Stop what uses it, or choose another --port.") from None
+        raise SetupError(f"Cannot listen on {where}: {error}") from None
+
+
+def serve(settings: Settings, listener: socket.socket, ready: Callable[[], object]) -> None:
+    """Serve until SIGTERM or Ctrl-C. Raises `SetupError`."""
+    start_logging(settings.log_level)
+    Callers(settings)
+    read_limits(settings.limits)
+    asyncio.run(_check_store(settings))
+    _allow_many_sockets()
+    with exporting(settings) as died:
+        if settings.workers == 1:
+            run_worker(settings, listener, ready)
+        else:
+            supervise(settings, listener, ready, died)
+
+
+async def _check_store(settings: Settings) -> None:
+    async with open_store(settings) as store:
+        await require_format(store)
+        for risk in await risks(store):
+            logger.warning("%s", risk)
+
+
+def _allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (hard, 10240):  # macOS reports no hard limit, and then refuses more than this
+        with suppress(ValueError, OSError):
+            return resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    return None
