@@ -46,6 +46,7 @@ services:
       THREEROWS_REDIS_URL: ${THREEROWS_REDIS_URL:-redis://redis:6379}
       # No port is published, so only Caddy can reach a node, and Caddy discards a client's own X-Forwarded-For.
       THREEROWS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+      THREEROWS_LOG_LEVEL: ${THREEROWS_LOG_LEVEL:-info}
       THREEROWS_METRICS_HOST: 0.0.0.0
       THREEROWS_METRICS_PORT: 9100
       # These come from your shell or from .env, if they are set there.
@@ -56,7 +57,6 @@ services:
       THREEROWS_IDLE_PLAYING_SECONDS:
       THREEROWS_IDLE_WAITING_SECONDS:
       THREEROWS_LIMITS:
-      THREEROWS_LOG_LEVEL:
       THREEROWS_PREFIX:
       THREEROWS_RATE_LIMITS:
       THREEROWS_SEEKER_SECONDS:
