@@ -1,0 +1,143 @@
+"""`threerows rules`, `whoami`, `history` and `leaderboard`."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import click
+from msgspec import json
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from threerows_cli.terminal.identity import Identity, name_option, remember, sign_in, token_option
+from threerows_cli.terminal.links import Link, server_option
+from threerows_cli.terminal.seats import name as seat_name
+from threerows_cli.terminal.text import open_console, run, signed, words
+from threerows_client import Client
+from threerows_domain.games import GAMES
+from threerows_domain.table.view import Summary
+from threerows_protocol.bodies import Record
+
+_GAME = click.Choice(list(GAMES), case_sensitive=False)
+_RECORD = ("Rating", "Played", "Won", "Drawn", "Lost")
+_limit_option = click.option(
+    "--limit", type=click.IntRange(1, 100), default=20, show_default=True, help="Lines to show."
+)
+_cursor_option = click.option("--cursor", help="Go on from where an earlier page stopped.")
+
+
+@click.command()
+@click.argument("game", type=_GAME, required=False)
+def rules(game: str | None) -> None:
+    """List the house rules that `play --rule` takes."""
+    console = open_console()
+    for each in [GAMES[game]] if game else GAMES.values():
+        console.print(f"{each.name} ({each.id})", style="bold")
+        (schema,) = json.schema(each.options_type)["$defs"].values()
+        for rule, about in schema["properties"].items():
+            default = str(about["default"]).lower()
+            choices = about.get("enum") or (["true"] if about["type"] == "boolean" else [f"1..{about['maximum']}"])
+            others = "|".join(choice for choice in choices if choice != default)
+            console.print(
+                f"  {rule}={others} (default {default})",
+                Padding(Text(about["description"], "dim"), (0, 0, 0, 4), expand=False),
+                sep="\n",
+            )
+
+
+@click.command(short_help="Show who you are at a server, and your record.")
+@click.option("--show-token", is_flag=True, help="Print only your token, to use in a browser or on another machine.")
+@click.option("--new-token", is_flag=True, help="Replace your token; the old one stops working everywhere.")
+@name_option
+@token_option
+@server_option
+def whoami(show_token: bool, new_token: bool, name: str | None, token: str | None, server: str) -> None:
+    """Show who you are at a server, your record, and your open tables."""
+
+    async def ask() -> None:
+        console = open_console()
+        async with Client(server, retries=3) as client:
+            me = await sign_in(client, name, token, register=False)
+            if new_token:
+                remember(Identity(server, me.id, me.name, (await client.rotate_token()).token))
+                await client.me()  # using the new token is what retires the old one
+        if show_token:
+            console.print(words(client.token or ""), soft_wrap=True)
+            return
+        console.print(words(f"{me.name} at {server}, player {me.id}", "bold"), soft_wrap=True)
+        console.print(_grid(("Game", *_RECORD), ([record.game, *_record(record)] for record in me.records)))
+        for table in me.tables:
+            console.print(words(f"Open: {table.game}, {table.status}, {Link(server, table.table)}"), soft_wrap=True)
+
+    run(ask())
+
+
+@click.command(short_help="List a player's finished tables.")
+@click.argument("player", required=False)
+@click.option("--game", type=_GAME, help="Only this game.")
+@_limit_option
+@_cursor_option
+@name_option
+@server_option
+def history(
+    player: str | None, game: str | None, limit: int, cursor: str | None, name: str | None, server: str
+) -> None:
+    """List your finished tables, or those of the PLAYER with that id, newest first."""
+
+    async def ask() -> None:
+        console = open_console()
+        async with Client(server, retries=3) as client:
+            whose = player or (await sign_in(client, name, None, register=False)).id
+            page = await client.history(whose, game=game, limit=limit, cursor=cursor)
+        for table in page.tables:
+            console.print(
+                _match(table, whose), words(f"    {Link(server, table.table)}", "dim"), sep="\n", soft_wrap=True
+            )
+        _page_end(bool(page.tables), page.cursor, "No finished tables yet.")
+
+    run(ask())
+
+
+@click.command()
+@click.argument("game", type=_GAME)
+@_limit_option
+@_cursor_option
+@server_option
+def leaderboard(game: str, limit: int, cursor: str | None, server: str) -> None:
+    """List a game's best rated players."""
+
+    async def ask() -> None:
+        async with Client(server, retries=3) as client:
+            page = await client.leaderboard(game, limit=limit, cursor=cursor)
+        if page.players:
+            rows = ([leader.name, *_record(leader.record), leader.id] for leader in page.players)
+            open_console().print(_grid(("Player", *_RECORD, "Id"), rows))
+        _page_end(
+            bool(page.players), page.cursor, "Nobody is rated yet. Quick matches are: threerows play GAME --quick"
+        )
+
+    run(ask())
+
+
+def _record(record: Record) -> list[object]:
+    return ["-" if record.rating is None else record.rating, record.played, record.won, record.drawn, record.lost]
+
+
+def _match(table: Summary, player: str) -> Text:
+    winners = {occupant.player for seat in table.winners or () if (occupant := table.seats[seat])}
+    outcome = "won" if player in winners else "lost" if winners else "drawn" if table.reason == "completed" else None
+    scores = (Text.assemble(seat_name(table, seat), f" {signed(score)}") for seat, score in enumerate(table.scores))
+    when = datetime.fromtimestamp(table.created / 1000).strftime("%Y-%m-%d %H:%M")
+    return Text.assemble(words(f"{when}  {table.game}, {outcome or table.reason}: "), Text(", ").join(scores))
+
+
+def _grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    grid = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        grid.add_row(*(words(str(cell)) for cell in row))
+    return grid
+
+
+def _page_end(has_lines: bool, cursor: str | None, if_empty: str) -> None:
+    if cursor or not has_lines:
+        open_console().print(words(f"For more, add --cursor {cursor}" if cursor else if_empty), soft_wrap=True)

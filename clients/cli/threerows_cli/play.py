@@ -1,0 +1,167 @@
+"""`threerows play`."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any, NamedTuple, get_args
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from threerows_cli.terminal.following import connect
+from threerows_cli.terminal.identity import name_option, sign_in, token_option
+from threerows_cli.terminal.keyboard import Keyboard
+from threerows_cli.terminal.links import Link, server_option, table_link
+from threerows_cli.terminal.lobby import Wish, choose, house_rules, listed, waiting_table
+from threerows_cli.terminal.playing import Playing
+from threerows_cli.terminal.text import Failure, open_console, run, words
+from threerows_client import Client, Table, ThreeRowsError
+from threerows_domain.games import GAMES
+from threerows_domain.refusal import quoted
+from threerows_domain.table.commands import Level
+from threerows_domain.table.events import MAX_HANDS, BotPace
+from threerows_protocol.bodies import Me
+
+_SECONDS_TO_LEAVE = 2
+
+
+class _Settings(NamedTuple):
+    """The flags that describe a table. Each is false unless given."""
+
+    bot: Level | None = None
+    bot_pace: BotPace | None = None
+    quick: bool = False
+    new: bool = False
+    private: bool = False
+    seats: int | None = None
+    hands: int | None = None
+    turn_seconds: int | None = None
+    rule: tuple[str, ...] = ()
+
+    def refuse(self, reason: str, *but: str) -> None:
+        for flag, value in self._asdict().items():
+            if value and flag not in but:
+                raise click.UsageError(f"--{flag.replace('_', '-')} {reason}.")
+
+
+@click.command(short_help="Play in the terminal.")
+@click.argument("what", metavar="[GAME | TABLE]", required=False)
+@click.option("--bot", type=click.Choice(get_args(Level)), help="Play the computer: bots take the other seats.")
+@click.option("--bot-pace", type=click.Choice(get_args(BotPace)), help="Whether bots pause before a move.")
+@click.option("--quick", is_flag=True, help="Quick match: a rated game with strangers, on a 60 s clock.")
+@click.option("--new", is_flag=True, help="Open a new table even if one like it is waiting.")
+@click.option("--private", is_flag=True, help="Open a table that only its link leads to.")
+@click.option("--seats", type=click.IntRange(min=2), metavar="N", help="The table's size; by default, full.")
+@click.option("--hands", type=click.IntRange(1, MAX_HANDS), metavar="N", help="The match's length; by default, 1.")
+@click.option("--turn-seconds", type=click.IntRange(1, 604_800), metavar="N", help="A clock for each decision.")
+@click.option("--rule", multiple=True, metavar="NAME[=VALUE]", help="A house rule; see `threerows rules`. Repeatable.")
+@click.option("--seat", type=click.IntRange(min=0), metavar="N", help="Where to sit, counting from 0.")
+@name_option
+@token_option
+@server_option
+def play(what: str | None, seat: int | None, name: str | None, token: str | None, server: str, **flags: Any) -> None:
+    """Play east-west or chinese-poker, join a TABLE by its link or id, or with neither, choose from the lobby.
+
+    Given a GAME, you sit at a waiting table with the same settings, or open one. You are remembered for each server.
+    """
+    settings = _Settings(**flags)
+    target: Wish | Link | None = None
+    if what and what.lower() in GAMES:
+        target = _wish(what.lower(), settings)
+    else:
+        settings.refuse(f"describes a new table, so it goes with a game: {' or '.join(GAMES)}")
+        target = table_link(what, server) if what else None
+    run(_play(target.server if isinstance(target, Link) else server, target, settings, seat, name, token))
+
+
+def _wish(game: str, settings: _Settings) -> Wish:
+    if settings.quick:
+        settings.refuse("does not go with --quick, whose tables are all alike", "quick", "seats")
+    seats = settings.seats or GAMES[game].seats[-1]
+    return Wish(game, seats, settings.hands or 1, house_rules(game, settings.rule), settings.turn_seconds)
+
+
+async def _play(
+    server: str, target: Wish | Link | None, settings: _Settings, seat: int | None, name: str | None, token: str | None
+) -> None:
+    console, keyboard = open_console(), Keyboard()
+    async with Client(server, retries=3) as client:
+        if isinstance(target, Link):
+            await _require_table(client, target)
+        me = await sign_in(client, name, token)
+        console.print(words(f"You are {me.name} at {server}.", "dim"), soft_wrap=True)
+        if target is None:
+            target, settings = await _from_lobby(console, client, me)
+        following: str | None = target.table if isinstance(target, Link) else await _find(client, target, settings)
+        bot = settings.bot
+        while following:
+            link = Link(server, following)
+            async with await connect(client, link.table) as table:
+                await _sit(table, link, seat, bot)
+                seated = Playing(console, table, link, client, keyboard)
+                try:
+                    following = await seated.during(seated.play)
+                finally:
+                    await _get_up(console, table, link)
+            seat = bot = None
+
+
+async def _require_table(client: Client, link: Link) -> None:
+    """Before anyone is registered for the sake of a misspelt game."""
+    try:
+        await client.view(link.table)
+    except ThreeRowsError as error:
+        if error.code != "not_found":
+            raise
+        raise Failure(f"There is no table or game {quoted(link.table)}. The games are {' and '.join(GAMES)}.") from None
+
+
+async def _from_lobby(console: Console, client: Client, me: Me) -> tuple[Wish | Link, _Settings]:
+    choices: dict[tuple[Wish | Link, _Settings], Text] = {}
+    waiting = [table for table in (await client.tables(status="waiting", limit=10)).tables if table.seat is None]
+    for verb, tables in (("Return to ", [t for t in me.tables if t.seat is not None]), ("Join ", waiting)):
+        for table, line in listed(tables).items():
+            choices[Link(client.url, table), _Settings()] = Text.assemble(verb, line)
+    offers = {
+        "the computer": _Settings(bot="medium"),
+        "a friend": _Settings(new=True),
+        "strangers": _Settings(quick=True),
+    }
+    for game in GAMES.values():
+        for opponent, settings in offers.items():
+            choices[_wish(game.id, settings), settings] = Text(f"Play {game.name} with {opponent}")
+    return choose(console, choices, f"Name a game ({' or '.join(GAMES)}) or a table's link.")
+
+
+async def _find(client: Client, wish: Wish, settings: _Settings) -> str:
+    if settings.quick:
+        return (await client.quick_match(wish.game, seats=wish.seats)).table
+    is_own = settings.new or settings.private or settings.bot or settings.bot_pace
+    if not is_own and (waiting := await waiting_table(client, wish)):
+        return waiting
+    created = await client.create_table(
+        **wish._asdict(), private=settings.private, bot_pace=settings.bot_pace or "human"
+    )
+    return created.table
+
+
+async def _sit(table: Table, link: Link, seat: int | None, bot: Level | None) -> None:
+    if table.view.seat is None:
+        try:
+            await table.join(seat)
+        except ThreeRowsError as error:
+            advice = f" You can watch: threerows watch {link}" if error.code == "table_full" else ""
+            raise Failure(error.message + advice) from None
+    while bot and table.view.status == "waiting":
+        await table.add_bot(bot)
+
+
+async def _get_up(console: Console, table: Table, link: Link) -> None:
+    """Nobody should be dealt in with a player who has gone. If play starts meanwhile, the seat is simply kept."""
+    if table.view.status == "waiting" and table.view.seat is not None:
+        with suppress(ThreeRowsError, TimeoutError):
+            await asyncio.wait_for(table.leave(), _SECONDS_TO_LEAVE)
+    if table.view.status == "ended":
+        console.print(f"To see it again: threerows replay {link}", soft_wrap=True)
+    elif table.view.seat is not None:
+        console.print(f"Your seat is kept. To go on: threerows play {link}", soft_wrap=True)

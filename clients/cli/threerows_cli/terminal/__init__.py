@@ -1,0 +1,1 @@
+"""What `play`, `watch`, `replay` and `verify` are made of."""

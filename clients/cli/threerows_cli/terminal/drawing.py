@@ -1,0 +1,57 @@
+"""A whole table, drawn from a view."""
+
+from collections.abc import Collection, Iterator
+from json import dumps
+
+from msgspec.structs import asdict, replace
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from threerows_cli.terminal import chinese_poker, east_west
+from threerows_cli.terminal.seats import nameplate
+from threerows_cli.terminal.text import counted, words
+from threerows_domain.games import GAMES
+from threerows_domain.messages import Seat
+from threerows_domain.table.events import HandEnded
+from threerows_domain.table.view import Summary, View
+
+DRAWERS = {"east-west": east_west.draw, "chinese-poker": chinese_poker.draw}
+
+
+def draw(view: View, away: Collection[Seat] = ()) -> RenderableType:
+    """A view with a `result` is drawn as a showdown, so pass it through `in_play` or `at_showdown` first."""
+    if view.play is None:
+        return Group(*(Text.assemble(f"Seat {seat}  ", nameplate(view, seat, away)) for seat in range(len(view.seats))))
+    return DRAWERS[view.game](view, away)
+
+
+def in_play(view: View) -> View:
+    """A view keeps the last hand's result for a while, beside the next hand's cards."""
+    return view if view.status == "ended" else replace(view, result=None)
+
+
+def at_showdown(view: View, ended: HandEnded) -> View:
+    return replace(view, hand=ended.hand, play=ended.shown, result=ended.result, to_act=())
+
+
+def heading(view: Summary) -> Text:
+    length = f"hand {view.hand} of {view.hands}" if view.hand else counted(view.hands, "hand")
+    return Text.assemble((GAMES[view.game].name, "bold"), words(", ".join(["", length, *settings(view)]), "dim"))
+
+
+def settings(view: Summary) -> Iterator[str]:
+    """Whatever is not the default. House rules are written as `--rule` takes them."""
+    defaults = asdict(GAMES[view.game].options_type())
+    for rule, value in asdict(view.options).items():
+        if value != defaults[rule]:
+            yield rule if value is True else f"{rule}={value if isinstance(value, str) else dumps(value)}"
+    if view.turn_seconds:
+        yield f"{view.turn_seconds} s clock"
+    yield from (mark for mark, holds in {"private": view.private, "rated": view.rated}.items() if holds)
+
+
+def countdown(milliseconds: int) -> Text:
+    minutes, seconds = divmod(max(0, -(-milliseconds // 1000)), 60)
+    hours, minutes = divmod(minutes, 60)
+    left = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+    return Text(f"{left} left", "bold red" if milliseconds < 10_000 else "bold")

@@ -1,0 +1,108 @@
+"""Who you are at each server: one owner-only file for each player, so two terminals never write the same one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import click
+from msgspec import DecodeError, Struct, json
+from platformdirs import user_config_path
+
+from threerows_cli.terminal.keyboard import has_keyboard
+from threerows_cli.terminal.text import Failure, plain
+from threerows_client import Client, ThreeRowsError
+from threerows_protocol.bodies import Me
+
+name_option = click.option("--name", help="Which of your players to be; a new name makes a new player.")
+token_option = click.option(
+    "--token", help="Become, and remember, a player from another machine or the browser. With -, ask for it unseen."
+)
+
+
+class Identity(Struct, frozen=True):
+    server: str
+    id: str
+    name: str
+    token: str
+
+
+def remembered(server: str, name: str | None = None) -> Identity | None:
+    """The player of that name, or else the one who played there last."""
+    with _reporting("read"):
+        files = sorted(_folder(server).glob("*.json"), key=lambda file: file.stat().st_mtime_ns, reverse=True)
+        for file in files:
+            try:
+                identity = json.decode(file.read_bytes(), type=Identity)
+            except (DecodeError, UnicodeError, RecursionError):
+                raise Failure(f"{file} should hold a player's token, but is damaged. Mend or remove it.") from None
+            if name is None or identity.name == name.strip():
+                return identity
+    return None
+
+
+def remember(identity: Identity) -> None:
+    folder = _folder(identity.server)
+    with _reporting("save"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with NamedTemporaryFile(dir=folder, delete=False) as file:  # made readable by its owner alone
+            file.write(json.encode(identity))
+            file.flush()
+            os.fsync(file.fileno())
+        Path(file.name).replace(folder / f"{_file_name(identity.id)}.json")
+
+
+async def sign_in(client: Client, name: str | None, token: str | None, *, register: bool = True) -> Me:
+    """Give `client` a token: the one given, the one remembered, or with `register` a new player's."""
+    if token == "-":
+        token = click.prompt("Token", hide_input=True, err=True)
+    known = None if token else remembered(client.url, name)
+    client.token = token.strip() if token else known.token if known else None
+    if not client.token:
+        if not register:
+            raise Failure(f"You have not played at {client.url}{f' as {name}' if name else ''} yet.")
+        await _register(client, name or await _ask_name(client))
+    try:
+        me = await client.me()
+    except ThreeRowsError as error:
+        if error.code != "unauthorized" or not (known and register):
+            raise
+        notice = f"The server no longer takes {known.name}'s token, so you start afresh. For a newer one, use --token."
+        click.echo(plain(notice), err=True)
+        await _register(client, known.name)
+        me = await client.me()
+    remember(Identity(client.url, me.id, me.name, client.token or ""))
+    return me
+
+
+async def _register(client: Client, name: str) -> None:
+    credentials = await client.register(name.strip())
+    remember(Identity(client.url, credentials.id, credentials.name, credentials.token))
+
+
+async def _ask_name(client: Client) -> str:
+    if not has_keyboard():
+        raise Failure(f"You are new at {client.url}: say who you are with --name.")
+    await client.games()  # no use asking if nobody is there
+    name: str = click.prompt("Your name (public and permanent)", err=True)
+    return name
+
+
+def _folder(server: str) -> Path:
+    home = os.environ.get("THREEROWS_CONFIG_DIR") or user_config_path("threerows", appauthor=False)
+    return Path(home) / "players" / _file_name(server.replace("://localhost:", "://127.0.0.1:"))
+
+
+def _file_name(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:20]
+
+
+@contextmanager
+def _reporting(action: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}"
+        raise Failure(f"Cannot {action} who you are ({cause}). THREEROWS_CONFIG_DIR can name another folder.") from None

@@ -1,0 +1,82 @@
+"""Finding a table: lists to choose from, and one with the settings asked for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import click
+from msgspec import DecodeError, json
+from rich.console import Console
+from rich.text import Text
+
+from threerows_cli.terminal.drawing import DRAWERS, heading
+from threerows_cli.terminal.keyboard import has_keyboard
+from threerows_cli.terminal.seats import name
+from threerows_cli.terminal.text import Failure
+from threerows_client import Client
+from threerows_domain.games import GAMES, read_options
+from threerows_domain.refusal import Refusal, quoted
+from threerows_domain.table.view import Summary
+
+T = TypeVar("T")
+
+
+class Wish(NamedTuple):
+    """The table that a player would like."""
+
+    game: str
+    seats: int
+    hands: int
+    options: Any
+    turn_seconds: int | None
+
+    def is_met_by(self, table: Summary) -> bool:
+        return self == (table.game, len(table.seats), table.hands, table.options, table.turn_seconds)
+
+
+def house_rules(game: str, rules: Sequence[str]) -> Any:
+    """A game's options from `NAME=VALUE` texts. A bare name switches a rule on."""
+    names = GAMES[game].options_type.__struct_fields__
+    options: dict[str, object] = {}
+    for text in rules:
+        rule, is_valued, value = (part.strip() for part in text.partition("="))
+        if rule.replace("-", "_") not in names:
+            raise Failure(f"{GAMES[game].name} has no house rule {quoted(rule)}. It has {', '.join(names)}.")
+        try:
+            options[rule.replace("-", "_")] = json.decode(value.lower(), type=bool | int) if is_valued else True
+        except (DecodeError, UnicodeError):
+            options[rule.replace("-", "_")] = value
+    try:
+        return read_options(GAMES[game], options)
+    except Refusal as refusal:
+        raise Failure(f"{refusal.message}. `threerows rules {game}` lists the choices.") from None
+
+
+async def waiting_table(client: Client, wish: Wish) -> str | None:
+    """A public table with those settings at which someone waits: for choice, one where you already sit."""
+    tables = (await client.tables(status="waiting", game=wish.game, limit=100)).tables
+    fitting = [table for table in tables if wish.is_met_by(table) and not (table.private or table.rated)]
+    for table in sorted(fitting, key=lambda table: table.seat is None):
+        if any(occupant and not occupant.bot for occupant in table.seats):
+            return table.table
+    return None
+
+
+def listed(tables: Sequence[Summary]) -> dict[str, Text]:
+    """A line for each table that can be drawn, by id."""
+    return {table.table: _line(table) for table in tables if table.game in DRAWERS}
+
+
+def choose(console: Console, choices: Mapping[T, Text], otherwise: str) -> T:
+    """Without a keyboard, the list is still printed, and then `otherwise` says what to do."""
+    for number, line in enumerate(choices.values(), start=1):
+        console.print(Text.assemble((f"{number:>3}  ", "bold"), line), soft_wrap=True)
+    if not has_keyboard():
+        raise Failure(otherwise)
+    chosen: int = click.prompt("Which one", type=click.IntRange(1, len(choices)), default=1)
+    return list(choices)[chosen - 1]
+
+
+def _line(table: Summary) -> Text:
+    players = Text(", ").join(name(table, seat) for seat, occupant in enumerate(table.seats) if occupant)
+    free = f" ({table.seats.count(None)} free)" if table.status == "waiting" else ""
+    return Text.assemble(heading(table), ": ", players, free)
