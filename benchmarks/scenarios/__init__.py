@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from benchmarks.figures import Figure
 from benchmarks.rig import Rig
-from benchmarks.scenarios import bots, compared, floods, footprint, long_match, scaling
+from benchmarks.scenarios import bots, compared, floods, footprint, lists, long_match, scaling
 
 SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "throughput": compared.throughput,
@@ -19,4 +19,5 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "bots": bots.bots,
     "storage": footprint.storage,
     "startup": footprint.startup,
+    "lists": lists.lists,
 }

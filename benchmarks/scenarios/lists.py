@@ -1,0 +1,109 @@
+"""Whether the lobby, a history and the leaderboard slow down as finished tables pile up."""
+
+import asyncio
+import random
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+from statistics import median
+from time import perf_counter
+from urllib.parse import quote
+
+from msgspec import json
+
+from benchmarks.figures import Figure, Goal, ratios
+from benchmarks.rig import Rig, redis_url
+from tests.support.servers import Server
+from tests.support.waiting import eventually
+from threerows_domain.games import GAMES, read_options
+from threerows_domain.table.commands import Actor, Join, Resign
+from threerows_domain.table.events import TableCreated
+from threerows_services.chance import new_id
+from threerows_services.node import Core
+from threerows_services.people.records import Tally
+from threerows_services.settings import Settings
+from threerows_services.store.opening import open_store
+from threerows_services.tables.tables import perform
+
+_GAME = "east-west"
+_FEW, _MANY = 10_000, 100_000
+_AT_ONCE = 250
+_PAGES, _WALKS = 10, 5
+_LISTS = {
+    "The lobby's finished tables": "/v1/tables?status=ended",
+    "A history": "/v1/players/{regular}/tables?game=east-west",
+    "The leaderboard": "/v1/leaderboard?game=east-west",
+}
+
+
+async def lists(rig: Rig) -> list[Figure]:
+    """A page of a list, with 100,000 finished tables against 10,000"""
+    figures = []
+    with ExitStack() as stack:
+        servers = {size: stack.enter_context(rig.serve()) for size in (_FEW, _MANY)}
+        regulars = {size: await _fill(server, size) for size, server in servers.items()}
+        for title, path in _LISTS.items():
+            times: dict[int, list[float]] = {size: [] for size in servers}
+            for _ in range(rig.rounds):
+                pages: dict[int, list[float]] = {size: [] for size in servers}
+                for size in list(servers) * _WALKS:
+                    pages[size] += _walk(servers[size], path.format(regular=regulars[size]))
+                for size in servers:
+                    times[size].append(1000 * median(pages[size]))
+            figures += [
+                Figure(f"{title}, at {_MANY:,}", "ms", times[_MANY]),
+                Figure(f"{title}, against {_FEW:,}", "×", ratios(times[_MANY], times[_FEW]), Goal("at most", 1.2)),
+            ]
+    return figures
+
+
+async def _fill(server: Server, size: int) -> str:
+    """Rated games, each resigned at once, through the services layer. Gives the player who sat at a tenth of them."""
+    settings, chance = Settings(redis_url=redis_url(server)), random.Random(0)
+    async with open_store(settings) as store:
+        core = Core(settings, store)
+        players = await asyncio.gather(*(core.players.register(f"Player {number}") for number in range(size // 10)))
+        regular, *others = (Actor(player.id, player.name, Tally().skill) for player, _ in players)
+        for first in range(0, size, _AT_ONCE):
+            pairs = [chance.sample(others, 2) for _ in range(first, min(size, first + _AT_ONCE))]
+            await asyncio.gather(
+                *(_finish(core, west if number % 10 else regular, east) for number, (west, east) in enumerate(pairs))
+            )
+
+        async def counted() -> bool:
+            return (await core.records.tally(regular.id, _GAME)).rated == size // 10
+
+        await eventually(counted, "the server to count the games", 600)
+        await core.background.close()
+    await asyncio.sleep(1)  # the regular's last game may be counted a moment before everyone else's
+    return regular.id
+
+
+async def _finish(core: Core, west: Actor, east: Actor) -> None:
+    settings = TableCreated(
+        table=new_id(20),
+        game=_GAME,
+        seats=2,
+        hands=1,
+        options=read_options(GAMES[_GAME], None),
+        host=west.id,
+        commitment="",
+        quick_match=True,
+    )
+    live = await core.tables.create(settings)
+    for actor, command in ((west, Join()), (east, Join()), (east, Resign())):
+        await perform(live, actor, command)
+
+
+def _walk(server: Server, path: str) -> list[float]:
+    """The seconds that each of the first pages takes, by a client light enough not to hide a difference."""
+    seconds, cursor = [], ""
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as http:
+        for _ in range(_PAGES):
+            started = perf_counter()
+            http.request("GET", path + cursor)
+            body = http.getresponse().read()
+            seconds.append(perf_counter() - started)
+            page = json.decode(body)
+            assert len(page.get("tables") or page.get("players", ())) == 20, page
+            cursor = f"&cursor={quote(page['cursor'])}"
+    return seconds
