@@ -21,6 +21,7 @@ T = TypeVar("T")
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 STORE_SETTINGS = ("redis_url", "data_dir", "prefix")
+INDEX_SETTINGS = (*STORE_SETTINGS, "idle_waiting_seconds", "idle_playing_seconds")
 _TOOL_PATIENCE_SECONDS = 30
 
 

@@ -48,6 +48,8 @@ class QuickMatcher:
                     if table := await self._own_table(actor.id, game, seats):
                         return table
                     live = await self._filling(queue, (pointer or b"").decode(), actor, game, seats)
+                    if live and live.table.seat_of(actor.id) is not None:
+                        return live.table
                     join = Join(entropy=entropy)
                     if live and await attempt(live, await self._hosting.prepare(live, actor, join, caller), join):
                         return live.table

@@ -85,7 +85,7 @@ class Store:
 
     async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
         """Matching keys, a batch at a time; a key may come twice. For tools: the server never scans."""
-        for partition in self._one_partition_each():
+        for partition in self.one_partition_each():
             cursor = b"0"
             while True:
                 cursor, keys = await self.call(partition, "SCAN", cursor, "MATCH", pattern, "COUNT", 1000)
@@ -95,7 +95,7 @@ class Store:
 
     async def reachable(self) -> bool:
         try:
-            await asyncio.gather(*(self.call(partition, "PING") for partition in self._one_partition_each()))
+            await asyncio.gather(*(self.call(partition, "PING") for partition in self.one_partition_each()))
         except Unavailable:
             return False
         return True
@@ -109,7 +109,7 @@ class Store:
         await self.topology.close()
         await self.connections.close()
 
-    def _one_partition_each(self) -> list[int]:
+    def one_partition_each(self) -> list[int]:
         return list({address: partition for partition, address in enumerate(self.topology.primaries)}.values())
 
     def _grouped(self, jobs: Sequence[Job], todo: Sequence[int]) -> dict[Address, list[Sequence[int]]]:

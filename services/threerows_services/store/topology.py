@@ -23,7 +23,7 @@ class Topology:
     async def refresh(self) -> None:
         """Ask the sentinels or the cluster, each in turn until one knows. Raises the last failure if none does."""
         if self._url.kind == "single":
-            return None
+            return
         ask = self._ask_sentinel if self._url.kind == "sentinel" else self._ask_cluster
         *others, last = self._guides
         for guide in others:

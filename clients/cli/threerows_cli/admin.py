@@ -1,0 +1,66 @@
+"""`threerows admin`: list tables, end one, ban a player."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import click
+
+from threerows_cli.operating import STORE_SETTINGS, run_tool, setting_options
+from threerows_domain.games import GAMES
+from threerows_domain.table.commands import SERVER, Abandon
+from threerows_domain.table.state import Status, Table
+from threerows_services.node import Core
+from threerows_services.room.lobby import OPEN_STATUSES, STATUSES
+from threerows_services.tables.effects import OPEN, PUBLIC
+from threerows_services.tables.tables import perform
+
+
+@click.group()
+def admin() -> None:
+    """List tables, end one, or ban a player."""
+
+
+@admin.command()
+@click.option("--status", type=click.Choice(STATUSES), help="By default, waiting and playing. Ended lists public ones.")
+@click.option("--game", type=click.Choice(list(GAMES)))
+@click.option("--limit", type=click.IntRange(1, 1000), default=50, show_default=True)
+@setting_options(STORE_SETTINGS)
+def tables(status: Status | None, game: str | None, limit: int, **options: Any) -> None:
+    """List the newest tables, private ones too."""
+    games, statuses = [game] if game else list(GAMES), [status] if status else OPEN_STATUSES
+    found, more = run_tool(options, lambda core: core.lobby.page([OPEN, PUBLIC], games, statuses, None, limit))
+    click.echo("\n".join(map(_line, found)) or "No tables.")
+    if more:
+        click.echo("There are more: raise --limit.", err=True)
+
+
+@admin.command()
+@click.argument("table")
+@setting_options((*STORE_SETTINGS, "wait_replicas"))
+def end(table: str, **options: Any) -> None:
+    """End TABLE as abandoned. Its log is kept."""
+
+    async def abandon(core: Core) -> None:
+        await perform(await core.tables.open(table), SERVER, Abandon())
+
+    run_tool(options, abandon)
+    click.echo(f"Ended table {table}")
+
+
+@admin.command()
+@click.argument("player")
+@click.option("--lift", is_flag=True, help="Let the player back in.")
+@setting_options((*STORE_SETTINGS, "wait_replicas"))
+def ban(player: str, lift: bool, **options: Any) -> None:
+    """Refuse the token of PLAYER (an id), close their sockets, and take them off the leaderboards."""
+    found = run_tool(options, lambda core: core.players.ban(player, banned=not lift))
+    click.echo(f"{'Lifted the ban on' if lift else 'Banned'} {found.name!r} ({found.id})")
+
+
+def _line(table: Table) -> str:
+    settings = table.settings
+    moved = datetime.fromtimestamp(table.at / 1000, UTC).strftime("%Y-%m-%d %H:%M")
+    seats = ", ".join(f"{seat.name!r} ({seat.player})" if seat else "free" for seat in table.seats)
+    kind = "private" if settings.private else "public"
+    hand = f"hand {table.hand}/{settings.hands}"
+    return f"{table.id}  {settings.game:13}  {table.status:7}  {kind:7}  {hand}  {moved}  {seats}"

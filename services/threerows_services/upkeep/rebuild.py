@@ -1,0 +1,72 @@
+"""Recreating every projection from the streams alone. Safe beside live servers, and safe to run again."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from threerows_domain.table.state import Table, fold
+from threerows_services.chance import now
+from threerows_services.errors import Unavailable
+from threerows_services.log import checkpoints
+from threerows_services.log.log import Place, Rewound, place_of
+from threerows_services.log.reader import Head
+from threerows_services.node import Core
+from threerows_services.store.keys import PARTITIONS, partition_of
+from threerows_services.upkeep.progress import Progress, batches, every_id
+
+_MAX_TRIES = 100
+
+
+async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> int:
+    """Returns how many tables there are. After a restore, idle time counts from now, since nobody could move."""
+    keys, write = core.store.keys, core.commands.write
+    # Players go first, each atomically; then whatever a live node credits meanwhile is put right by the last stage.
+    owners = sorted({*await every_id(core.store, "history"), *await every_id(core.store, "records")})
+    for players in batches(owners, "Clearing", progress):
+        await asyncio.gather(
+            *(
+                write(partition_of(id), ("UNLINK", keys.of("history", id)), ("UNLINK", keys.of("records", id)))
+                for id in players
+            )
+        )
+    # The schedules stay, so that clocks keep running: a wrong time in one is corrected when it comes.
+    await asyncio.gather(
+        *(
+            write(partition, *(("UNLINK", keys.shared(partition, name)) for name in ("lobby", "leaders")))
+            for partition in range(PARTITIONS)
+        )
+    )
+    tables = await every_id(core.store, "table")
+    for batch in batches(tables, "Rebuilding", progress):
+        try:
+            await core.records.credit(await asyncio.gather(*(_reindex(core, id, restored) for id in batch)))
+        except Rewound:
+            raise Unavailable("a log changed while it was read; run this again") from None
+    return len(tables)
+
+
+async def _reindex(core: Core, id: str, restored: bool) -> Table:
+    place, effects = place_of(core.store.keys, id), core.shell.effects
+    _, (first,) = await core.shell.log.page(place, None, 1, count=1)
+    head = Head(fold(None, first.events), first.mark, first.secret)
+    await core.commands.write(place.partition, ("UNLINK", place.checkpoints))
+    for _ in range(_MAX_TRIES):
+        await _read_on(core, place, head)
+        table = head.table
+        due = effects.clock_due(replace(table, at=now()) if restored else table)
+        if await core.shell.log.amend(
+            place, head.id, [*effects.between(None, table), effects.schedule("clocks", table, due)]
+        ):
+            return table
+    raise Unavailable(f"table {id} never stood still")
+
+
+async def _read_on(core: Core, place: Place, head: Head) -> None:
+    async for entries in core.shell.log.pages(place, head.table.settings.game, head.table.seq, head.mark):
+        for entry in entries:
+            head.take(entry)
+            if number := checkpoints.crossed(entry):
+                await core.commands.write(
+                    place.partition, *checkpoints.saving(place, head.table, head.mark, head.receipts)
+                )
+                head.rely_on(number)
