@@ -96,4 +96,13 @@ def _takes_gzip(accepted: str) -> bool:
 def _read(path: Path, modified: int) -> _File:
     """`modified` is only part of the cache's key: an edited file is served without a restart."""
     plain = path.read_bytes()
+    if path == _STATIC / "index.html":
+        plain = plain.replace(b"<!-- modules -->", _preloads().encode())
     return _File(plain, gzip.compress(plain, mtime=0), sha256(plain).hexdigest()[:20])
+
+
+def _preloads() -> str:
+    """Unbundled modules would arrive one level of imports at a time; named up front, they come together."""
+    modules = [*_STATIC.glob("app/**/*.js"), *_STATIC.glob("vendor/*.js"), _STATIC / "sdk" / "threerows.js"]
+    names = sorted(module.relative_to(_STATIC).as_posix() for module in modules)
+    return "".join(f'<link rel="modulepreload" href="/static/{name}" />' for name in names)

@@ -1,0 +1,33 @@
+import { Chip } from "../cards/card.js";
+import { icon } from "../parts/icons.js";
+import { h, html, useMemo } from "../ui.js";
+import { checkHand } from "./check.js";
+
+/** @import { Scene } from "../table/scene.js" */
+
+/** @param {{scene: Scene}} props */
+export function DealCheck({ scene: { game, connection, hand } }) {
+  const { commitment, seed, mix, deck, checks } = useMemo(() => checkHand(game, connection.events, hand), [hand.ended]);
+  const fair = checks.every(({ holds }) => holds);
+  return html`<div class="stack deal-check">
+    <h2 class=${fair ? "gain" : "loss"}><span role="alert">${fair ? "This deal checks out" : "This deal does not check out"}</span></h2>
+    <ul class="stack">
+      ${checks.map(
+        ({ claim, holds }) => html`<li>
+        <span class=${holds ? "gain" : "loss"} role="img" aria-label=${holds ? "True:" : "False:"}>${icon(holds ? "tick" : "cross")}</span>${claim}
+      </li>`,
+      )}
+    </ul>
+    <details>
+      <summary>The working</summary>
+      <dl>
+        <dt>Commitment</dt><dd><code>${commitment}</code></dd>
+        <dt>Seed of hand ${hand.number}</dt><dd><code>${seed}</code></dd>
+        <dt>The players' entropy</dt><dd><code>${mix}</code></dd>
+        <dt>The deck, in order of SHA-256(seed|entropy|deal|card)</dt>
+        <dd class="chips">${deck.map((card) => h(Chip, { card }))}</dd>
+      </dl>
+    </details>
+    <p class="fine">Worked out in this browser. It shows that the cards were fixed before play, not that nobody could see them.</p>
+  </div>`;
+}

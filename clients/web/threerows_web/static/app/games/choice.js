@@ -1,0 +1,18 @@
+import { Choice } from "../parts/controls.js";
+import { setQuery } from "../router.js";
+import { h, useState } from "../ui.js";
+import { GAMES, gameFor } from "./index.js";
+
+/** @import { Game } from "./index.js" */
+
+/** The game that a screen is about, kept in the address, and the control that changes it. @returns {[Game, unknown]} */
+export function useGameChoice() {
+  const [game, setGame] = useState(() => gameFor(new URLSearchParams(location.search).get("game")) ?? GAMES[0]);
+  const onChange = (/** @type {Game} */ chosen) => {
+    setGame(chosen);
+    setQuery("game", chosen.id);
+  };
+  /** @type {[Game, string][]} */
+  const options = GAMES.map((game) => [game, game.name]);
+  return [game, h(Choice, { label: "Game", options, value: game, onChange })];
+}

@@ -1,0 +1,125 @@
+// Loading, acting and listening, as every screen does them.
+import { ThreeRowsError } from "../sdk/threerows.js";
+import { ask, useIdentity } from "./identity.js";
+import { useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
+
+/** @import { Client } from "../sdk/threerows.js" */
+
+const RETRY_PAUSE = 3000;
+const FIELDS = "select, input:not([type=range], [type=checkbox])";
+
+/** A refusal in words. Anything else is a bug, and is reported as one too. @param {unknown} error */
+export function explained(error) {
+  if (error instanceof ThreeRowsError) return error.message;
+  reportError(error);
+  return "Something went wrong on this page.";
+}
+
+/**
+ * What `request` answers, asked again when `inputs` or the player change, and `every` so many milliseconds while the
+ * tab is in view. A passing failure is tried again by itself. `value` is always for the current inputs; `latest`
+ * keeps the last answer while the next is on its way. A null `request` asks nothing.
+ * @template T
+ * @param {((client: Client, signal: AbortSignal) => Promise<T>) | null} request
+ * @param {unknown[]} inputs
+ * @param {{every?: number, delay?: number}} [timing]
+ * @returns {{value?: T, latest?: T, problem?: string}}
+ */
+export function useAnswer(request, inputs, { every, delay = 0 } = {}) {
+  const key = JSON.stringify([useIdentity().player?.token, Boolean(request), inputs]);
+  const [state, setState] = useState(/** @type {{key?: string, value?: T, latest?: T, problem?: string}} */ ({}));
+  useLayoutEffect(() => {
+    if (!request) return;
+    const stop = new AbortController();
+    const load = async (first = false) => {
+      let again = every;
+      try {
+        if (first || !document.hidden) {
+          const value = await ask((client) => request(client, stop.signal));
+          if (!stop.signal.aborted) setState({ key, value, latest: value });
+        } else again ??= RETRY_PAUSE;
+      } catch (error) {
+        if (stop.signal.aborted) return;
+        const problem = explained(error);
+        setState((old) => ({ key, problem, value: old.key === key ? old.value : undefined }));
+        if (error instanceof ThreeRowsError && error.retry) again ??= RETRY_PAUSE;
+      }
+      if (again && !stop.signal.aborted) timer = setTimeout(load, again);
+    };
+    let timer = setTimeout(() => load(true), delay);
+    return () => {
+      stop.abort();
+      clearTimeout(timer);
+    };
+  }, [key]);
+  return state.key === key ? state : { latest: state.latest };
+}
+
+/**
+ * A list that grows a page at a time. Give the component that uses it a `key`, to start afresh for other inputs.
+ * @template T
+ * @param {(client: Client, cursor: string | null) => Promise<{items: readonly T[], cursor: string | null}>} request
+ */
+export function usePages(request) {
+  const [earlier, setEarlier] = useState({
+    items: /** @type {T[]} */ ([]),
+    cursor: /** @type {string | null} */ (null),
+  });
+  const { value, problem } = useAnswer((client) => request(client, earlier.cursor), [earlier.cursor]);
+  const items = [...earlier.items, ...(value?.items ?? [])];
+  const more = value?.cursor ? () => setEarlier({ items, cursor: value.cursor }) : null;
+  return { items: value || earlier.cursor ? items : undefined, more, problem };
+}
+
+/** Runs what a button does, one at a time, and keeps its failure to be shown beside that button. */
+export function useAction() {
+  const [state, setState] = useState({ busy: false, problem: "" });
+  const running = useRef(false);
+  /** @param {() => Promise<unknown>} action */
+  async function run(action) {
+    if (running.current) return;
+    running.current = true;
+    setState({ busy: true, problem: "" });
+    const problem = await action().then(() => "", explained);
+    running.current = false;
+    setState({ busy: false, problem });
+  }
+  return { ...state, run, forget: () => setState((old) => ({ ...old, problem: "" })) };
+}
+
+/** @param {string} title */
+export function useTitle(title) {
+  useEffect(() => void (document.title = title ? `${title} · Three Rows` : "Three Rows"), [title]);
+}
+
+/** Keys for the whole page, except where a field has its own use for them. @param {Record<string, () => void>} actions */
+export function useKeys(actions) {
+  const current = useRef(actions);
+  current.current = actions;
+  useLayoutEffect(() => {
+    const listener = (/** @type {KeyboardEvent} */ event) => {
+      const inField = event.target instanceof Element && event.target.matches(FIELDS);
+      const action = current.current[event.key];
+      if (!action || inField || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      // A held arrow scrubs, but a held digit must not play the next card too.
+      if (!event.repeat || event.key.startsWith("Arrow")) action();
+    };
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}
+
+/**
+ * Run the latest `action` once, `delay` milliseconds after `cause` last changed. A null `action` waits for nothing.
+ * @param {(() => void) | null} action @param {number} delay @param {unknown} cause
+ */
+export function useTimeout(action, delay, cause) {
+  const current = useRef(action);
+  current.current = action;
+  useLayoutEffect(() => {
+    if (!action) return;
+    const timer = setTimeout(() => current.current?.(), delay);
+    return () => clearTimeout(timer);
+  }, [cause, !action]);
+}

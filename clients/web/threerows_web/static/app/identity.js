@@ -1,0 +1,70 @@
+// Who this browser is, and the SDK client that speaks for them.
+import { Client, ThreeRowsError } from "../sdk/threerows.js";
+import { SavedStore, Store } from "./store.js";
+
+/** @import { Credentials } from "../sdk/types.js" */
+
+const MOODS = "Amber Bold Brisk Calm Clever Gentle Keen Lucky Merry Nimble Quiet Sly Steady Swift Wily".split(" ");
+const BIRDS = "Crane Curlew Finch Heron Kestrel Lark Magpie Osprey Owl Plover Puffin Raven Robin Tern Wren".split(" ");
+
+/** @param {string[]} words */
+const anyOf = (words) => words[Math.floor(Math.random() * words.length)];
+
+const saved = new SavedStore("player", /** @type {Credentials | null} */ (null));
+
+/** A token that the server refused. It stays saved until replaced, since a ban can be lifted. */
+const refused = new Store(/** @type {string | null} */ (null));
+
+/** What the name field holds until there is a player. It starts filled, so that a first game is one click away. */
+export const chosenName = new Store(saved.value?.name ?? `${anyOf(MOODS)} ${anyOf(BIRDS)}`);
+
+const player = () => (saved.value?.token === refused.value ? null : saved.value);
+
+/** A hook: the player, or null for a visitor. `lapsed` says that the saved one is no longer accepted. */
+export function useIdentity() {
+  saved.use();
+  refused.use();
+  return { player: player(), lapsed: saved.value !== player() };
+}
+
+/** @param {Credentials | null} credentials */
+export const become = (credentials) => saved.set(credentials);
+
+/** Stop sending `token` if `error` says that the server refused it. @param {unknown} error @param {string | null} token */
+export function noticeRefusal(error, token) {
+  const isRefusal = token !== null && error instanceof ThreeRowsError && error.code === "unauthorized";
+  if (isRefusal && token === saved.value?.token) refused.set(token);
+  return isRefusal;
+}
+
+export const newClient = () => new Client(location.origin, { token: player()?.token ?? null, retries: 3 });
+
+/**
+ * Make requests as whoever this browser is now.
+ * @template T
+ * @param {(client: Client) => Promise<T>} requests
+ */
+export async function ask(requests) {
+  const client = newClient();
+  const { token } = client;
+  try {
+    return await requests(client);
+  } catch (error) {
+    noticeRefusal(error, token);
+    throw error;
+  }
+}
+
+/**
+ * As `ask`, after registering the chosen name if there is no player yet.
+ * @template T
+ * @param {(client: Client) => Promise<T>} requests
+ */
+export async function askAsPlayer(requests) {
+  if (!player()) {
+    const name = chosenName.value.trim();
+    if (!name) throw new ThreeRowsError("bad_request", "Type a name first.");
+    become(await newClient().register(name));
+  }
+  return ask(requests);
+}

@@ -1,0 +1,54 @@
+// The frame around every screen, and which screen goes with which address.
+import { CardArt } from "./cards/art.js";
+import { AccountPage } from "./pages/account.js";
+import { LeaderboardPage } from "./pages/leaderboard.js";
+import { LobbyPage } from "./pages/lobby.js";
+import { NewTablePage } from "./pages/new-table.js";
+import { PlayerPage } from "./pages/player.js";
+import { RulesPage } from "./pages/rules.js";
+import { Header } from "./parts/header.js";
+import { DeadEnd } from "./parts/notices.js";
+import { address, followLinks } from "./router.js";
+import { ScorerPage } from "./scorer/page.js";
+import { TablePage } from "./table/page.js";
+import { h, html, render, useEffect, useErrorBoundary, useRef } from "./ui.js";
+
+/** The server answers these same paths with this page. @type {[RegExp, (props: {id: string}) => any][]} */
+const SCREENS = [
+  [/^\/$/, LobbyPage],
+  [/^\/t\/([^/]+)\/?$/, TablePage],
+  [/^\/p\/([^/]+)\/?$/, PlayerPage],
+  [/^\/new\/?$/, NewTablePage],
+  [/^\/leaderboard\/?$/, LeaderboardPage],
+  [/^\/scorer\/?$/, ScorerPage],
+  [/^\/rules\/?$/, RulesPage],
+  [/^\/me\/?$/, AccountPage],
+];
+
+/** @param {string} path */
+const screenAt = (path) => SCREENS.find(([pattern]) => pattern.test(path));
+
+/** @param {{path: string}} props */
+function Screen({ path }) {
+  const [fault] = useErrorBoundary(reportError);
+  if (fault) return h(DeadEnd, { title: "This page has a fault", text: "Reload it: no move of yours is lost." });
+  const screen = screenAt(path);
+  if (!screen) return h(DeadEnd, { title: "No such page", text: "Check the address." });
+  return h(screen[1], { id: screen[0].exec(path)?.[1] ?? "" });
+}
+
+function App() {
+  const url = address.use();
+  const main = useRef(/** @type {HTMLElement | null} */ (null));
+  const arrival = useRef(url);
+  useEffect(() => {
+    // After a page load, keyboards and screen readers start from the top. Following a link should feel the same.
+    if (url !== arrival.current) main.current?.focus({ preventScroll: true });
+  }, [url]);
+  return html`
+    ${h(CardArt, {})}${h(Header, { path: url.pathname })}
+    <main ref=${main} tabindex="-1">${h(Screen, { key: url.href, path: url.pathname })}</main>`;
+}
+
+followLinks((path) => Boolean(screenAt(path)));
+render(h(App, {}), document.body.appendChild(document.createElement("div")));

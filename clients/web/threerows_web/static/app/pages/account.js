@@ -1,0 +1,89 @@
+// Your own page. A player is a token, called a key here; it is copied by hand because tokens never go in a URL.
+import { Client, ThreeRowsError } from "../../sdk/threerows.js";
+import { useAction, useAnswer, useTitle } from "../hooks.js";
+import { ask, askAsPlayer, become, useIdentity } from "../identity.js";
+import { Confirm, CopyField, NameField, setting } from "../parts/controls.js";
+import { problemNote } from "../parts/notices.js";
+import { h, html, typed, useState } from "../ui.js";
+import { History, PlayerRecord } from "./player.js";
+
+export function AccountPage() {
+  const { player } = useIdentity();
+  const { latest, problem } = useAnswer(player && ((client) => client.me()), []);
+  if (!player) return h(SignIn, {});
+  return html`<div class="page narrow" key=${player.id}>
+    ${latest?.id === player.id ? h(PlayerRecord, { profile: latest }) : html`<h1><bdi>${player.name}</bdi></h1>`}
+    ${problemNote(problem)}${h(History, { player: player.id })}${h(YourKey, { token: player.token })}
+  </div>`;
+}
+
+/** @param {{token: string}} props */
+function YourKey({ token }) {
+  const [shown, setShown] = useState(false);
+  const [replaced, setReplaced] = useState(false);
+  const { run, problem } = useAction();
+  const replace = () =>
+    run(async () => {
+      become(await ask((client) => client.rotateToken()));
+      await ask((client) => client.me()); // the old key works until the new one is first used
+      setReplaced(true);
+    });
+  const show = html`<button class="button" onClick=${() => setShown(!shown)}>${shown ? "Hide" : "Show"} my key</button>`;
+  const confirm = (/** @type {Parameters<typeof Confirm>[0]} */ props) =>
+    html`<div class="cluster">${h(Confirm, props)}</div>`;
+  return html`<section class="panel">
+    <h2>Your key</h2>
+    <div>
+      ${setting("Play in another browser", "Choose Sign in there and paste your key. Whoever has it can play as you.", [
+        show,
+        shown && h(CopyField, { label: "Your key", text: token, action: "Copy" }),
+      ])}
+      ${setting("Replace the key", "Signs out every other browser and program.", [
+        confirm({ label: "Replace my key", question: "Yes, replace it", onConfirm: replace }),
+        replaced && html`<p class="gain" role="status">Replaced. The old key no longer works.</p>`,
+        problemNote(problem),
+      ])}
+      ${setting(
+        "Sign out",
+        "Copy your key first: without it, this player is gone for good.",
+        confirm({ label: "Sign out", question: "Yes, forget my key", onConfirm: () => become(null) }),
+      )}
+    </div>
+  </section>`;
+}
+
+/** @param {string} token */
+async function signIn(token) {
+  if (!/^[!-~]+$/.test(token)) throw new ThreeRowsError("unauthorized", "That is not a key. Copy it again, whole.");
+  const { id, name } = await new Client(location.origin, { token }).me();
+  become({ id, name, token });
+}
+
+function SignIn() {
+  useTitle("Sign in");
+  const [key, setKey] = useState("");
+  const [naming, entering] = [useAction(), useAction()];
+  /** @param {typeof naming} action @param {() => Promise<unknown>} work */
+  const submit = (action, work) => (/** @type {Event} */ event) => {
+    event.preventDefault();
+    action.run(work);
+  };
+  return html`<div class="page narrow">
+    <h1>Sign in</h1>
+    <form class="panel stack" onSubmit=${submit(naming, () => askAsPlayer(async () => {}))}>
+      <h2>New here</h2>
+      ${h(NameField, {})}${problemNote(naming.problem)}
+      <div><button class="button primary">Take this name</button></div>
+    </form>
+    <form class="panel stack" onSubmit=${submit(entering, () => signIn(key.trim()))}>
+      <h2>Already playing in another browser</h2>
+      <p class="fine">Open your own page there, choose Show my key, and paste it here.</p>
+      <div class="copy-field">
+        <input required aria-label="Your key" autocomplete="off" autocapitalize="off" spellcheck=${false} value=${key}
+          onInput=${(/** @type {Event} */ event) => setKey(typed(event))} />
+        <button class="button">Use this key</button>
+      </div>
+      ${problemNote(entering.problem)}
+    </form>
+  </div>`;
+}

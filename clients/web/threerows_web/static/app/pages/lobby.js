@@ -1,0 +1,94 @@
+import { GAMES } from "../games/index.js";
+import { useAction, useAnswer, useTitle } from "../hooks.js";
+import { askAsPlayer, useIdentity } from "../identity.js";
+import { Choice, NameField } from "../parts/controls.js";
+import { useGames } from "../parts/house-rules.js";
+import { icon } from "../parts/icons.js";
+import { problemNote } from "../parts/notices.js";
+import { TableList } from "../parts/table-list.js";
+import { navigate } from "../router.js";
+import { SavedStore } from "../store.js";
+import { h, html, useState } from "../ui.js";
+import { LEVELS, openTable } from "../table/opening.js";
+
+/** @import { GameInfo, Summary } from "../../sdk/types.js" */
+/** @import { Game } from "../games/index.js" */
+/** @import { Level } from "../table/opening.js" */
+
+const REFRESH = { every: 5000 };
+const FIRST_SHOWN = 6;
+const MOST_SHOWN = 100;
+
+const botLevel = new SavedStore("level", /** @type {Level} */ ("medium"));
+
+export function LobbyPage() {
+  const { player } = useIdentity();
+  const games = useGames().value;
+  const mine = useAnswer(player && ((client) => client.me()), [], REFRESH).value?.tables ?? [];
+  const myTurn = mine.some(({ seat, to_act }) => seat !== null && to_act.includes(seat));
+  useTitle(myTurn ? "Your turn" : "");
+  const level = h(Choice, {
+    label: "The computer's level",
+    options: LEVELS,
+    value: botLevel.use(),
+    onChange: (level) => botLevel.set(level),
+  });
+  return html`<div class="page">
+    <div class="welcome">
+      <div>
+        <h1>Poker without the betting</h1>
+        <p class="quiet">Two quick games of three hands each. No sign-up, and every deal can be checked.</p>
+      </div>
+      ${h(NameField, {})}
+    </div>
+    ${
+      mine.length > 0 &&
+      html`<section class="panel">
+      <h2>Your tables</h2>
+      ${h(TableList, { tables: mine, games, empty: "", player: player?.id })}
+    </section>`
+    }
+    <div class="offers">${GAMES.map((game) => h(Offer, { game }))}</div>
+    <div class="cluster level"><span class="quiet">The computer plays</span>${level}</div>
+    <div class="listings">
+      ${h(Listing, { status: "waiting", title: "Waiting for players", empty: "Nobody is waiting. Open a table!", games })}
+      ${h(Listing, { status: "playing", title: "Playing now", empty: "No game is on.", games })}
+      ${h(Listing, { status: "ended", title: "Finished", empty: "No game has finished yet.", games })}
+    </div>
+    <p class="fine colophon">Everything here goes through a public protocol. <a href="/docs">Write your own client or bot.</a></p>
+  </div>`;
+}
+
+/** A game, and the three ways into it. @param {{game: Game}} props */
+function Offer({ game }) {
+  const { run, busy, problem } = useAction();
+  const playComputer = () => run(() => openTable(game.id, { private: true }, { bots: botLevel.value }));
+  const quickMatch = () =>
+    run(async () => navigate(`/t/${(await askAsPlayer((client) => client.quickMatch(game.id, { seats: 2 }))).table}`));
+  return html`<section class="panel offer" aria-label=${game.name}>
+    <div class="felt picture" aria-hidden="true">${h(game.Picture, {})}</div>
+    <div class="stack">
+      <div class="cluster spread"><h2 class="display">${game.name}</h2><a href="/rules?game=${game.id}">How to play</a></div>
+      <p class="quiet">${game.tagline}</p>
+      <div class="ways-in">
+        <button class="button primary" aria-disabled=${busy} onClick=${playComputer}>${icon("bot")}Play the computer</button>
+        <button class="button" aria-disabled=${busy} onClick=${quickMatch}>${icon("bolt")}Quick match</button>
+        <a class="button" href="/new?game=${game.id}">${icon("plus")}New table</a>
+      </div>
+      ${problemNote(problem)}
+    </div>
+  </section>`;
+}
+
+/** @param {{status: Summary["status"], title: string, empty: string, games?: GameInfo[]}} props */
+function Listing({ status, title, empty, games }) {
+  const { player } = useIdentity();
+  const [limit, setLimit] = useState(FIRST_SHOWN);
+  const { latest, problem } = useAnswer((client) => client.tables({ status, limit }), [limit], REFRESH);
+  const more = () => setLimit(Math.min(MOST_SHOWN, limit * 3));
+  return html`<section class="panel" aria-label=${title}>
+    <h2>${title}</h2>
+    ${problemNote(problem) ?? h(TableList, { tables: latest?.tables, games, empty, player: player?.id })}
+    ${latest?.cursor && limit < MOST_SHOWN && html`<button class="button slim bare" onClick=${more}>Show more</button>`}
+  </section>`;
+}

@@ -1,0 +1,49 @@
+import { gameFor } from "../games/index.js";
+import { useAnswer, usePages, useTitle } from "../hooks.js";
+import { useGames } from "../parts/house-rules.js";
+import { DeadEnd, problemNote } from "../parts/notices.js";
+import { TableList } from "../parts/table-list.js";
+import { h, html } from "../ui.js";
+import { counted } from "../words.js";
+
+/** @import { Profile } from "../../sdk/types.js" */
+
+/** @param {{id: string}} props */
+export function PlayerPage({ id }) {
+  const { value: profile, problem } = useAnswer((client) => client.player(id), [id]);
+  if (problem) return h(DeadEnd, { title: "No player to show", text: problem });
+  return profile && html`<div class="page narrow">${h(PlayerRecord, { profile })}${h(History, { player: id })}</div>`;
+}
+
+/** @param {{profile: Profile}} props */
+export function PlayerRecord({ profile }) {
+  useTitle(profile.name);
+  const since = new Date(profile.created).toLocaleDateString("en-GB", { dateStyle: "long" });
+  return html`
+    <div><h1><bdi>${profile.name}</bdi></h1><p class="quiet">Playing since ${since}</p></div>
+    <div class="records">
+      ${profile.records.map(
+        ({ game, rating, deviation, rated, won, drawn, lost }) => html`<section class="panel">
+          <h2>${gameFor(game)?.name ?? game}</h2>
+          <p class="rating display">${rating ?? "Unrated"}</p>
+          <p class="fine">${rating === null ? "A quick match earns a rating." : `±${deviation} after ${counted(rated, "rated game")}`}</p>
+          <div class="share" aria-hidden="true">${[won, drawn, lost].map((count) => html`<span style=${{ flexGrow: count }} />`)}</div>
+          <p>${won} won · ${drawn} drawn · ${lost} lost</p>
+        </section>`,
+      )}
+    </div>`;
+}
+
+/** @param {{player: string}} props */
+export function History({ player }) {
+  const games = useGames().value;
+  const { items, more, problem } = usePages(async (client, cursor) => {
+    const page = await client.history(player, { cursor, limit: 10 });
+    return { items: page.tables, cursor: page.cursor };
+  });
+  return html`<section class="panel" aria-label="History">
+    <h2>History</h2>
+    ${(items || !problem) && h(TableList, { tables: items, games, player, empty: "No finished games yet." })}
+    ${problemNote(problem)}${more && html`<button class="button slim bare" onClick=${more}>Show more</button>`}
+  </section>`;
+}

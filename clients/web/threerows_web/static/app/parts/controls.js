@@ -1,0 +1,104 @@
+// Controls that more than one screen uses.
+import { useTimeout } from "../hooks.js";
+import { chosenName, useIdentity } from "../identity.js";
+import { classes, h, html, typed, useId, useRef, useState } from "../ui.js";
+import { icon } from "./icons.js";
+
+/** @import { ComponentChildren } from "../../vendor/preact.js" */
+
+/**
+ * One of a few, all in view.
+ * @param {{label: string, options: [any, string][], value: unknown, onChange: (value: any) => void}} props
+ */
+export function Choice({ label, options, value, onChange }) {
+  const group = useId();
+  return html`<div class="choice" role="radiogroup" aria-label=${label}>
+    ${options.map(
+      ([option, text]) => html`<label>
+        <input type="radio" name=${group} checked=${option === value} onChange=${() => onChange(option)} />${text}
+      </label>`,
+    )}
+  </div>`;
+}
+
+/** @param {{label: string, value: boolean, onChange: (value: boolean) => void}} props */
+export function Switch({ label, value, onChange }) {
+  return html`<input class="switch" type="checkbox" role="switch" aria-label=${label} checked=${value}
+    onChange=${() => onChange(!value)} />`;
+}
+
+/** A line of a form: a name, what it means, and its control. @param {string} title @param {string} about @param {ComponentChildren} control */
+export const setting = (title, about, control) => html`<div class="setting">
+  <div><b>${title}</b>${about && html`<p class="fine">${about}</p>`}</div>
+  ${control}
+</div>`;
+
+/** A button for what cannot be undone: it asks first. @param {{label: ComponentChildren, question: string, onConfirm: () => void, class?: string}} props */
+export function Confirm({ label, question, onConfirm, class: extra }) {
+  const [asking, setAsking] = useState(false);
+  const button = useRef(/** @type {HTMLElement | null} */ (null));
+  const answer = (/** @type {boolean} */ yes) => {
+    setAsking(!asking);
+    if (!yes) button.current?.focus();
+    else if (asking) onConfirm();
+  };
+  return html`
+    <button ref=${button} type="button" class=${classes("button", extra, asking && "danger")} onClick=${() => answer(true)}
+      aria-live="polite">${asking ? question : label}</button>
+    ${asking && html`<button type="button" class=${classes("button bare", extra)} onClick=${() => answer(false)}>Cancel</button>`}`;
+}
+
+/** @param {{label: string, text: string, class?: string}} props */
+export function CopyButton({ label, text, class: extra }) {
+  const [outcome, setOutcome] = useState("");
+  useTimeout(outcome ? () => setOutcome("") : null, 2000, outcome);
+  const onClick = async () => setOutcome((await copy(text)) ? "Copied" : "The browser would not copy");
+  return html`<button type="button" class=${classes("button", extra)} onClick=${onClick} aria-live="polite">
+    ${icon(outcome === "Copied" ? "tick" : "link")}${outcome || label}
+  </button>`;
+}
+
+/** `navigator.clipboard` is missing on plain HTTP, where only the old way works. @param {string} text */
+async function copy(text) {
+  if (navigator.clipboard)
+    return navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
+  const supply = (/** @type {ClipboardEvent} */ event) => {
+    event.preventDefault();
+    event.clipboardData?.setData("text/plain", text);
+  };
+  addEventListener("copy", supply);
+  const copied = document.execCommand("copy");
+  removeEventListener("copy", supply);
+  return copied;
+}
+
+/** Text to take away, with a button that copies it. @param {{label: string, text: string, action: string}} props */
+export function CopyField({ label, text, action }) {
+  const selectAll = (/** @type {FocusEvent} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
+  return html`<div class="copy-field">
+    <input readonly aria-label=${label} value=${text} onFocus=${selectAll} />${h(CopyButton, { label: action, text })}
+  </div>`;
+}
+
+/** Shown only to a visitor: the name that their first action will register. */
+export function NameField() {
+  const { player, lapsed } = useIdentity();
+  const name = chosenName.use();
+  const id = useId();
+  if (player) return null;
+  return html`<div class="name-field">
+    <label for=${id}>Your name</label>
+    <input id=${id} value=${name} maxlength="40" autocomplete="nickname" dir="auto" aria-describedby="${id}-note"
+      onInput=${(/** @type {Event} */ event) => chosenName.set(typed(event))} />
+    <p id="${id}-note" class="fine">
+      ${
+        lapsed
+          ? html`Your saved key is no longer accepted. Start afresh, or <a href="/me">enter your current key</a>.`
+          : "Keep this one or type your own. It is public and cannot be changed."
+      }
+    </p>
+  </div>`;
+}

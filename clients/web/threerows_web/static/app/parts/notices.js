@@ -1,0 +1,15 @@
+import { useTitle } from "../hooks.js";
+import { html } from "../ui.js";
+
+/** What went wrong, to be placed where it happened. @param {string | null | undefined} text */
+export const problemNote = (text) => (text ? html`<p class="problem" role="alert">${text}</p>` : null);
+
+/** A screen with nothing to show but the reason. @param {{title: string, text: string}} props */
+export function DeadEnd({ title, text }) {
+  useTitle(title);
+  return html`<div class="page narrow dead-end">
+    <h1>${title}</h1>
+    <p class="quiet">${text}</p>
+    <a class="button primary" href="/">Go to the lobby</a>
+  </div>`;
+}

@@ -1,0 +1,58 @@
+// Tables as lines of a list.
+import { gameFor } from "../games/index.js";
+import { classes, html } from "../ui.js";
+import { ago, counted, duration, isolated, listed, signed } from "../words.js";
+import { changedRules } from "./house-rules.js";
+
+/** @import { GameInfo, Summary } from "../../sdk/types.js" */
+
+/** What sets a table apart, in a few words each. @param {Summary} table */
+export function traits(table) {
+  return [
+    table.hands > 1 && counted(table.hands, "hand"),
+    table.turn_seconds && `${duration(table.turn_seconds)} a move`,
+    table.rated && "Rated",
+    table.private && "Private",
+  ].filter((trait) => typeof trait === "string");
+}
+
+/** The table's state, as `seat` would put it. @param {Summary} table @param {number | null} seat @returns {string[]} Words and a class. */
+function standing(table, seat) {
+  const free = table.seats.filter((occupant) => !occupant).length;
+  if (table.status === "waiting") return seat === null ? ["Join", "call"] : [`${counted(free, "seat")} free`];
+  if (table.status === "playing") {
+    if (seat === null) return ["Watch"];
+    return table.to_act.includes(seat) && seat === table.seat ? ["Your turn", "call"] : ["In play"];
+  }
+  if (table.reason === "abandoned") return ["Abandoned"];
+  if (!table.winners?.length) return ["Drawn"];
+  if (seat !== null) return table.winners.includes(seat) ? ["Won", "gain"] : ["Lost", "loss"];
+  return [table.reason === "completed" ? table.scores.map((score) => signed(score)).join(" ") : "Resigned"];
+}
+
+/** @param {{tables: readonly Summary[] | undefined, games?: GameInfo[], empty: string, player?: string}} props `player` is whose point of view to take. */
+export function TableList({ tables, games, empty, player }) {
+  if (!tables?.length) return html`<p class="empty">${tables ? empty : "Loading…"}</p>`;
+  return html`<ul class="table-list">
+    ${tables.map((table) => {
+      const seat = table.seats.findIndex((occupant) => occupant && occupant.player === player);
+      const names = table.seats.flatMap((occupant) => (occupant ? [isolated(occupant.name)] : []));
+      const [words, look] = standing(table, seat < 0 ? null : seat);
+      const info = games?.find(({ id }) => id === table.game);
+      const details = [
+        gameFor(table.game)?.name ?? table.game,
+        table.status === "waiting" && `${names.length} of ${table.seats.length} seated`,
+        ...traits(table),
+        changedRules(info, table.options).length > 0 && "House rules",
+        ago(table.created),
+      ];
+      return html`<li key=${table.table}>
+        <a href="/t/${table.table}">
+          <b class="clipped">${(names.length === 2 ? names.join(" v ") : listed(names)) || "An empty table"}</b>
+          <span class="fine">${details.filter(Boolean).join(" · ")}</span>
+          <span class=${classes("standing", look)}>${words}</span>
+        </a>
+      </li>`;
+    })}
+  </ul>`;
+}

@@ -1,0 +1,57 @@
+// What has been typed or tapped into the scorer's fields, and what is wrong with it.
+import { rankMark, readCards, written } from "../cards/names.js";
+import { listed } from "../words.js";
+
+/** @typedef {{id: string, label: string, size: number}} Field */
+/** @typedef {Field & {where: string, text: string, cards: string[], twice: string[], problem: string}} Entry */
+
+/**
+ * @param {(Field & {where: string})[]} fields `where` names a field in a sentence.
+ * @param {Record<string, string>} texts
+ * @param {string[]} deck
+ * @param {string | null} typing The field with the caret, whose last word may be half a card.
+ * @returns {Entry[]}
+ */
+export function readEntries(fields, texts, deck, typing) {
+  const read = fields.map((field) => ({ ...field, text: texts[field.id] ?? "", ...readCards(texts[field.id] ?? "") }));
+  const placesOf = (/** @type {string} */ card) =>
+    read.flatMap((entry) => entry.cards.filter((other) => other === card).map(() => entry));
+  return read.map((entry) => {
+    const { id, text, cards, size, unreadable } = entry;
+    const twice = cards.filter((card) => placesOf(card).length > 1);
+    const junk = unreadable.find((word) => id !== typing || !text.endsWith(word));
+    const stranger = cards.find((card) => !deck.includes(card));
+    let problem = "";
+    if (junk) problem = `“${junk.slice(0, 12)}” is not a card. Write rank then suit, like 10h, Th or T♥.`;
+    else if (stranger) problem = `${written(stranger)} is not in this game's deck.`;
+    else if (twice.length) {
+      const elsewhere = new Set(placesOf(twice[0]).flatMap((other) => (other === entry ? [] : [other.where])));
+      problem = `${written(twice[0])} is entered twice${elsewhere.size ? `: also in ${listed([...elsewhere])}` : " here"}.`;
+    } else if (cards.length > size) problem = `This takes ${size} cards, not ${cards.length}.`;
+    return { ...entry, twice, problem };
+  });
+}
+
+/** @param {string[]} cards */
+const asText = (cards) => cards.map((card) => rankMark(card) + card[1]).join(" ");
+
+/**
+ * A tap takes a card out of the field that has it, or puts it in the first with room, starting at the `active` one.
+ * @param {Entry[]} entries @param {string | null} active @param {string} card
+ * @returns {{id: string, text: string} | null}
+ */
+export function tapped(entries, active, card) {
+  const holder = entries.find(({ cards }) => cards.includes(card));
+  if (holder) return { id: holder.id, text: asText(holder.cards.filter((other) => other !== card)) };
+  const next = nextWithRoom(entries, active);
+  return next ? { id: next.id, text: asText([...next.cards, card]) } : null;
+}
+
+/** @param {Entry[]} entries @param {string | null} active */
+export function nextWithRoom(entries, active) {
+  const start = Math.max(
+    0,
+    entries.findIndex(({ id }) => id === active),
+  );
+  return [...entries.slice(start), ...entries].find(({ cards, size }) => cards.length < size);
+}

@@ -1,0 +1,88 @@
+// Values that outlive a component, and those that outlive the page.
+import { useLayoutEffect, useState } from "./ui.js";
+
+const PREFIX = "threerows.";
+const REMEMBERED_TABLES = 50;
+
+/** @template T */
+export class Store {
+  /** @type {Set<() => void>} */
+  #listeners = new Set();
+
+  /** @param {T} value */
+  constructor(value) {
+    this.value = value;
+  }
+
+  /** @param {T} value */
+  set(value) {
+    this.value = value;
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** A hook: the value, and another render whenever it changes. */
+  use() {
+    const [, rerender] = useState({});
+    useLayoutEffect(() => {
+      const listener = () => rerender({});
+      this.#listeners.add(listener);
+      return () => void this.#listeners.delete(listener);
+    }, []);
+    return this.value;
+  }
+}
+
+/**
+ * A store kept in `localStorage` and shared by the browser's tabs. Where storage is refused, it lasts for the page.
+ * @template T
+ * @extends {Store<T>}
+ */
+export class SavedStore extends Store {
+  /** @param {string} name @param {T} initial */
+  constructor(name, initial) {
+    super(read(PREFIX + name) ?? initial);
+    this.key = PREFIX + name;
+    addEventListener("storage", (event) => {
+      if (event.key === this.key || event.key === null) super.set(read(this.key) ?? initial);
+    });
+  }
+
+  /** @param {T} value */
+  set(value) {
+    super.set(value);
+    try {
+      localStorage.setItem(this.key, JSON.stringify(value));
+    } catch (error) {
+      console.warn("This browser refused to save", this.key, error);
+    }
+  }
+}
+
+/** @param {string} key */
+function read(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @typedef {{seen?: number, draft?: string[]}} TableNotes */
+const notes = new SavedStore("tables", /** @type {[string, TableNotes][]} */ ([]));
+
+/**
+ * What this browser remembers of a table: the last showdown seen, and an unfinished arrangement.
+ * @param {string} table
+ * @returns {[TableNotes, (change: TableNotes) => void]}
+ */
+export function useTableNotes(table) {
+  const find = () => notes.value.find(([id]) => id === table)?.[1] ?? {};
+  notes.use();
+  return [
+    find(),
+    (change) => {
+      const others = notes.value.filter(([id]) => id !== table).slice(0, REMEMBERED_TABLES - 1);
+      notes.set([[table, { ...find(), ...change }], ...others]);
+    },
+  ];
+}

@@ -1,0 +1,46 @@
+// What kind of table this is, who is watching, and the way out.
+import { useAction } from "../hooks.js";
+import { Confirm, CopyButton } from "../parts/controls.js";
+import { changedRules, useGames } from "../parts/house-rules.js";
+import { icon } from "../parts/icons.js";
+import { problemNote } from "../parts/notices.js";
+import { traits } from "../parts/table-list.js";
+import { h, html } from "../ui.js";
+
+/** @import { TableProps } from "./page.js" */
+
+/** @param {string} table */
+export const linkTo = (table) => `${location.origin}/t/${table}`;
+
+/** @param {TableProps} props */
+export function About({ connection, view, game }) {
+  const rules = changedRules(
+    useGames().latest?.find(({ id }) => id === view.game),
+    view.options,
+  );
+  const { run, problem } = useAction();
+  const watching = connection.presence?.spectators ?? 0;
+  const canResign = view.status === "playing" && view.seat !== null && !view.seats[view.seat]?.resigned;
+  const resign = () => run(() => connection.resign());
+  const tags = [...traits(view), ...(watching ? [`${watching} watching`] : [])];
+  return html`<section class="panel stack about">
+    <div class="cluster spread"><h1>${game.name}</h1><a class="fine" href="/rules?game=${game.id}">How to play</a></div>
+    ${tags.length > 0 && html`<p class="cluster">${tags.map((tag) => html`<span class="tag">${tag}</span>`)}</p>`}
+    ${
+      rules.length > 0 &&
+      html`<details open=${!view.hand}>
+      <summary>House rules: ${rules.length} changed</summary>
+      <ul class="stack">${rules.map(({ text, description }) => html`<li>${text}<p class="fine">${description}</p></li>`)}</ul>
+    </details>`
+    }
+    ${
+      view.hand > 0 &&
+      html`<div class="cluster">
+      ${h(CopyButton, { label: "Copy link", text: linkTo(view.table), class: "slim" })}
+      <a class="button slim" href="/v1/tables/${view.table}/log" download="${view.table}.jsonl" aria-label="Download the log">${icon("download")}Log</a>
+      ${canResign && h(Confirm, { label: [icon("flag"), "Resign"], question: "Yes, resign", onConfirm: resign, class: "slim" })}
+    </div>`
+    }
+    ${problemNote(problem)}
+  </section>`;
+}

@@ -1,0 +1,34 @@
+import { newClient, noticeRefusal, useIdentity } from "../identity.js";
+import { useLayoutEffect, useState } from "../ui.js";
+
+/** @import { Table } from "../../sdk/threerows.js" */
+
+/**
+ * A live table with its whole log, and another render whenever it changes. `ready` is the last connection to have
+ * caught up, so that the table stays on screen while a new player's socket takes over from the visitor's.
+ * @param {string} id
+ * @returns {{current?: Table, ready?: Table}}
+ */
+export function useConnection(id) {
+  const token = useIdentity().player?.token ?? null;
+  const [state, setState] = useState(/** @type {{current?: Table, ready?: Table}} */ ({}));
+  useLayoutEffect(() => {
+    const current = newClient().connect(id, { after: 0, patience: Infinity });
+    const changed = () => {
+      if (noticeRefusal(current.error, token)) return;
+      setState(({ ready }) => ({ current, ready: current.live ? current : ready }));
+    };
+    const stops = [current.on("update", changed), current.on("presence", changed), current.on("state", changed)];
+    const reconnect = () => current.reconnect();
+    addEventListener("online", reconnect);
+    addEventListener("offline", reconnect); // a dead socket may stay silent; a new one fails at once, and that is shown
+    changed();
+    return () => {
+      removeEventListener("online", reconnect);
+      removeEventListener("offline", reconnect);
+      for (const stop of stops) stop();
+      current.close();
+    };
+  }, [id, token]);
+  return state;
+}

@@ -1,0 +1,61 @@
+// The table in words: for the line under the cards, and for screen readers.
+import { counted, listed } from "../words.js";
+
+/** @import { Event } from "../../sdk/types.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** `You`, or the seat's name. @param {Scene} scene @param {number} seat */
+export const who = ({ view, names }, seat) => (seat === view.seat ? "You" : names[seat]);
+
+/** @param {Scene} scene @param {readonly number[]} seats */
+function win(scene, seats) {
+  const verb = seats.length === 1 && seats[0] !== scene.view.seat ? "wins" : "win";
+  return `${listed(seats.map((seat) => who(scene, seat)))} ${verb}`;
+}
+
+/** @param {Scene} scene */
+export function handOutcome(scene) {
+  const { view, hand } = scene;
+  const points = hand.ended?.result?.points;
+  if (!points) return `Hand ${hand.number} was cut short`;
+  const best = Math.max(...points);
+  if (best === 0) return `Hand ${hand.number} is drawn`;
+  const leaders = view.seats.flatMap((_, seat) => (points[seat] === best ? [seat] : []));
+  return `${win(scene, leaders)} hand ${hand.number}`;
+}
+
+/** How an ended table ended: a headline and the reason. @param {Scene} scene */
+export function matchOutcome(scene) {
+  const { reason, winners, seats, hands } = scene.view;
+  const gone = listed(seats.flatMap((occupant, seat) => (occupant?.resigned ? [who(scene, seat)] : [])));
+  const reasons = {
+    completed: hands > 1 ? `After ${counted(hands, "hand")}.` : "",
+    resigned: `${gone} resigned.`,
+    timeout: `${gone} ran out of time.`,
+    abandoned: "The table was closed before the end.",
+  };
+  const level = reason === "completed" ? "A draw" : "No winner";
+  return [
+    winners?.length ? win(scene, winners) + (hands > 1 ? " the match" : "") : level,
+    reasons[reason ?? "completed"],
+  ];
+}
+
+/** @param {Scene} scene @param {Event} event */
+function tell(scene, event) {
+  if (event.type === "hand_started") return `Hand ${event.hand}.`;
+  if (event.type === "hand_ended") return `${handOutcome(scene)}.`;
+  if (event.type === "table_ended") return matchOutcome(scene).join(". ");
+  if (event.type === "player_resigned") return `${who(scene, event.seat)} resigned.`;
+  if (event.type === "rematch_offered") return `${who(scene, event.seat)} offered a rematch.`;
+  if (event.type === "clock_extended") return "The clock was extended.";
+  return scene.game.tell(event, (seat) => who(scene, seat));
+}
+
+/** What has just happened at the moment on show. @param {Scene} scene */
+export function narration(scene) {
+  const events = scene.step.events.filter((event) => event.seq <= scene.cursor.seq);
+  return [...events.map((event) => tell(scene, event)), scene.legal.length > 0 && "Your turn."]
+    .filter(Boolean)
+    .join(" ");
+}

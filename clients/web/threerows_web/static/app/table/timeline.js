@@ -1,0 +1,72 @@
+// Stepping and playing through the log, in both directions.
+import { useKeys, useTimeout } from "../hooks.js";
+import { icon } from "../parts/icons.js";
+import { classes, html, typed, useState } from "../ui.js";
+
+/** @import { IconName } from "../parts/icons.js" */
+/** @import { Scene } from "./scene.js" */
+
+const STEP_PAUSE = 900;
+const SHOWDOWN_PAUSE = 3500;
+
+/** @param {{scene: Scene}} props */
+export function Timeline({ scene }) {
+  const { log, step, hand, cursor, result } = scene;
+  const [direction, setDirection] = useState(0);
+  const place = log.steps.indexOf(step);
+  const last = log.steps.length - 1;
+  const within = (/** @type {number} */ index) => Math.max(0, Math.min(last, index));
+
+  const show = (/** @type {number} */ index) => cursor.go(log.steps[within(index)].seq);
+  const jump = (/** @type {number} */ index) => {
+    setDirection(0);
+    show(index);
+  };
+  const jumpHand = (/** @type {number} */ by) => {
+    const other = log.hands[hand.number - 1 + by];
+    jump(other ? log.steps.indexOf(other.steps[0]) : by * Infinity);
+  };
+  const toggle = (/** @type {number} */ way) => {
+    setDirection(direction === way ? 0 : way);
+    if (direction !== way) show(within(place + way) === place ? last - place : place + way); // from an end, start over
+  };
+  const playOn = () => (within(place + 2 * direction) === place + 2 * direction ? show : jump)(place + direction);
+  useTimeout(direction ? playOn : null, result ? SHOWDOWN_PAUSE : STEP_PAUSE, `${place} ${direction}`);
+  useKeys({
+    ArrowLeft: () => jump(place - 1),
+    ArrowRight: () => jump(place + 1),
+    Home: () => jump(0),
+    End: () => jump(last),
+    "[": () => jumpHand(-1),
+    "]": () => jumpHand(1),
+    p: () => toggle(1),
+    b: () => toggle(-1),
+  });
+
+  /** @param {IconName} name @param {string} label @param {string} key @param {() => void} action @param {boolean} idle */
+  const button = (
+    name,
+    label,
+    key,
+    action,
+    idle,
+  ) => html`<button class=${classes("button bare", key === "B" && "mirrored")}
+    aria-label=${label} title="${label} (${key})" aria-keyshortcuts=${key} aria-disabled=${idle} onClick=${action}>${icon(name)}</button>`;
+  /** @param {number} way @param {string} label @param {string} key */
+  const player = (way, label, key) =>
+    button(direction === way ? "pause" : "play", direction === way ? "Pause" : label, key, () => toggle(way), !last);
+  return html`<section class="panel timeline" aria-label="Timeline">
+    <div>
+      ${button("first", "To the start", "Home", () => jump(0), place === 0)}
+      ${player(-1, "Play backwards", "B")}
+      ${button("back", "Step back", "ArrowLeft", () => jump(place - 1), place === 0)}
+      ${button("forward", "Step forward", "ArrowRight", () => jump(place + 1), place === last)}
+      ${player(1, "Play forwards", "P")}
+      ${button("last", "To the end", "End", () => jump(last), place === last)}
+    </div>
+    <input type="range" min="0" max=${last} value=${place} aria-label="Moment"
+      aria-valuetext="Hand ${hand.number}, step ${hand.steps.indexOf(step) + 1} of ${hand.steps.length}"
+      style=${{ "--done": `${last ? (100 * place) / last : 100}%` }}
+      onInput=${(/** @type {Event} */ event) => jump(Number(typed(event)))} />
+  </section>`;
+}
