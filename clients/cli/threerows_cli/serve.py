@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from threerows_api.serving import serve as serving
 from threerows_cli.operating import data_folder, plain_errors, setting_options, with_redis
 from threerows_services.settings import Settings
 from threerows_services.store.url import read_url
@@ -17,6 +16,8 @@ from threerows_services.store.url import read_url
 @setting_options(Settings.__struct_fields__)
 def serve(**options: Any) -> None:
     """Run the server."""
+    from threerows_api.serving import serve as serving  # only now, so that --help does not load Litestar
+
     given = Settings(**options)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes over: unwind, and stop our Redis
     with (
