@@ -82,10 +82,13 @@ async def test_a_refused_move_stops_its_table_and_is_reported(server):
 
 
 def test_rate_limits_are_named_with_the_way_out(start_server):
-    done = run_bench(start_server(rate_limits=True).url, "--tables", "5000", "--seconds", "1")
-    assert done.returncode == 1
-    assert "THREEROWS_RATE_LIMITS=false" in done.stderr
-    assert "Traceback" not in done.stderr
+    url = start_server(rate_limits=True, limits="commands.player=10,players.address=4").url
+    in_play = CliRunner().invoke(bench, [url, "--tables", "1", "--seconds", "60"])
+    in_set_up = CliRunner().invoke(bench, [url, "--tables", "3"])
+    for done, words in ((in_play, "1 of 1 tables stopped early"), (in_set_up, "Error: Stopped")):
+        assert done.exit_code == 1
+        assert words in done.stderr
+        assert "THREEROWS_RATE_LIMITS=false" in done.stderr
 
 
 def test_a_server_that_is_not_there_gets_one_plain_line():

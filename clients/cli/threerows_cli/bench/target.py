@@ -5,9 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Self, TypeVar
 
-import httpx
-
-from threerows_cli.bench.table import PATIENCE_SECONDS, LoadError, Table, tls
+from threerows_cli.bench.requests import Answer, Requests
+from threerows_cli.bench.table import LoadError, Table
 from threerows_domain.table.events import MAX_HANDS
 
 AT_ONCE = 8
@@ -22,8 +21,7 @@ class Target(ABC):
     def __init__(self, url: str) -> None:
         self.url = url.rstrip("/")
         self.tables: list[Table] = []
-        # The sockets go direct, so the requests must not take a proxy from the environment either.
-        self.http = httpx.AsyncClient(verify=tls(), timeout=PATIENCE_SECONDS, trust_env=False)
+        self._requests = Requests(self.url)
 
     @abstractmethod
     async def create(self, hands: int) -> str:
@@ -53,19 +51,15 @@ class Target(ABC):
         await for_each(range(count), open_one)
         return self.tables[first:]
 
-    async def request(self, method: str, path: str, body: Any = None, token: str | None = None) -> httpx.Response:
+    async def request(self, method: str, path: str, body: Any = None, token: str | None = None) -> Answer:
         """Any answer but a success raises `LoadError`."""
-        headers = {"authorization": f"Bearer {token}"} if token else None
-        try:
-            answer = await self.http.request(method, self.url + path, json=body, headers=headers)
-        except httpx.HTTPError as error:
-            raise LoadError(f"Could not reach {self.url}: {str(error) or 'no answer in time'}") from None
-        if not answer.is_success:
+        answer = await self._requests.send(method, path, body, token)
+        if not 200 <= answer.status < 300:
             raise LoadError(self.explain(answer))
         return answer
 
-    def explain(self, answer: httpx.Response) -> str:
-        return f"{answer.request.method} {answer.request.url.path} was answered with status {answer.status_code}."
+    def explain(self, answer: Answer) -> str:
+        return f"{answer.request} was answered with status {answer.status}."
 
     async def __aenter__(self) -> Self:
         return self
@@ -73,7 +67,7 @@ class Target(ABC):
     async def __aexit__(self, *_: object) -> None:
         for table in self.tables:
             table.hang_up()
-        await self.http.aclose()
+        self._requests.close()
 
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]]) -> None:

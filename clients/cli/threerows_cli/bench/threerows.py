@@ -3,10 +3,10 @@
 import secrets
 from typing import Any, TypeVar
 
-import httpx
 from msgspec import DecodeError, Raw, Struct, json
 from picows import WSInvalidStatusError
 
+from threerows_cli.bench.requests import Answer
 from threerows_cli.bench.table import TEXT, Link, LoadError, Table
 from threerows_cli.bench.target import Target, for_each
 from threerows_protocol.bodies import Credentials, Problem
@@ -120,8 +120,8 @@ class ThreeRows(Target):
         playing = [table for table in self.tables if table.links and table.played < table.length]
         await for_each(playing, lambda table: self.command(table.id, self._tokens[table.id][0], "resign"))
 
-    def explain(self, answer: httpx.Response) -> str:
-        if answer.status_code == 429:
+    def explain(self, answer: Answer) -> str:
+        if answer.status == 429:
             return f"Stopped: {RATE_LIMITED}."
         try:
             return f"{super().explain(answer)} {json.decode(answer.content, type=Problem).detail}"
@@ -129,8 +129,8 @@ class ThreeRows(Target):
             return f"{super().explain(answer)} Is this the address of a Three Rows server?"
 
 
-def _decoded(answer: httpx.Response, type: type[T]) -> T:
+def _decoded(answer: Answer, type: type[T]) -> T:
     try:
         return json.decode(answer.content, type=type)
     except DecodeError:
-        raise LoadError(f"{answer.request.url} did not answer as a Three Rows server does.") from None
+        raise LoadError(f"The answer to {answer.request} is not that of a Three Rows server.") from None
