@@ -41,7 +41,7 @@ def name_server(hosts: list[str]) -> Iterator[str]:
     with UDPServer(("127.0.0.1", 0), Answer) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
-            yield f"127.0.0.1:{server.server_address[1]}"
+            yield f"udp/127.0.0.1:{server.server_address[1]}"
         finally:
             server.shutdown()
 

@@ -1,0 +1,80 @@
+"""The load: groups of four friends, each playing one table after another."""
+
+import asyncio
+from collections.abc import Sequence
+from random import Random
+
+from tests.chaos.client import Client, send_by_http
+from tests.chaos.history import History, Json, Player, TableHistory
+from tests.chaos.nodes import Nodes
+
+
+class Group:
+    def __init__(self, nodes: Nodes, history: History, random: Random) -> None:
+        self._nodes, self._history, self._random = nodes, history, random
+        self._players: list[Player] = []
+        self._hosted = 0
+
+    async def register(self) -> None:
+        self._players = []
+        for number in range(4):
+            made = await self._nodes.post("/v1/players", None, {"name": f"Player {number}"})
+            self._players.append(Player(made["id"], made["name"], made["token"]))
+        self._history.players += self._players
+
+    async def east_west(self) -> None:
+        table = await self._host(game="east-west", hands=self._random.randint(1, 16))
+        await self._seat(table, self._players[:2])
+        await self._play(table, self._players[:2])
+
+    async def chinese_poker(self) -> None:
+        """All seats move at once, through different nodes, so their appends race."""
+        players = self._players[: self._random.randint(2, 4)]
+        table = await self._host(game="chinese-poker", seats=len(players), hands=self._random.randint(1, 30))
+        await self._seat(table, players)
+        await self._play(table, players)
+
+    async def against_a_bot(self) -> None:
+        """This ends only if some node makes the bot's moves."""
+        table = await self._host(game="east-west", bot_pace="instant")
+        await self._send(table, self._players[0], {"type": "add_bot", "id": "bot", "level": "easy"})
+        await self._seat(table, self._players[:1])
+        await self._play(table, self._players[:1])
+
+    async def against_the_clock(self) -> None:
+        """One seat never moves, so this ends only if some node runs the clock."""
+        table = await self._host(game="east-west", turn_seconds=1)
+        await self._seat(table, self._players[:2])
+        await self._play(table, self._players[:2], idle=self._players[1])
+
+    async def quick_match(self) -> None:
+        """Rated, which fills the leaderboard. Only one group asks, so its players meet each other."""
+        players, body = self._random.sample(self._players, 2), {"game": "east-west"}
+        tables = [(await self._nodes.post("/v1/quick-match", player, body))["table"] for player in players]
+        if tables[0] != tables[1]:
+            self._history.violations.append(f"Two players who asked in turn were seated apart, at {tables}")
+            return
+        await self._play(self._history.add_table(tables[0]), players)
+
+    async def _host(self, **settings: object) -> TableHistory:
+        self._hosted += 1
+        view = await self._nodes.post("/v1/tables", self._players[0], settings, key=f"table-{self._hosted}")
+        return self._history.add_table(view["table"])
+
+    async def _seat(self, table: TableHistory, players: Sequence[Player]) -> None:
+        if len(players) > 1:
+            # The rules would stop a move from being made twice, but not a join after a leave: only its id can.
+            visit = {"type": "join", "id": "visit", "entropy": "visit"}
+            for command in (visit, {"type": "leave", "id": "leave"}, visit):
+                await self._send(table, players[0], command)
+        join = {"type": "join", "id": "join", "entropy": f"{self._random.getrandbits(64):x}"}
+        await asyncio.gather(*(self._send(table, player, join) for player in players))
+
+    async def _send(self, table: TableHistory, player: Player, command: Json) -> None:
+        await send_by_http(self._nodes, self._history, table, player, command)
+
+    async def _play(self, table: TableHistory, players: Sequence[Player], idle: Player | None = None) -> None:
+        async with asyncio.TaskGroup() as clients:
+            for viewer in (*players, None):
+                random = Random(self._random.random())
+                clients.create_task(Client(self._nodes, self._history, table, viewer, random, viewer is idle).follow())

@@ -1,0 +1,144 @@
+"""One run on one set-up: start it, play while the faults strike, let the games finish, check everything."""
+
+import asyncio
+import time
+from asyncio import to_thread
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from tests.chaos.checks import check_table
+from tests.chaos.faults import Fault, Rig
+from tests.chaos.games import Group
+from tests.chaos.history import History
+from tests.chaos.nodes import Nodes, Refused
+from tests.chaos.projections import check_projections
+from tests.support.proxy import Network
+from tests.support.servers import THREEROWS, Server
+from tests.support.topologies import OneRedis
+from tests.support.waiting import eventually
+
+_STUCK_SECONDS = 120
+_CHECK_SECONDS = 1200
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`commands` is a minimum, spread evenly between the faults. `groups` play at once."""
+
+    setup: type[OneRedis]
+    seed: int
+    faults: Sequence[Fault]
+    commands: int
+    groups: int = 40
+    nodes: int = 3
+    redis: Path | None = None
+    program: Sequence[str] = THREEROWS
+    settings: dict[str, object] = field(default_factory=dict)
+
+
+async def run(plan: Plan, folder: Path, say: Callable[[str], None]) -> History:
+    """The history of the run. It passed if that has no `violations`."""
+    history = History()
+    async with AsyncExitStack() as stack:
+        rig = await _set_up(plan, folder, stack)
+        nodes = Nodes([server.url for server in rig.servers], history, Random(plan.seed))
+        stack.push_async_callback(nodes.close)
+        try:
+            await _play_through_faults(plan, rig, nodes, history, say)
+        except* TimeoutError as stuck:
+            history.violations.append(f"stuck: {stuck.exceptions[0]}")
+        try:
+            async with asyncio.timeout(_CHECK_SECONDS):
+                await _check(rig, nodes, history)
+        except Refused as refusal:
+            history.violations.append(f"something acknowledged is gone: {refusal}")
+        history.violations += [traceback for server in rig.servers for traceback in server.new_tracebacks()]
+    return history
+
+
+async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack) -> Rig:
+    network = Network()
+    stack.push_async_callback(network.close)
+    replicas = 0 if plan.setup is OneRedis else 1
+    store = plan.setup(folder, plan.redis, replicas=replicas, proxy=network.proxy)
+    await to_thread(stack.enter_context, store)
+    settings = {
+        "redis_url": store.url,
+        "wait_replicas": replicas,
+        "bot_processes": 1,
+        "grace_seconds": 2,  # or every outage adds its full grace to the tables with a clock
+        "seeker_seconds": 600,
+    }
+    servers = [Server(folder / f"node-{n}", plan.program, **settings | plan.settings) for n in range(plan.nodes)]
+    for server in servers:
+        stack.callback(server.close)
+    await asyncio.gather(*(to_thread(server.start) for server in servers))
+    return Rig(servers, store, network, Random(plan.seed))
+
+
+async def _play_through_faults(
+    plan: Plan, rig: Rig, nodes: Nodes, history: History, say: Callable[[str], None]
+) -> None:
+    last_round = asyncio.Event()
+
+    async def play_on(share: int) -> None:
+        """To the end of this share of the commands, and at least far enough to show that play has recovered."""
+        more = max(plan.commands * share // (len(plan.faults) + 1) - history.counts["commands"], 5 * plan.groups)
+        goal = history.counts["commands"] + more
+
+        async def reached() -> bool:
+            return history.counts["commands"] >= goal or all(task.done() for task in groups)
+
+        await eventually(reached, f"{more} more commands", _STUCK_SECONDS + more / 10)
+
+    async with asyncio.TaskGroup() as tasks:
+        groups = [tasks.create_task(_keep_playing(plan, n, nodes, history, last_round)) for n in range(plan.groups)]
+        await play_on(1)
+        for share, fault in enumerate(plan.faults, start=2):
+            if all(task.done() for task in groups):
+                break
+            started = time.monotonic()
+            await fault(rig)
+            await to_thread(rig.store.settle)
+            lasted = time.monotonic() - started
+            await play_on(share)
+            history.counts["faults"] += 1
+            say(f"{fault.__name__:<21} {lasted:4.1f} s  {history.counts['commands']:>7,} commands")
+        last_round.set()
+        while not all(task.done() for task in groups):
+            before = history.counts["commands"]
+            _, unfinished = await asyncio.wait(groups, timeout=_STUCK_SECONDS)
+            if unfinished and history.counts["commands"] == before:
+                raise TimeoutError(f"{len(unfinished)} tables have not moved for {_STUCK_SECONDS} s")
+
+
+async def _keep_playing(plan: Plan, number: int, nodes: Nodes, history: History, last_round: asyncio.Event) -> None:
+    group = Group(nodes, history, Random(f"{plan.seed}/{number}"))
+    special = {1: group.quick_match, 3: group.against_a_bot, 4: group.against_the_clock}
+    play = special.get(number, group.chinese_poker if number % 3 == 2 else group.east_west)
+    try:
+        for tables in count():
+            if last_round.is_set():
+                break
+            if tables % 12 == 0:
+                await group.register()
+            await play()
+    except* Refused as refusals:
+        history.violations += map(str, refusals.exceptions)
+
+
+async def _check(rig: Rig, nodes: Nodes, history: History) -> None:
+    public_logs = []
+    for table in history.tables:
+        viewers = list({None, *(witness.player for witness in table.witnesses)})
+        fetched = await asyncio.gather(*(nodes.log(table.id, viewer) for viewer in viewers))
+        logs = dict(zip(viewers, fetched, strict=True))
+        history.violations += check_table(table, logs)
+        history.counts["events"] += len(logs[None])
+        public_logs.append(logs[None])
+    if not history.violations:  # projections of wrong logs would only add noise
+        history.violations += await check_projections(nodes, history, public_logs, rig.servers[0])
