@@ -64,7 +64,7 @@ _TABLES = (
         parameters=(
             Parameter(
                 "Idempotency-Key",
-                Annotated[str, Meta(min_length=1)],
+                Annotated[str, Meta(min_length=1, max_length=255)],
                 "The same key from the same player gives the same table.",
                 place="header",
             ),
@@ -153,7 +153,6 @@ _PLAYERS = (
         201,
         body=bodies.NewPlayer,
         example={"name": "West"},
-        token="unused",
     ),
     Operation("getMe", "GET /v1/me", "See who you are, and your open tables", bodies.Me, token="required"),
     Operation(

@@ -4,15 +4,17 @@ from collections.abc import Mapping
 from secrets import token_urlsafe
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import json, to_builtins
 
+from threerows_client._errors import ThreeRowsError
 from threerows_client._reading import UnknownMove
 from threerows_domain.messages import Command
-from threerows_protocol.commands import MOVES
+from threerows_protocol.commands import MAX_MESSAGE_BYTES, MOVES
 
 AnyCommand = Command | Mapping[str, Any]
 
 _MOVE_TYPES = frozenset(move.__struct_config__.tag for move in MOVES)
+_ROOM_FOR_HAND = len(',"hand":1000')
 
 
 def fresh_id() -> str:
@@ -33,6 +35,9 @@ def to_wire(command: AnyCommand) -> dict[str, Any]:
     wire["id"] = wire.get("id") or fresh_id()
     if wire.get("type") == "join" and wire.get("entropy") is None:
         wire["entropy"] = fresh_entropy()
+    # The server would close a socket on it, and each new socket would send it again.
+    if len(json.encode(wire)) > MAX_MESSAGE_BYTES - _ROOM_FOR_HAND:
+        raise ThreeRowsError("too_large", f"A command can hold at most {MAX_MESSAGE_BYTES // 1024} KiB.")
     return wire
 
 

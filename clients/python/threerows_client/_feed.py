@@ -8,7 +8,7 @@ from threerows_client._errors import ThreeRowsError
 from threerows_client._reading import read
 from threerows_domain.messages import Event
 from threerows_domain.table.view import View
-from threerows_protocol.frames import Ack, Close, Error, Presence, Update, Welcome
+from threerows_protocol.frames import Ack, Error, Presence, Update, Welcome
 
 
 class Feed:
@@ -31,6 +31,10 @@ class Feed:
         self.answer: int | ThreeRowsError | None = None
         self.ending: ThreeRowsError | None = None
         self._changed = asyncio.Event()
+
+    @property
+    def caught_up(self) -> bool:
+        return self.view is not None and self.view.seq >= self.head
 
     def resume_at(self) -> tuple[int | None, str | None]:
         return self.seq, self.mark
@@ -62,9 +66,7 @@ class Feed:
                 self.changes += 1
         self.wake()
 
-    def lost(self, close_code: int | None) -> None:
-        if close_code == Close.TOO_LARGE:
-            self._answered(self.awaited, ThreeRowsError("too_large", "The command is too large."))
+    def lost(self) -> None:
         self.presence = None
         self.losses += 1
         self.changes += 1

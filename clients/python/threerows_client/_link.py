@@ -38,12 +38,15 @@ class Address(NamedTuple):
 
 
 class Listener(Protocol):
+    @property
+    def caught_up(self) -> bool: ...
+
     def resume_at(self) -> tuple[int | None, str | None]:
         """The `after` and `mark` for a new socket's hello."""
 
     def received(self, frame: dict[str, Any]) -> None: ...
 
-    def lost(self, close_code: int | None) -> None: ...
+    def lost(self) -> None: ...
 
 
 class Link:
@@ -57,7 +60,7 @@ class Link:
         self._patience = patience
         self._socket: ClientConnection | None = None
         self._token: str | None = None
-        self._pinged_at = 0.0
+        self._pinged_at: float | None = None
         self._failures = 0
 
     @property
@@ -71,10 +74,10 @@ class Link:
             try:
                 await self._serve()
             except (OSError, EOFError, WebSocketException) as error:
-                close_code = self._survivable(error)
+                self._require_passing(error)
                 if self.state == "open":
                     self.state, lost_at = "reconnecting", monotonic()
-                self._listener.lost(close_code)
+                self._listener.lost()
                 usual = _FIRST_PATIENCE if self.state == "connecting" else PATIENCE
                 if monotonic() - lost_at >= (usual if self._patience is None else self._patience):
                     raise unreachable(self._address.url, error) from error
@@ -103,7 +106,7 @@ class Link:
             close_timeout=1,
             **tls,
         ) as socket:
-            self._socket, self._token = socket, token()
+            self._socket, self._token, self._pinged_at = socket, token(), None
             try:
                 await self.write(Hello(self._token or None, *self._listener.resume_at()))
                 while True:
@@ -123,29 +126,30 @@ class Link:
             return await socket.recv()
 
     async def _handle(self, frame: dict[str, Any]) -> None:
-        if frame.get("type") == "pong":
+        if frame.get("type") == "pong" and self._pinged_at is not None:
             self.clock_offset = read(Pong, frame).now / 1000 - (self._pinged_at + time()) / 2
             # Only now is the socket known to work both ways: one that is welcomed and then dropped keeps backing off.
             self._failures = 0
             return
-        if frame.get("type") == "welcome" and self.state != "open":
-            await self._ping()
-            self.state = "open"
         self._listener.received(frame)
+        if frame.get("type") == "welcome":
+            self.state = "open"
+        # Ask for the time once the backlog is over, since a pong that waited behind it would be stale.
+        if self._pinged_at is None and self._listener.caught_up:
+            await self._ping()
 
     async def _ping(self) -> None:
         self._pinged_at = time()
         await self.write(Ping())
 
-    def _survivable(self, error: Exception) -> int | None:
-        """The close code, if there was one. Raises if a new socket would fare no better."""
+    def _require_passing(self, error: Exception) -> None:
+        """Raises if a new socket would fare no better."""
         if isinstance(error, InvalidStatus) and (status := error.response.status_code) < 500 and status != 429:
             message = f"The server answered the socket with HTTP status {status}."
             raise ThreeRowsError("bad_response", message, status=status) from error
         if not (isinstance(error, ConnectionClosed) and error.rcvd):
-            return None
+            return
         close = error.rcvd
         if close.code in _FINAL and not (close.code == Close.WRONG_TOKEN and self.has_old_token):
             code, message = _FINAL[close.code]
             raise ThreeRowsError(code, close.reason or message) from None
-        return close.code

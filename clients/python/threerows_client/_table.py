@@ -103,7 +103,7 @@ class Table:
         if not self._task:
             raise RuntimeError(_NOT_ENTERED)
         feed = self._feed
-        await feed.until(lambda: self.state == "open" and self.view.seq >= feed.head and condition(self.view))
+        await feed.until(lambda: self.state == "open" and feed.caught_up and condition(self.view))
         return self.view
 
     async def updates(self) -> AsyncIterator[Update]:

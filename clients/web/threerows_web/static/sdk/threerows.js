@@ -42,6 +42,7 @@ const LONGEST_RETRY_AFTER = 10_000;
 const FIRST_PATIENCE = 5_000;
 const PATIENCE = 600_000;
 const MAX_WAITING_COMMANDS = 256;
+const MAX_COMMAND_BYTES = 64 * 1024;
 
 /** Anything that did not work. `code` is the server's, or `unreachable`, `bad_response` or `closed`. */
 export class ThreeRowsError extends Error {
@@ -453,6 +454,10 @@ export class Table {
         throw new ThreeRowsError("rate_limited", "Too many commands are waiting to be sent.", { retry: true });
       }
       const whole = completed(command, this.#view?.hand ?? 0);
+      // The server would close the socket on it, and each new socket would send it again.
+      if (new TextEncoder().encode(JSON.stringify(whole)).length > MAX_COMMAND_BYTES) {
+        throw new ThreeRowsError("too_large", "A command can hold at most 64 KiB.");
+      }
       this.#waiting.push({ command: whole, resolve, reject, refusals: 0, refusedAt: 0 });
       if (this.#socket && this.#token !== this.#client.token) this.reconnect();
       else if (this.#waiting.length === 1) this.#transmit();
@@ -537,10 +542,10 @@ export class Table {
       return this.#finish(new ThreeRowsError("unauthorized", reason || "The token is not valid."));
     }
     this.#drop();
-    if (code === 1009) this.#waiting.shift()?.reject(new ThreeRowsError("too_large", "The command is too large."));
     if (this.#state === "open") this.#lostAt = Date.now();
     if (Date.now() - this.#lostAt > (this.#patience ?? (this.#view ? PATIENCE : FIRST_PATIENCE))) {
-      return this.#finish(unreachable(this.#client.url));
+      const refusal = reason && new ThreeRowsError("unreachable", reason, { retry: true });
+      return this.#finish(refusal || unreachable(this.#client.url));
     }
     this.#after(pause(this.#failures++), () => this.#open());
     if (this.#state === "open") this.#become("reconnecting");
@@ -591,10 +596,7 @@ export class Table {
     this.#advance(frame, frame.resync);
     const wasOpen = this.#state === "open";
     this.#state = "open";
-    if (!wasOpen) {
-      this.#ping();
-      this.#transmit();
-    }
+    if (!wasOpen) this.#transmit();
     this.#emit("update", { events: frame.events, view: frame.view, resync: frame.resync });
     if (!wasOpen && this.#state === "open") this.#emit("state", "open");
   }
@@ -603,7 +605,9 @@ export class Table {
    * @param {Wire.Welcome | Wire.Update} frame
    * @param {boolean} resync
    */
-  #advance({ seq, mark, events, view }, resync) {
+  #advance({ type, seq, mark, events, view }, resync) {
+    // Ask for the time once the backlog is over, since a pong that waited behind it would be stale.
+    if (seq >= this.#head && (type === "welcome" || !this.live)) this.#ping();
     if (resync) this.#events = [];
     this.#events.push(...events);
     this.#seq = seq;
