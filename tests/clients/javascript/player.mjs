@@ -1,0 +1,23 @@
+// The `play` of tests/clients/python/contract.py.
+
+import { Client, ThreeRowsError } from "../../../clients/web/threerows_web/static/sdk/threerows.js";
+
+const { url, token, id, options } = JSON.parse(process.argv[2]);
+const table = new Client(url, { token }).connect(id, { after: 0, ...options });
+const report = { events: [], resyncs: 0, states: [] };
+table.on("state", (state) => report.states.push(state));
+table.on("update", ({ events, resync }) => {
+  if (resync) Object.assign(report, { events: [], resyncs: report.resyncs + 1 });
+  report.events.push(...events.map(({ seq, type }) => [seq, type]));
+});
+
+try {
+  await table.join();
+  for await (const view of table.turns()) await table.send(view.legal[0]);
+  if (table.events.length !== report.events.length) throw new Error("`events` differs from what listeners were told");
+  console.log(JSON.stringify({ ...report, scores: table.view.scores, clock: table.now() - Date.now() }));
+} catch (error) {
+  if (!(error instanceof ThreeRowsError)) throw error;
+  console.log(JSON.stringify({ error: error.code }));
+}
+table.close();

@@ -1,0 +1,38 @@
+import json
+import re
+
+import httpx
+import pytest
+
+from tests.clients.python.contract import ConnectionContract
+from tests.clients.python.meddler import losing_first_answer
+from tests.support.processes import free_port
+
+
+@pytest.fixture
+def play(node):
+    async def play(url, token, table, **seconds):
+        options = {name: value * 1000 for name, value in seconds.items()}
+        return json.loads(
+            await node("player.mjs", json.dumps({"url": url, "token": token, "id": table, "options": options}))
+        )
+
+    return play
+
+
+class TestJavaScript(ConnectionContract):
+    pass
+
+
+async def test_routes_and_commands(node, start_server):
+    server = start_server()
+    async with losing_first_answer(server.port) as lossy:
+        printed = await node("checks.mjs", server.url, lossy, f"http://127.0.0.1:{free_port()}")
+    assert re.search(r"pass [1-9]", printed)
+
+
+async def test_the_example_plays_a_game_to_its_end(node, server):
+    printed = await node("../../../clients/web/examples/play.mjs", server.url)
+    view = httpx.get(f"{server.url}/v1/tables/{printed.strip().rpartition('/')[2]}").json()
+    assert view["reason"] == "completed"
+    assert printed.startswith(f"Scores [{view['scores'][0]},{view['scores'][1]}].")
