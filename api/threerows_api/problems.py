@@ -17,7 +17,7 @@ from threerows_services.log.log import Rewound
 
 logger = logging.getLogger("threerows")
 
-_TOO_LARGE = Refusal("too_large", f"A request can hold at most {MAX_MESSAGE_BYTES // 1024} KiB.")
+TOO_LARGE = Refusal("too_large", f"A request can hold at most {MAX_MESSAGE_BYTES // 1024} KiB.")
 
 
 def problem(error: BaseException) -> Problem:
@@ -25,7 +25,7 @@ def problem(error: BaseException) -> Problem:
     if isinstance(error, Rewound):
         error = Unavailable("the log changed while it was read")
     elif isinstance(error, HTTPException) and error.status_code == 413:
-        error = _TOO_LARGE
+        error = TOO_LARGE
     if isinstance(error, Refusal):
         return _problem(STATUSES[error.code], error.code, error.message, error.code in RETRYABLE)
     if isinstance(error, HTTPException) and error.status_code == 404:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from contextvars import Context
 from typing import Any
 
 from threerows_services.errors import Unavailable
@@ -17,7 +18,7 @@ class Background:
         self._closed = False
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        task = asyncio.create_task(work)
+        task = asyncio.create_task(work, context=Context())  # it outlives the request that started it
         if self._closed:
             task.cancel()
         self._tasks.add(task)

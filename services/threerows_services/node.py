@@ -47,7 +47,7 @@ class Core:
         log = Log(store, self.background, self.id)
         self.reader = Reader(log, self.commands)
         effects = Effects(store.keys, settings)
-        self.shell = Shell(log, self.reader, self.commands, effects, self.background, metrics, [])
+        self.shell = Shell(log, self.reader, self.commands, effects, self.background, metrics, [], {})
         self.tables = Tables(store.keys, self.shell, settings.cached_tables)
         self.players = Players(store, self.commands)
         self.records = Records(store, self.commands)

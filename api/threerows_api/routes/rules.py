@@ -1,5 +1,6 @@
 """The rules as a service, so that no client needs an evaluator. These routes store nothing."""
 
+from functools import cache
 from typing import Any
 
 from litestar import get, post
@@ -17,9 +18,12 @@ from threerows_protocol.specs import options_schema
 @get("/v1/games")
 async def list_games(request: AnyRequest) -> Json:
     await visit(request)
-    return answer(
-        GameList(tuple(GameInfo(game.id, game.name, game.seats, options_schema(game)) for game in GAMES.values()))
-    )
+    return answer(_games())
+
+
+@cache
+def _games() -> GameList:
+    return GameList(tuple(GameInfo(game.id, game.name, game.seats, options_schema(game)) for game in GAMES.values()))
 
 
 @post("/v1/rank")

@@ -32,7 +32,7 @@ _MAX_KEY_LENGTH = 255
 
 @post("/v1/tables")
 async def create_table(request: AnyRequest) -> Json:
-    asking = await visit(request)
+    asking = await visit(request, "tables")
     player, node, wanted = asking.player, asking.node, await asking.body(NewTable)
     game = game_named(wanted.game)
     key = request.headers.get("idempotency-key")

@@ -53,13 +53,17 @@ class Visit:
 
 async def visit(request: AnyRequest, limit: str | None = None) -> Visit:
     """Check the token, if there is one, and count the request against `limit`."""
-    player = None
+    visiting = Visit(request, None)
     if (authorization := request.headers.get("authorization")) is not None:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise Refusal("unauthorized", "Send the token as `Authorization: Bearer TOKEN`.")
-        player = await request.app.state.node.players.authenticate(token.strip())
-    visiting = Visit(request, player)
+        try:
+            visiting = Visit(request, await visiting.node.players.authenticate(token.strip()))
+        except Refusal as refusal:
+            if refusal.code == "unauthorized":
+                await visiting.node.limits.take("reads", visiting.caller)
+            raise
     if limit:
         await visiting.node.limits.take(limit, visiting.caller)
     return visiting

@@ -50,6 +50,7 @@ def start_logging(level: str) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logger.setLevel(level.upper())
     logging.getLogger("threerows.wire").setLevel(logging.ERROR)
+    logging.getLogger("uvicorn.error").setLevel(logging.ERROR)  # its warnings are about clients' bad requests
     logging.getLogger("uvicorn.error").addFilter(_not_an_outage)
 
 

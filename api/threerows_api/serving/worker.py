@@ -14,9 +14,11 @@ import uvloop
 
 from threerows_api.app import make_app
 from threerows_api.callers import Callers
+from threerows_api.serving.http import KEEP_ALIVE_SECONDS, BoundedHttp
 from threerows_api.serving.logs import logging_requests
 from threerows_api.socket.hub import Hub
 from threerows_api.socket.wire import Upgraded
+from threerows_protocol.commands import MAX_MESSAGE_BYTES
 from threerows_services.node import open_node
 from threerows_services.settings import Settings
 
@@ -45,7 +47,8 @@ async def _serve(settings: Settings, listener: socket.socket, ready: Callable[[]
         config = uvicorn.Config(
             logging_requests(make_app(node, callers)),
             interface="asgi3",
-            http="httptools",
+            http=BoundedHttp,
+            h11_max_incomplete_event_size=MAX_MESSAGE_BYTES,
             ws=upgraded,
             lifespan="off",
             log_config=None,
@@ -53,7 +56,7 @@ async def _serve(settings: Settings, listener: socket.socket, ready: Callable[[]
             proxy_headers=False,
             server_header=False,
             backlog=4096,
-            timeout_keep_alive=30,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
         # What start-up made lives for good, and what a move makes is freed by its count: collect seldom.

@@ -57,6 +57,12 @@ class Audience:
             del self._here[session.player or ""]
         self.recount(announce=True)
 
+    def disband(self) -> None:
+        """The last socket has gone. Say so at once, or it could overwrite what the table's next audience says."""
+        self._retell = False
+        self._node.watching.stop(self.live)
+        self._node.background.spawn(self._node.presence.announce(self.live.table.id, {}))
+
     def has(self, player: str) -> bool:
         return player in self._here
 

@@ -43,7 +43,7 @@ class Hub:
         audience.leave(session)
         if not audience.sessions:
             del self._audiences[audience.live.table.id]
-            self.node.watching.stop(audience.live)
+            audience.disband()
         self._by_player[session.player].discard(session)
         if not self._by_player[session.player]:
             del self._by_player[session.player]

@@ -49,13 +49,15 @@ class Session:
         self._address = address
         self._token = ""
         self._actor: Actor | None = None
-        self._counted: Caller | None = None
+        self._counted: list[Caller] = []
         self._meter: CommandMeter | None = None
         self._audience: Audience | None = None
         self._timer: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
             _HELLO_SECONDS, line.close, Close.BAD_HELLO, f"Send hello within {_HELLO_SECONDS} seconds."
         )
         self._catching_up: asyncio.Task[None] | None = None
+        # An address is counted at once, so that sockets that never say hello are limited too.
+        self._door = self._node.background.spawn(self._count(Caller(address))) if self._node.limits.on else None
         self._in_step = False
         self._waiting: list[bytes | None] = []
         """Frames behind the command under way, or behind the backlog."""
@@ -107,29 +109,40 @@ class Session:
     def end(self) -> None:
         self._in_step = False
         self._waiting.clear()
-        for pending in (self._timer, self._catching_up):
+        for pending in (self._timer, self._catching_up, self._door):
             if pending:
                 pending.cancel()
         if self._audience:
             self._hub.leave(self, self._audience)
-        if self._counted:
-            self._node.open_sockets.leave(self._counted)
+        while self._counted:
+            self._node.open_sockets.leave(self._counted.pop())
         if self._meter:
             self._meter.report()
-        self._audience = self._counted = self._timer = self._catching_up = None
+        self._audience = self._door = self._timer = self._catching_up = None
+
+    async def _count(self, caller: Caller) -> bool:
+        """Count this socket against a caller's limits, and close it if it is one too many."""
+        self._counted.append(caller)
+        try:
+            await self._node.open_sockets.enter(caller)
+        except Refusal as refusal:
+            self._refuse(refusal)
+        return not self.line.closing
 
     async def _greet(self, frame: bytes | None) -> None:
         node = self._node
         try:
+            if self._door and not await self._door:
+                return
             hello = read(_HELLO, frame or b"")
             if not isinstance(hello, Hello):
                 raise Refusal("bad_request", "The first frame must be hello.")
             if hello.token is not None:
                 player = await node.players.authenticate(hello.token)
                 self.player, self._actor, self._token = player.id, Actor(player.id, player.name), hello.token
-            self._counted = Caller(self._address, self.player)
-            self._meter = CommandMeter(node.limits, node.background, self._counted)
-            await node.open_sockets.enter(self._counted)
+                if not await self._count(Caller("", player.id)):
+                    return
+            self._meter = CommandMeter(node.limits, node.background, Caller(self._address, self.player))
             self._audience = self._hub.enter(self, await node.tables.open(self._table))
             await self._catch_up(hello.after, hello.mark, resync=False)
         except Exception as error:

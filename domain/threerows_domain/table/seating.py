@@ -27,7 +27,9 @@ def join(decision: Decision, actor: Actor, command: Join) -> None:
 
 def add_bot(decision: Decision, actor: Actor, command: AddBot) -> None:
     table = decision.table
-    if actor.id != table.settings.host and table.seat_of(actor.id) is None:
+    # A quick-match table's host is only the seeker who came first.
+    hosts = actor.id == table.settings.host and not table.settings.quick_match
+    if not hosts and table.seat_of(actor.id) is None:
         raise Refusal("not_host", "Only the host or a seated player can add a bot.")
     seat_bot(decision, _free_seat(table, command.seat, None), command.level)
 

@@ -61,7 +61,6 @@ class Log:
         done: Done,
         *,
         older: tuple[str, str] | None = None,
-        subscribed: bool = False,
     ) -> None:
         """Append `entry` and apply `effects`, atomically, if the last entry's id is still `after`.
 
@@ -69,7 +68,8 @@ class Log:
         `older` names a checkpoint that must exist and a receipt that must not.
         """
         # A script's notification would leave before the replicas have answered; `nudge` follows instead.
-        announce = False if self._store.wait_replicas else (self._signature, int(subscribed))
+        own_subscriptions = int(place.stream in self._store.subscriptions)
+        announce = False if self._store.wait_replicas else (self._signature, own_subscriptions)
         arguments = (after, entry.id, write_fields(entry), effects, announce, older or False)
         self._appends.submit(_job(place, effects, arguments), done)
 

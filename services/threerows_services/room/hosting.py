@@ -70,8 +70,8 @@ class Hosting:
         if isinstance(command, AddBot):
             await self._limits.take("bots", caller)
         elif isinstance(command, Rematch):
-            await live.refresh()
-            await self._lay_rematch(live.table, actor, caller)
+            if not await live.has_received(actor.id, command.id):
+                await self._lay_rematch(live.table, actor, caller)
         elif self.needed(live.table, command):
             await asyncio.gather(self._seekers.note(actor.id), live.refresh())
             await self._seekers.unseat_the_gone(live)
@@ -82,6 +82,7 @@ class Hosting:
         """The new table comes first, so that an offer never names one that does not exist."""
         if table.status != "ended" or not table.hand or table.rematch or table.seat_of(actor.id) is None:
             return
+        await self._limits.take("tables", caller)
         await self._open_tables.require_room(caller)
         bots = {seat: occupant.bot for seat, occupant in enumerate(table.seats) if occupant and occupant.bot}
         settings = replace(

@@ -27,7 +27,6 @@ class OpenTables:
         self._tables = tables
 
     async def require_room(self, caller: Caller) -> None:
-        await self._limits.take("tables", caller)
         for subject, most in self._limits.caps("open_tables", caller):
             partition, key = partition_of(subject), self._keys.of("made", subject)
             count, sample = await self._commands.read(partition, ("ZCARD", key), ("ZRANDMEMBER", key, _SAMPLE))

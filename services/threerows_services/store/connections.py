@@ -7,7 +7,7 @@ from typing import Any
 from redis.asyncio import BlockingConnectionPool, Connection, SSLConnection, UnixDomainSocketConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import AskError, RedisError, ResponseError
 
 from threerows_services.store.url import Address
 
@@ -69,4 +69,6 @@ async def _reply(connection: Any) -> Any:
 
 
 def describe(error: BaseException) -> str:
+    if isinstance(error, AskError):  # redis-py keeps only the slot and the address
+        return f"a slot has moved or is moving: {error}"
     return " ".join(str(error).split())[:300] or "no answer in time"

@@ -33,6 +33,7 @@ class Notifications:
         self._wake()
 
     def unsubscribe(self, channel: str) -> None:
+        self._store.subscriptions.discard(channel)
         self._changed[channel.encode()], _ = self._wanted.pop(channel.encode())
         self._wake()
 
@@ -42,6 +43,7 @@ class Notifications:
             if link.task.done() or primaries != self._primaries:
                 link.task.cancel()
                 del self._links[address]
+                self._store.subscriptions -= {name.decode() for name in link.channels}
                 self._changed |= {name: self._wanted[name][0] for name in link.channels if name in self._wanted}
         self._primaries = primaries
         changed, self._changed = self._changed, {}
@@ -53,6 +55,8 @@ class Notifications:
 
     def _hear(self, channel: bytes, message: bytes | None) -> None:
         if wanted := self._wanted.get(channel):
+            if message is None:
+                self._store.subscriptions.add(channel.decode())
             wanted[1](message)
 
 

@@ -21,6 +21,7 @@ logger = logging.getLogger("threerows")
 
 # Redis turns these away before it runs anything, so trying again is safe. MOVED is a kind of AskError.
 _MISDIRECTED = (AskError, TryAgainError, ReadOnlyError)
+_FENCE = Script("fence")
 _ATTEMPTS = 4
 _REPLICA_WAIT_MS = 1000
 _QUIET_SECONDS = 5
@@ -33,6 +34,8 @@ class Store:
         self.wait_replicas = wait_replicas
         self.connections = Connections(url.login, url.tls)
         self.topology = Topology(url, self.connections)
+        self.subscriptions: set[str] = set()
+        """The channels to which Redis has confirmed that this node listens."""
         self.patience = TIMEOUT_SECONDS
         self._quiet_until = 0.0
 
@@ -148,10 +151,10 @@ class Store:
 
     async def _exchange_replicated(self, address: Address, partition: int, calls: Sequence[Call]) -> list[Any]:
         # WAIT covers only what this connection wrote, so a read, or a retry that finds its work done, writes too.
-        fence = ("INCR", self.keys.shared(partition, "fence"))
+        fence = _FENCE.call([(partition, [self.keys.shared(partition, "fence")], ())], known=False)
         wait = ("WAIT", self.wait_replicas, _REPLICA_WAIT_MS)
         *answers, fenced, replicas = await self._exchange(address, [*calls, fence, wait])
-        if isinstance(fenced, int) and isinstance(replicas, int) and replicas >= self.wait_replicas:
+        if isinstance(fenced, list) and isinstance(replicas, int) and replicas >= self.wait_replicas:
             return answers
         failure = self._failure(fenced if isinstance(fenced, Exception) else ResponseError("too few replicas answered"))
         return [answer if isinstance(answer, Exception) else failure for answer in answers]

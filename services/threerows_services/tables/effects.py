@@ -75,7 +75,9 @@ def _bots_turn(table: Table) -> tuple[int, list[Seat]]:
 
 def _listings(table: Table) -> set[str]:
     settings, ended = table.settings, table.status == "ended"
-    audiences = [] if settings.private else [PUBLIC]
+    # Until a rematch starts, its free seats are nobody else's business.
+    hidden = settings.private or (settings.invited is not None and not table.hand)
+    audiences = [] if hidden else [PUBLIC]
     if not ended:
         audiences.append(OPEN)
     if settings.private or not ended:

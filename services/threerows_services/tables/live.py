@@ -6,6 +6,7 @@ No node owns a table. An append names the entry that it follows, and the loser o
 import asyncio
 import time
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from threerows_domain.refusal import Refusal
@@ -59,6 +60,8 @@ class Shell(NamedTuple):
     background: Background
     metrics: Metrics | None
     followers: list["Follower"]
+    watched: dict[str, "LiveTable"]
+    """The tables that have sockets here, which the cache never drops."""
 
 
 class Follower(Protocol):
@@ -98,6 +101,16 @@ class LiveTable:
         self._readers.append(future)
         self.doubt()
         await future
+
+    async def has_received(self, player: str, command: str) -> bool:
+        """Whether the log, as of now, holds a command with this id."""
+        await self.refresh()
+        head, name = self.head, checkpoints.receipt_name(player, command)
+        if name in head.receipts or not head.checkpoint:
+            return name in head.receipts
+        with suppress(CheckpointGone):
+            return bool(await checkpoints.older_receipt(self._shell.commands, self.place, head.checkpoint, name))
+        return False
 
     def doubt(self) -> None:
         """The stream may have moved on: read it soon."""
@@ -157,8 +170,7 @@ class LiveTable:
             own = {order.name: (entry.seq, order.fingerprint)} if entry.command else {}
             effects += checkpoints.saving(self.place, table, entry.mark, head.receipts | own)
         older = (str(head.checkpoint), order.name) if head.checkpoint else None
-        subscribed = self.listener is not None
-        shell.log.append(self.place, head.id, entry, effects, self._appended, older=older, subscribed=subscribed)
+        shell.log.append(self.place, head.id, entry, effects, self._appended, older=older)
 
     def _appended(self, reply: int | Unavailable) -> None:
         assert self._flight is not None
@@ -169,6 +181,8 @@ class LiveTable:
             try:
                 self._advance(entry, table, order)
                 shell.log.nudge(self.place)
+                if not self.listener and (shown := shell.watched.get(table.id)):
+                    shown.doubt()  # this is an older copy, which the cache dropped while it was in use
                 for follower in shell.followers if followed else ():
                     follower(table)
             finally:

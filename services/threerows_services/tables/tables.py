@@ -27,8 +27,7 @@ class Tables:
     """Dropping a table from here loses nothing, and two copies of one table are as safe as two nodes."""
 
     def __init__(self, keys: Keys, shell: Shell, most: int) -> None:
-        self.watched: dict[str, LiveTable] = {}
-        """Those with sockets, which are never dropped."""
+        self.watched = shell.watched
         self._keys = keys
         self._shell = shell
         self._most = most

@@ -1,0 +1,61 @@
+"""uvicorn's HTTP, with a bound on how large and how slow a request may be.
+
+It is the h11 parser: httptools sets no bound on a request's head, and drops the body of a request that offers to
+upgrade to HTTP/2, as Java's client does by default.
+"""
+
+import asyncio
+import sys
+from typing import Any
+
+import h11
+from msgspec.json import encode
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from threerows_api.problems import TOO_LARGE, problem
+from threerows_domain.refusal import Refusal
+
+KEEP_ALIVE_SECONDS = 30
+_REQUEST_SECONDS = 20
+
+
+class BoundedHttp(H11Protocol):
+    _deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._allow(_REQUEST_SECONDS)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._allow(None)
+        super().connection_lost(exc)
+
+    def on_response_complete(self) -> None:
+        self._allow(None if self.transport.is_closing() else KEEP_ALIVE_SECONDS + _REQUEST_SECONDS)
+        super().on_response_complete()
+
+    def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        self._allow(None)
+        super().handle_websocket_upgrade(event)
+
+    def send_400_response(self, msg: str) -> None:
+        """Called while the parser's error is being handled."""
+        too_large = getattr(sys.exception(), "error_status_hint", None) == 431
+        document = problem(TOO_LARGE if too_large else Refusal("bad_request", "That is not valid HTTP."))
+        if self.conn.our_state in (h11.IDLE, h11.SEND_RESPONSE):
+            body = encode(document)
+            head = f"HTTP/1.1 {document.status} {document.title}\r\ncontent-type: application/problem+json\r\n"
+            self.transport.write(f"{head}content-length: {len(body)}\r\nconnection: close\r\n\r\n".encode() + body)
+        self.transport.close()
+
+    def _unsupported_upgrade_warning(self) -> None:
+        """The request is answered over HTTP/1.1, and nothing is amiss."""
+
+    def _allow(self, seconds: float | None) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = None if seconds is None else self.loop.call_later(seconds, self._cut_off_if_unfinished)
+
+    def _cut_off_if_unfinished(self) -> None:
+        if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
+            self.transport.close()
