@@ -11,9 +11,9 @@ from rich.text import Text
 
 from threerows_cli.terminal.identity import Identity, name_option, remember, sign_in, token_option
 from threerows_cli.terminal.links import Link, server_option
+from threerows_cli.terminal.online import open_client, run
 from threerows_cli.terminal.seats import name as seat_name
-from threerows_cli.terminal.text import open_console, run, signed, words
-from threerows_client import Client
+from threerows_cli.terminal.text import open_console, signed, words
 from threerows_domain.games import GAMES
 from threerows_domain.table.view import Summary
 from threerows_protocol.bodies import Record
@@ -56,7 +56,7 @@ def whoami(show_token: bool, new_token: bool, name: str | None, token: str | Non
 
     async def ask() -> None:
         console = open_console()
-        async with Client(server, retries=3) as client:
+        async with open_client(server) as client:
             me = await sign_in(client, name, token, register=False)
             if new_token:
                 remember(Identity(server, me.id, me.name, (await client.rotate_token()).token))
@@ -86,7 +86,7 @@ def history(
 
     async def ask() -> None:
         console = open_console()
-        async with Client(server, retries=3) as client:
+        async with open_client(server) as client:
             whose = player or (await sign_in(client, name, None, register=False)).id
             page = await client.history(whose, game=game, limit=limit, cursor=cursor)
         for table in page.tables:
@@ -107,7 +107,7 @@ def leaderboard(game: str, limit: int, cursor: str | None, server: str) -> None:
     """List a game's best rated players."""
 
     async def ask() -> None:
-        async with Client(server, retries=3) as client:
+        async with open_client(server) as client:
             page = await client.leaderboard(game, limit=limit, cursor=cursor)
         if page.players:
             rows = ([leader.name, *_record(leader.record), leader.id] for leader in page.players)

@@ -12,9 +12,10 @@ from threerows_cli.terminal.following import connect
 from threerows_cli.terminal.identity import name_option, sign_in, token_option
 from threerows_cli.terminal.keyboard import Keyboard
 from threerows_cli.terminal.links import Link, server_option, table_link
-from threerows_cli.terminal.lobby import Wish, choose, house_rules, listed, waiting_table
+from threerows_cli.terminal.lobby import Wish, choose, house_rules, join_waiting, listed
+from threerows_cli.terminal.online import open_client, run
 from threerows_cli.terminal.playing import Playing
-from threerows_cli.terminal.text import Failure, open_console, run, words
+from threerows_cli.terminal.text import Failure, open_console, words
 from threerows_client import Client, Table, ThreeRowsError
 from threerows_domain.games import GAMES
 from threerows_domain.refusal import quoted
@@ -78,6 +79,8 @@ def _wish(game: str, settings: _Settings) -> Wish:
     if settings.quick:
         settings.refuse("does not go with --quick, whose tables are all alike", "quick", "seats")
     seats = settings.seats or GAMES[game].seats[-1]
+    if seats not in GAMES[game].seats:
+        raise Failure(f"{GAMES[game].name} is for {' or '.join(map(str, GAMES[game].seats))} players.")
     return Wish(game, seats, settings.hands or 1, house_rules(game, settings.rule), settings.turn_seconds)
 
 
@@ -85,14 +88,16 @@ async def _play(
     server: str, target: Wish | Link | None, settings: _Settings, seat: int | None, name: str | None, token: str | None
 ) -> None:
     console, keyboard = open_console(), Keyboard()
-    async with Client(server, retries=3) as client:
+    async with open_client(server) as client:
         if isinstance(target, Link):
             await _require_table(client, target)
         me = await sign_in(client, name, token)
         console.print(words(f"You are {me.name} at {server}.", "dim"), soft_wrap=True)
         if target is None:
             target, settings = await _from_lobby(console, client, me)
-        following: str | None = target.table if isinstance(target, Link) else await _find(client, target, settings)
+        following: str | None = (
+            target.table if isinstance(target, Link) else await _find(client, target, settings, seat)
+        )
         bot = settings.bot
         while following:
             link = Link(server, following)
@@ -133,11 +138,11 @@ async def _from_lobby(console: Console, client: Client, me: Me) -> tuple[Wish | 
     return choose(console, choices, f"Name a game ({' or '.join(GAMES)}) or a table's link.")
 
 
-async def _find(client: Client, wish: Wish, settings: _Settings) -> str:
+async def _find(client: Client, wish: Wish, settings: _Settings, seat: int | None) -> str:
     if settings.quick:
         return (await client.quick_match(wish.game, seats=wish.seats)).table
     is_own = settings.new or settings.private or settings.bot or settings.bot_pace
-    if not is_own and (waiting := await waiting_table(client, wish)):
+    if not is_own and (waiting := await join_waiting(client, wish, seat)):
         return waiting
     created = await client.create_table(
         **wish._asdict(), private=settings.private, bot_pace=settings.bot_pace or "human"

@@ -1,5 +1,6 @@
 """`threerows replay`."""
 
+import asyncio
 import os
 from collections.abc import Iterable
 
@@ -11,7 +12,7 @@ from threerows_cli.terminal.logs import link_in, load
 from threerows_cli.terminal.screen import has_screen
 from threerows_cli.terminal.stepping import Commentator, browse
 from threerows_cli.terminal.story import is_routine
-from threerows_cli.terminal.text import Failure, counted, open_console, run, words
+from threerows_cli.terminal.text import Failure, counted, open_console, words
 from threerows_cli.terminal.timeline import Timeline
 from threerows_domain.table.events import HandEnded
 
@@ -36,7 +37,7 @@ def replay(source: str, at: int | None, hand: int | None, analyse: bool, printed
     warning = words(f"This log does not verify: {log.explain(fault)}" if fault else "", "yellow")
     console = open_console()
     if has_screen(console) and not printed:
-        run(browse(console, timeline, steps[0], commentator, warning))
+        asyncio.run(browse(console, timeline, steps[0], commentator, warning))
         return
     if warning:
         open_console(stderr=True).print(warning, soft_wrap=True)

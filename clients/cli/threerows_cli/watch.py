@@ -8,7 +8,8 @@ from threerows_cli.terminal.following import Following, connect, first_of
 from threerows_cli.terminal.keyboard import END_OF_INPUT, Keyboard
 from threerows_cli.terminal.links import Link, server_option, table_link
 from threerows_cli.terminal.lobby import choose, listed
-from threerows_cli.terminal.text import Failure, open_console, run, words
+from threerows_cli.terminal.online import open_client, run
+from threerows_cli.terminal.text import Failure, open_console, words
 from threerows_client import Client
 
 
@@ -23,7 +24,7 @@ def watch(table: str | None, server: str) -> None:
 
 async def _watch(server: str, link: Link | None) -> None:
     console = open_console()
-    async with Client(server, retries=3) as client:
+    async with open_client(server) as client:
         link = link or Link(server, await _choose(console, client))
         async with await connect(client, link.table) as table:
             watching = Following(console, table, link)

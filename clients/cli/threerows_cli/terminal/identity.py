@@ -1,6 +1,7 @@
 """Who you are at each server: one owner-only file for each player, so two terminals never write the same one."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -11,14 +12,14 @@ import click
 from msgspec import DecodeError, Struct, json
 from platformdirs import user_config_path
 
-from threerows_cli.terminal.keyboard import has_keyboard
+from threerows_cli.terminal.keyboard import ask, has_keyboard
 from threerows_cli.terminal.text import Failure, plain
 from threerows_client import Client, ThreeRowsError
 from threerows_protocol.bodies import Me
 
 name_option = click.option("--name", help="Which of your players to be; a new name makes a new player.")
 token_option = click.option(
-    "--token", help="Become, and remember, a player from another machine or the browser. With -, ask for it unseen."
+    "--token", help="Be the player with this token (the browser's key) from now on. With -, ask for it unseen."
 )
 
 
@@ -57,7 +58,7 @@ def remember(identity: Identity) -> None:
 async def sign_in(client: Client, name: str | None, token: str | None, *, register: bool = True) -> Me:
     """Give `client` a token: the one given, the one remembered, or with `register` a new player's."""
     if token == "-":
-        token = click.prompt("Token", hide_input=True, err=True)
+        token = ask("Token", hide_input=True) if has_keyboard() else sys.stdin.readline()
     known = None if token else remembered(client.url, name)
     client.token = token.strip() if token else known.token if known else None
     if not client.token:
@@ -86,7 +87,7 @@ async def _ask_name(client: Client) -> str:
     if not has_keyboard():
         raise Failure(f"You are new at {client.url}: say who you are with --name.")
     await client.games()  # no use asking if nobody is there
-    name: str = click.prompt("Your name (public and permanent)", err=True)
+    name: str = ask("Your name (public and permanent)")
     return name
 
 

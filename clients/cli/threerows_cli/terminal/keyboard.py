@@ -4,12 +4,14 @@ import asyncio
 import codecs
 import os
 import re
+import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import Any
 
 import click
 
@@ -34,6 +36,15 @@ _NAMES = {"\r": "\n", "\x7f": "\b"} | {
 
 def has_keyboard() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def ask(question: str, **how: Any) -> Any:
+    """`click.prompt`, which blocks: so the event loop, which would take Ctrl-C and act on it later, must not."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return click.prompt(question, err=True, **how)
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 @contextmanager

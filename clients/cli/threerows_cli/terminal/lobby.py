@@ -1,6 +1,7 @@
 """Finding a table: lists to choose from, and one with the settings asked for."""
 
 from collections.abc import Mapping, Sequence
+from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
 import click
@@ -9,15 +10,19 @@ from rich.console import Console
 from rich.text import Text
 
 from threerows_cli.terminal.drawing import DRAWERS, heading
-from threerows_cli.terminal.keyboard import has_keyboard
+from threerows_cli.terminal.keyboard import ask, has_keyboard
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import Failure
-from threerows_client import Client
+from threerows_client import Client, ThreeRowsError
 from threerows_domain.games import GAMES, read_options
+from threerows_domain.messages import Seat
 from threerows_domain.refusal import Refusal, quoted
+from threerows_domain.table.commands import Join
 from threerows_domain.table.view import Summary
 
 T = TypeVar("T")
+
+_TRIES = 5
 
 
 class Wish(NamedTuple):
@@ -51,12 +56,19 @@ def house_rules(game: str, rules: Sequence[str]) -> Any:
         raise Failure(f"{refusal.message}. `threerows rules {game}` lists the choices.") from None
 
 
-async def waiting_table(client: Client, wish: Wish) -> str | None:
-    """A public table with those settings at which someone waits: for choice, one where you already sit."""
+async def join_waiting(client: Client, wish: Wish, seat: Seat | None) -> str | None:
+    """Sit at a public table with those settings at which someone waits, unless you already do. Gives its id."""
     tables = (await client.tables(status="waiting", game=wish.game, limit=100)).tables
     fitting = [table for table in tables if wish.is_met_by(table) and not (table.private or table.rated)]
-    for table in sorted(fitting, key=lambda table: table.seat is None):
-        if any(occupant and not occupant.bot for occupant in table.seats):
+    attended = [table for table in fitting if any(occupant and not occupant.bot for occupant in table.seats)]
+    for table in sorted(attended, key=lambda table: table.seat is None)[:_TRIES]:
+        try:
+            if table.seat is None:
+                await client.send(table.table, Join(seat=seat))
+        except ThreeRowsError as error:
+            if error.status != HTTPStatus.CONFLICT:  # someone was quicker, or the table is kept for a rematch
+                raise
+        else:
             return table.table
     return None
 
@@ -72,7 +84,7 @@ def choose(console: Console, choices: Mapping[T, Text], otherwise: str) -> T:
         console.print(Text.assemble((f"{number:>3}  ", "bold"), line), soft_wrap=True)
     if not has_keyboard():
         raise Failure(otherwise)
-    chosen: int = click.prompt("Which one", type=click.IntRange(1, len(choices)), default=1)
+    chosen: int = ask("Which one", type=click.IntRange(1, len(choices)), default=1)
     return list(choices)[chosen - 1]
 
 

@@ -5,12 +5,12 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from threerows_cli.terminal.links import Link, table_link
-from threerows_cli.terminal.text import Failure, run
-from threerows_client import Client
+from threerows_cli.terminal.text import Failure
 from threerows_domain.audit import Fault
 from threerows_domain.refusal import quoted
 
@@ -37,20 +37,17 @@ def link_in(source: str) -> Link | None:
 def load(source: str) -> Log:
     """From a file, a table's link, or `-` for standard input."""
     if link := link_in(source):
-        return parse(run(_download(link)))
+        from threerows_cli.terminal.online import download_log
+
+        return parse(download_log(link))
     try:
-        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
             saved = file.read(_LARGEST + 1)
     except OSError as error:
         raise Failure(f"Cannot read {source}: {error.strerror}. Give a log file or a table's link.") from None
     if len(saved) > _LARGEST:
         raise Failure(f"{source} is over {_LARGEST >> 20} MiB, which is more than any table's log.")
     return parse(saved)
-
-
-async def _download(link: Link) -> bytes:
-    async with Client(link.server, retries=2) as client:
-        return await client.log(link.table)
 
 
 def parse(saved: bytes) -> Log:
@@ -95,7 +92,7 @@ class _Scanner:
         self._text = text
         self._place = 0
         self._line = 1
-        self._decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+        self._decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number)
 
     def values(self) -> Iterator[tuple[int, Any]]:
         while self._next():
@@ -149,6 +146,12 @@ class _Scanner:
     def _move_to(self, place: int) -> None:
         self._line += self._text.count("\n", self._place, place)
         self._place = place
+
+
+def _number(text: str) -> int | float:
+    """Some tools write every number back with a point."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -35,6 +35,7 @@ class Playing(Following):
         self._keyboard = keyboard
         self._drafts: dict[Move, Setting] = {}  # by the arrangement offered, so that none outlives its hand
         self._notice = Text()
+        self._noticed: tuple[Move, ...] = ()  # the moves then on offer: a notice lasts no longer than its turn
 
     async def play(self) -> str | None:
         """Until the player quits. Gives the next table's id if they want a rematch."""
@@ -46,6 +47,7 @@ class Playing(Following):
                 await self._obey(line)
             except (Refusal, ThreeRowsError) as refusal:
                 self._notice = words(refusal.message, "bold red")
+            self._noticed = self.table.view.legal
             self.refresh()
         return None
 
@@ -59,7 +61,8 @@ class Playing(Following):
         draft = None if self.showdown else self._draft()
         foul = draft and foul_in(draft, self.table.view.options)
         ask = Text("Press Enter for the next hand.", "bold") if self.showdown else question(self.table.view, self.link)
-        lines = [line for line in (self._notice or Text(f"Foul: {foul}" if foul else "", "yellow"), ask) if line]
+        notice = self._notice if self._noticed == self.table.view.legal else None
+        lines = [line for line in (notice or Text(f"Foul: {foul}" if foul else "", "yellow"), ask) if line]
         return [*lines, Text.assemble("> ", self._keyboard.typed, (" ", "reverse"))] if self.screen else lines
 
     async def _typed(self) -> str:
@@ -108,6 +111,7 @@ class Playing(Following):
             case ["bot", *level]:
                 await self.table.add_bot(_level(" ".join(level) or "medium"))
             case ["hint"]:
+                self._notice, self._noticed = Text("Asking the strong bot.", "dim"), self.table.view.legal
                 self._suggest(await self._client.hint(self.table.id))
             case _ if self.showdown or not self.table.view.legal:
                 raise Refusal("not_your_turn", "There is no move to make now. Type help for what you can do.")

@@ -28,7 +28,10 @@ ok              play these rows: the back must beat the middle, and that the fro
 
 def question(view: View, link: Link) -> Text:
     if view.status == "waiting":
-        return Text.assemble("Waiting for players. Type bot, or invite them:\n", (f"threerows play {link}", "bold"))
+        return Text.assemble(
+            "Waiting for players. Type bot, or invite them (on this machine, with a --name):\n",
+            (f"threerows play {link}", "bold"),
+        )
     if view.status == "ended":
         offered = "A rematch is on offer. " if view.rematch else ""
         return Text(f"{offered}Type rematch or quit." if view.hand else "Type quit.", "bold")

@@ -15,7 +15,7 @@ from threerows_domain.table.events import HandEnded, HandStarted
 
 _PACE = 0.6
 _RECENT = 8
-_HELP = "left/right step  up/down hand  home/end  space play  {mistakes}q quit"
+_HELP = "left/right step  up/down hand  space play  {mistakes}q quit"
 
 
 class Commentator(Protocol):

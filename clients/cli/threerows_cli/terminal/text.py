@@ -1,19 +1,12 @@
 """Writing to a terminal. Nothing here is parsed as markup, and nothing from outside may carry an escape code."""
 
-import asyncio
 import io
 import sys
 import unicodedata
-from collections.abc import Coroutine
-from typing import Any, TypeVar
 
 import click
 from rich.console import Console
 from rich.text import Text
-
-from threerows_client import ThreeRowsError
-
-T = TypeVar("T")
 
 _UNPRINTED = ("Cc", "Cs", "Zl", "Zp")
 _REORDERING = ("LRE", "RLE", "PDF", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI")
@@ -56,11 +49,3 @@ class Failure(click.ClickException):
 
     def __init__(self, message: str) -> None:
         super().__init__(plain(message))
-
-
-def run(work: Coroutine[Any, Any, T]) -> T:
-    try:
-        return asyncio.run(work)
-    except ThreeRowsError as error:
-        advice = " Is `threerows serve` running there?" if error.code == "unreachable" else ""
-        raise Failure(error.message + advice) from None

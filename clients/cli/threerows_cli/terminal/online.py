@@ -1,0 +1,32 @@
+"""Asking a server. Apart from the rest, so that reading a file does not wait for the SDK to load."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from threerows_cli.terminal.links import Link
+from threerows_cli.terminal.text import Failure
+from threerows_client import Client, ThreeRowsError
+
+T = TypeVar("T")
+
+
+def open_client(server: str) -> Client:
+    """Someone is waiting at a prompt, so it gives up sooner than a program would."""
+    return Client(server, retries=3)
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        return asyncio.run(work)
+    except ThreeRowsError as error:
+        advice = " Is `threerows serve` running there?" if error.code == "unreachable" else ""
+        raise Failure(error.message + advice) from None
+
+
+def download_log(link: Link) -> bytes:
+    async def download() -> bytes:
+        async with open_client(link.server) as client:
+            return await client.log(link.table)
+
+    return run(download())
