@@ -150,6 +150,7 @@ def test_a_token_that_the_server_has_forgotten_is_reported_and_a_damaged_file_is
         (["chinese-poker", "--rule", "scoring=9-9"], "'9-9'"),
         (["east-west", "--seats", 3], "for 2 players"),
         (["east-west", "--quick", "--bot", "easy"], "--bot does not go with --quick"),
+        (["east-west", "--name", "Zo\udceb"], "not valid text"),
         (["abc", "--hands", 3], "--hands describes a new table"),
         (["east-west", "--server", "http://:x"], "not a server's address"),
     ],

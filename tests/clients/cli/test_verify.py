@@ -1,15 +1,18 @@
 """`threerows verify`."""
 
+import json
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from websockets.asyncio.client import connect
 
 from tests.clients.cli.terminals import FIXTURES, invoke, saved
 from tests.domain.playing import Sitting
 from tests.support.processes import free_port
+from threerows_client import Client
 
 
 @pytest.mark.parametrize(
@@ -64,8 +67,7 @@ def test_a_source_that_is_not_there_gets_one_line(tmp_path):
 @pytest.mark.skipif(not shutil.which("sha256sum"), reason="needs sha256sum")
 def test_the_docs_check_of_a_shuffle_by_hand_prints_what_the_docs_and_the_log_say():
     page = (Path(__file__).parents[3] / "docs" / "fairness.md").read_text()
-    steps = re.findall(r"```sh\n(.*?)```\n\n```text\n(.*?)```", page, re.DOTALL)
-    steps = [(script, output) for script, output in steps if "sha256sum" in script]
+    steps = re.findall(r"```sh\n([^`]*)```\n\n```text\n([^`]*)```", page)
     printed = subprocess.run(["sh", "-ec", "".join(script for script, _ in steps)], capture_output=True, text=True)
     assert printed.stdout == "".join(output for _, output in steps)
     commitment, _, *cards = printed.stdout.split()
@@ -73,3 +75,24 @@ def test_the_docs_check_of_a_shuffle_by_hand_prints_what_the_docs_and_the_log_sa
     assert f'"commitment":"{commitment}"' in log
     board = re.search(r'"board":\["(..)","(..)","(..)"', log).groups()
     assert cards[:27] == [*board, *re.findall(r'"card_drawn".*"card":"(..)"', log)[:24]]
+
+
+async def test_what_a_seats_socket_said_at_a_rematch_with_a_bot_and_a_timeout_verifies(server, tmp_path):
+    async with Client(server.url) as ann:
+        await ann.register("Ann")
+        first = await ann.create_table("chinese-poker", seats=2, turn_seconds=1, bot_pace="instant")
+        async with ann.connect(first.table) as table:
+            await table.join()
+            await table.add_bot("easy")
+            await table.wait_for(lambda view: view.status == "ended")
+            rematch = await table.rematch()
+        frames = []
+        async with connect(f"{server.url.replace('http', 'ws')}/v1/tables/{rematch}/socket") as socket:
+            await socket.send(json.dumps({"type": "hello", "token": ann.token, "after": 0}))
+            await socket.send(json.dumps({"type": "join", "id": "1", "entropy": "abc"}))
+            while not frames or '"table_ended"' not in frames[-1]:
+                frames.append(await socket.recv())
+    saved_frames = "\n".join(frames)
+    assert '"auto":true' in saved_frames
+    result = invoke("verify", "-", input=saved_frames)
+    assert (result.exit_code, "1 hand proved" in result.output) == (0, True)

@@ -14,7 +14,7 @@ from threerows_cli.terminal.text import Failure
 from threerows_domain.audit import Fault
 from threerows_domain.refusal import quoted
 
-_LARGEST = 128 * 2**20  # the longest match, pretty-printed in UTF-16, is about half of this
+_LARGEST = 128 * 2**20  # the longest match, pretty-printed in UTF-16, is about 30 MiB
 _BLANK = re.compile(r"[\s\ufeff]*")  # files joined end to end keep a byte-order mark each
 _FRAMES_WITHOUT_EVENTS = ("ack", "error", "pong", "presence")
 

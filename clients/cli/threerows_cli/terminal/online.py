@@ -22,6 +22,8 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     except ThreeRowsError as error:
         advice = " Is `threerows serve` running there?" if error.code == "unreachable" else ""
         raise Failure(error.message + advice) from None
+    except UnicodeEncodeError:
+        raise Failure("An argument is not valid text: check the terminal's encoding.") from None
 
 
 def download_log(link: Link) -> bytes:
