@@ -46,6 +46,7 @@ $(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing $< into $(VENV) ..."
 	@$(PIP) install --requirement $<
 	@$(PIP) install --no-deps --editable .
+	@$(BIN)/python -m compileall -q domain services api clients/python clients/cli
 	@touch $@
 
 $(BIN)/pip:
