@@ -36,13 +36,13 @@ Fault = Callable[[Rig], Awaitable[None]]
 async def kill_node(rig: Rig) -> None:
     server = rig.random.choice(rig.servers)
     await to_thread(server.kill)
-    await to_thread(server.start)
+    await to_thread(_bring_back, server)
 
 
 async def restart_node(rig: Rig) -> None:
     server = rig.random.choice(rig.servers)
     await to_thread(server.stop)
-    await to_thread(server.start)
+    await to_thread(_bring_back, server)
 
 
 async def freeze_node(rig: Rig) -> None:
@@ -166,6 +166,18 @@ def _migrate(slot: int, source: RedisNode, target: RedisNode, primaries: list[Re
         source.call("MIGRATE", "127.0.0.1", target.port, "", 0, 20_000, "KEYS", *keys)
     for node in dict.fromkeys([target, source, *primaries]):
         node.call("CLUSTER", "SETSLOT", slot, "NODE", owner)
+
+
+def _bring_back(server: Server) -> None:
+    """As a supervisor would: a node that finds Redis silent exits, and on a busy machine the proxy can be."""
+    for _ in range(3):
+        try:
+            server.start()
+            return
+        except RuntimeError:
+            if "Cannot reach Redis" not in server.logs().splitlines()[-1]:
+                raise
+    server.start()
 
 
 def _is_primary(node: RedisNode) -> bool:
