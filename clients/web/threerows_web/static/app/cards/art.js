@@ -52,8 +52,8 @@ export function CardArt() {
 /** @param {number[]} heights */
 const sides = (...heights) =>
   heights.flatMap((y) => [
-    [36, y],
-    [64, y],
+    [36.5, y],
+    [63.5, y],
   ]);
 /** @param {number[]} heights */
 const centre = (...heights) => heights.map((y) => [50, y]);

@@ -11,12 +11,13 @@ const pip = (card, x, y, size) => html`<use href="#suit-${card[1]}" transform="t
 /** @param {string} card */
 function fullFace(card) {
   const rank = card[0];
+  const size = rank === "T" ? 0.175 : 0.21;
   const index = html`<text x="14" y="26" class=${rank === "T" ? "ten" : ""}>${rankMark(card)}</text>${pip(card, 14, 39, 0.16)}`;
   const court = html`<use href="#court-${rank}" />`;
   const middle =
     rank === "A"
       ? pip(card, 50, 70, 0.5)
-      : (PIPS[rank]?.map(([x, y]) => pip(card, x, y, y > 70 ? -0.21 : 0.21)) ??
+      : (PIPS[rank]?.map(([x, y]) => pip(card, x, y, y > 70 ? -size : size)) ??
         html`<rect class="court" x="26.5" y="11" width="47" height="118" rx="4" />
           ${court}<g transform=${TURNED}>${court}</g>`);
   return html`<g class="full">${middle}${index}<g transform=${TURNED}>${index}</g></g>`;
@@ -25,7 +26,7 @@ function fullFace(card) {
 /** @param {string} card */
 const smallFace = (card) => html`<g class="small">
   <text x="29" y="46" class=${card[0] === "T" ? "ten" : ""}>${rankMark(card)}</text>
-  ${pip(card, 28, 71, 0.3)}${pip(card, 66, 106, 0.48)}
+  <g class="near">${pip(card, 28, 71, 0.3)}</g><g class="far">${pip(card, 66, 106, 0.48)}</g>
 </g>`;
 
 /**

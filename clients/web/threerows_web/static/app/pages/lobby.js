@@ -37,7 +37,7 @@ export function LobbyPage() {
     <div class="welcome">
       <div>
         <h1>Poker without the betting</h1>
-        <p class="quiet">Two quick games of three hands each. No sign-up, and every deal can be checked.</p>
+        <p class="quiet">Build three hands at once. No sign-up, and every deal can be checked.</p>
       </div>
       ${h(NameField, {})}
     </div>

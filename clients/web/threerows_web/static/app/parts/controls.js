@@ -97,7 +97,7 @@ export function NameField() {
       ${
         lapsed
           ? html`Your saved key is no longer accepted. Start afresh, or <a href="/me">enter your current key</a>.`
-          : "Keep this one or type your own. It is public and cannot be changed."
+          : "Keep it or type your own. It is public and permanent."
       }
     </p>
   </div>`;

@@ -106,22 +106,29 @@ function Sheet({ game, info }) {
   const sizes = info.seats.map((count) => [count, `${count} players`]);
   const missing = entries.reduce((sum, { cards, size }) => sum + Math.max(0, size - cards.length), 0);
   return html`
-    <details class="panel"><summary>House rules</summary>${h(HouseRules, { game: info, rules, onChange: setRules })}</details>
-    <div class="cluster spread">
-      ${sizes.length > 1 ? h(Choice, { label: "Players", options: sizes, value: seats, onChange: setSeats }) : html`<span />`}
-      <button class="button slim" onClick=${clear}>Clear the cards</button>
+    <div class="sheet">
+      <div class="stack">
+        <details class="panel">
+          <summary>House rules</summary>
+          ${h(HouseRules, { game: info, rules, onChange: setRules })}
+        </details>
+        <div class="cluster spread">
+          ${sizes.length > 1 && h(Choice, { label: "Players", options: sizes, value: seats, onChange: setSeats })}
+          <button class="button slim" onClick=${clear}>Clear</button>
+        </div>
+        ${shared.length > 0 && html`<div class="panel">${fieldsFor(shared)}</div>`}
+        <div class="seat-fields">${range(seats).map(seatPanel)}</div>
+      </div>
+      <div class="stack beside">
+        ${h(Picker, { deck: game.deck, entries, next, onTap })}
+        <section class="panel stack" aria-label="Who owes whom" aria-live="polite">
+          <h2>Who owes whom</h2>
+          ${problemNote(problem?.replace(/^Seat (\d)/, (_, seat) => names[seat]))}
+          ${!complete && html`<p class="quiet">${missing ? `${counted(missing, "card")} to go.` : "Mend the marked fields."}</p>`}
+          ${result && debtList(scorer.debts(result), names)}
+        </section>
+      </div>
     </div>
-    <div class="stack">
-      ${shared.length > 0 && html`<div class="panel">${fieldsFor(shared)}</div>`}
-      <div class="seat-fields">${range(seats).map(seatPanel)}</div>
-      ${h(Picker, { deck: game.deck, entries, next, onTap })}
-    </div>
-    <section class="panel stack" aria-label="Who owes whom" aria-live="polite">
-      <h2>Who owes whom</h2>
-      ${problemNote(problem?.replace(/^Seat (\d)/, (_, seat) => names[seat]))}
-      ${!complete && html`<p class="quiet">${missing ? `${counted(missing, "card")} to go.` : "Mend the fields marked above."}</p>`}
-      ${result && debtList(scorer.debts(result), names)}
-    </section>
     ${result && html`<div class="stage">${h(scorer.Showdown, { position, result, names })}</div>`}`;
 }
 
@@ -131,7 +138,7 @@ function debtList(debts, names) {
     .filter(({ points }) => points)
     .map(({ seats, points }) => {
       const [winner, loser] = points > 0 ? seats : [...seats].reverse();
-      return html`<li><b>${names[loser]}</b> owes <b>${names[winner]}</b> ${counted(Math.abs(points), "point")}</li>`;
+      return html`<li><b>${names[loser]}</b> owes ${counted(Math.abs(points), "point")} to <b>${names[winner]}</b></li>`;
     });
   return lines.length ? html`<ul class="debts">${lines}</ul>` : html`<p>Nobody owes anything.</p>`;
 }

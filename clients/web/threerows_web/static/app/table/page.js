@@ -1,7 +1,7 @@
 // One address for players, spectators and replays.
 import { gameFor } from "../games/index.js";
 import { useAnswer, useTitle } from "../hooks.js";
-import { DeadEnd, problemNote } from "../parts/notices.js";
+import { DeadEnd } from "../parts/notices.js";
 import { h, html, useMemo, useState } from "../ui.js";
 import { About } from "./about.js";
 import { useConnection } from "./connection.js";
@@ -43,9 +43,8 @@ function Match({ connection, view, game }) {
   const [reveal, setReveal] = useState(false);
   const [analysing, setAnalysing] = useState(false);
   const { number, ended } = handAt(log, cursor.seq);
-  const analysed = analysing && ended !== null;
   const analysis = useAnswer(
-    analysed ? (client, signal) => client.analysis(view.table, { hand: number, signal }) : null,
+    analysing && ended ? (client, signal) => client.analysis(view.table, { hand: number, signal }) : null,
     [number],
     { delay: 150 }, // scrubbing through a match should not order an analysis of every hand
   );
@@ -60,20 +59,8 @@ function Match({ connection, view, game }) {
       <p class="unseen-text" role="status">${narration(scene)}</p>
     </div>
     <div class="rail">
-      ${
-        analysed &&
-        html`<section class="panel stack" aria-label="Analysis">
-        <h2>Analysis${view.hands > 1 && ` of hand ${number}`}</h2>
-        ${
-          analysis.value?.length
-            ? h(game.Analysis, { scene, moves: analysis.value })
-            : (problemNote(analysis.problem) ??
-              html`<p class="empty" role="status">${analysis.value ? "No move was made in this hand." : "Working it out…"}</p>`)
-        }
-      </section>`
-      }
+      ${ended && h(Review, { scene, reveal, setReveal, analysing, setAnalysing, problem: analysis.problem })}
       ${h(About, { connection, view, game })}
-      ${ended && h(Review, { key: number, scene, reveal, setReveal, analysing, setAnalysing })}
       ${view.hands > 1 && h(ScoreSheet, { scene })}
       ${game.Aside && h(game.Aside, { scene })}
       ${h(Moves, { scene })}

@@ -38,8 +38,16 @@ export function Plate({ connection, view, seat, note, active, timed, score }) {
 }
 
 /** A seat's plate at the moment on show. @param {Scene} scene @param {number} seat @param {string} note */
-export function plateIn({ connection, view, cursor, toAct, scores }, seat, note) {
+export function plateIn({ connection, view, cursor, toAct, scores }, seat, note, clocked = true) {
   const active = toAct.includes(seat);
   const score = view.hands > 1 ? scores[seat] : undefined;
-  return h(Plate, { connection, view, seat, note, active, timed: active && cursor.mode === "present", score });
+  return h(Plate, {
+    connection,
+    view,
+    seat,
+    note,
+    active,
+    timed: clocked && active && cursor.mode === "present",
+    score,
+  });
 }

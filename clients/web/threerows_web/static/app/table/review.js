@@ -2,20 +2,46 @@
 import { DealCheck } from "../fairness/panel.js";
 import { Switch } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
+import { problemNote } from "../parts/notices.js";
 import { h, html, useState } from "../ui.js";
 
 /** @import { Scene } from "./scene.js" */
 
-/** @param {{scene: Scene, reveal: boolean, setReveal: (on: boolean) => void, analysing: boolean, setAnalysing: (on: boolean) => void}} props */
-export function Review({ scene, reveal, setReveal, analysing, setAnalysing }) {
+/**
+ * @param {object} props
+ * @param {Scene} props.scene
+ * @param {boolean} props.reveal
+ * @param {(on: boolean) => void} props.setReveal
+ * @param {boolean} props.analysing
+ * @param {(on: boolean) => void} props.setAnalysing
+ * @param {string} [props.problem] Why there is no analysis.
+ */
+export function Review({ scene, reveal, setReveal, analysing, setAnalysing, problem }) {
   const [checking, setChecking] = useState(false);
   const label = "Show everyone's cards";
-  return html`<section class="panel stack" aria-label="Review">
+  return html`<section class="panel stack first-on-phone" aria-label="Review">
     <div class="pair">
-      <button class="button slim" aria-expanded=${analysing} onClick=${() => setAnalysing(!analysing)}>${icon("chart")}Analyse</button>
-      <button class="button slim" aria-expanded=${checking} onClick=${() => setChecking(!checking)}>${icon("shield")}Check this deal</button>
+      <button class="button slim" aria-expanded=${analysing} onClick=${() => setAnalysing(!analysing)}>
+        ${icon("chart")}Analyse
+      </button>
+      <button class="button slim" aria-expanded=${checking} onClick=${() => setChecking(!checking)}>
+        ${icon("shield")}Check this deal
+      </button>
     </div>
-    ${scene.game.hidesCards && html`<label class="cluster spread">${label}${h(Switch, { label, value: reveal, onChange: setReveal })}</label>`}
+    ${
+      scene.game.hidesCards &&
+      html`<label class="cluster spread">
+      ${label}${h(Switch, { label, value: reveal, onChange: setReveal })}
+    </label>`
+    }
     ${checking && h(DealCheck, { scene })}
+    ${analysing && html`<section class="stack" aria-label="Analysis">${problemNote(problem) ?? analysisIn(scene)}</section>`}
   </section>`;
+}
+
+/** @param {Scene} scene */
+function analysisIn(scene) {
+  const moves = scene.analysis;
+  if (moves?.length) return h(scene.game.Analysis, { scene, moves });
+  return html`<p class="empty" role="status">${moves ? "No move was made in this hand." : "Working it out…"}</p>`;
 }

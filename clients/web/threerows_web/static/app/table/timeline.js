@@ -66,7 +66,7 @@ export function Timeline({ scene }) {
     </div>
     <input type="range" min="0" max=${last} value=${place} aria-label="Moment"
       aria-valuetext="Hand ${hand.number}, step ${hand.steps.indexOf(step) + 1} of ${hand.steps.length}"
-      style=${{ "--done": `${last ? (100 * place) / last : 100}%` }}
+      style=${{ "--done": `${last ? (100 * place) / last : 0}%` }}
       onInput=${(/** @type {Event} */ event) => jump(Number(typed(event)))} />
   </section>`;
 }

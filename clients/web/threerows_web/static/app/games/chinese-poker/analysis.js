@@ -1,6 +1,6 @@
 // For each seat, the best arrangement beside the one played.
 import { h, html } from "../../ui.js";
-import { signed } from "../../words.js";
+import { capitalised, signed } from "../../words.js";
 import { ThreeRows, rowsOf } from "./rows.js";
 
 /** @import { ChinesePokerPlay, MoveAnalysis } from "../../../sdk/types.js" */
@@ -15,7 +15,7 @@ export function Analysis({ scene: { hand, names, view }, moves }) {
   const compare = (/** @type {MoveAnalysis} */ { seat, value, best, best_value }) => {
     const setting = shown.settings[seat];
     const played = rowsOf(setting, shown.cards[seat]);
-    const ideal = rowsOf(best.type === "arrange" ? best : null, shown.cards[seat]);
+    const ideal = rowsOf(best.type === "arrange" ? best : null, best.type === "declare" ? shown.cards[seat] : null);
     const moved =
       best.type === "arrange" && setting?.front
         ? ideal.flatMap((cards, row) => cards.filter((card) => !played[row].includes(card)))
@@ -30,7 +30,7 @@ export function Analysis({ scene: { hand, names, view }, moves }) {
       <div class="felt pair">
         <div><p class="fine">${did} <b>${signed(value, 2)}</b></p>${h(ThreeRows, { rows: played })}</div>
         <div>
-          <p class="fine">${best.type === "arrange" ? "Best" : `Best: ${best.type}`} <b>${signed(best_value, 2)}</b></p>
+          <p class="fine">${best.type === "arrange" ? "Best" : capitalised(best.type)} <b>${signed(best_value, 2)}</b></p>
           ${h(ThreeRows, { rows: ideal, marked: moved })}
         </div>
       </div>

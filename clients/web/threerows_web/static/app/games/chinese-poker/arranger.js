@@ -94,9 +94,8 @@ export function Arranger({ scene, dealt, plate }) {
   const warning =
     foul !== null &&
     `Foul: the ${ROWS[foul + 1]} must beat the ${ROWS[foul]}${penalised ? ", or you lose every row" : ""}.`;
-  const help = html`<span role="status" class=${classes(warning && "warning")}>
-    ${warning || advice || "Drag a card onto another, or tap two, to swap them."}
-  </span>`;
+  const help = html`Drag or tap two cards to swap them.
+    <span role="status" class="warning">${[advice, warning].filter(Boolean).join(" ")}</span>`;
 
   return html`
     <div class="arranger" ref=${area}>

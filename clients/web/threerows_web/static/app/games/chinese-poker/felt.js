@@ -2,7 +2,7 @@
 import { Fan } from "../../cards/card.js";
 import { who } from "../../table/narration.js";
 import { prompt } from "../../table/outcome.js";
-import { plateIn } from "../../table/plate.js";
+import { Clock, plateIn } from "../../table/plate.js";
 import { h, html } from "../../ui.js";
 import { listed } from "../../words.js";
 import { Arranger } from "./arranger.js";
@@ -16,10 +16,11 @@ import { Settlement, ShownHands } from "./showdown.js";
 function plate(scene, seat) {
   const { toAct, play, step } = scene;
   const setting = play.settings[seat];
-  let note = toAct.includes(seat) ? "Arranging…" : "Ready ✓";
+  let note = toAct.includes(seat) ? "Arranging" : "Ready ✓";
   if (step.event.type === "hand_ended") note = "";
   if (setting?.surrender || setting?.declare) note = setting.surrender ? "Surrendered" : "Declared";
-  return plateIn(scene, seat, note);
+  // All share one deadline, so one clock is enough.
+  return plateIn(scene, seat, note, seat === scene.view.seat);
 }
 
 /** @param {{scene: Scene, footer: unknown}} props */
@@ -53,6 +54,7 @@ export function Felt({ scene, footer }) {
   const waiting = prompt(
     `Waiting for ${listed(toAct.map((seat) => who(scene, seat)))}`,
     view.seat === null ? "You are watching. The cards stay hidden until the showdown." : "Your hand is set.",
+    view.deadline && h(Clock, { connection: scene.connection, deadline: view.deadline }),
   );
   return html`<section class="felt chinese-poker" key="watching" aria-label="The table">
     <div class="hands" data-seats=${seats.length}>

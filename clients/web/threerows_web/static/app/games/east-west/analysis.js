@@ -8,9 +8,9 @@ import { signed } from "../../words.js";
 
 /** By the winning chances thrown away, in percentage points. */
 const VERDICTS = [
-  { from: 20, name: "Blunder", mark: "??" },
-  { from: 10, name: "Mistake", mark: "?" },
-  { from: 5, name: "Inaccuracy", mark: "?!" },
+  { from: 15, name: "Blunder", mark: "??" },
+  { from: 6, name: "Mistake", mark: "?" },
+  { from: 2.5, name: "Inaccuracy", mark: "?!" },
 ];
 const WORTH_SHOWING = 1;
 const [WIDTH, HEIGHT] = [300, 110];

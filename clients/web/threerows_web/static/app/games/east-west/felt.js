@@ -1,5 +1,5 @@
 // East-West as it lies on a table.
-import { Card, Chip } from "../../cards/card.js";
+import { Card, Chip, Fan } from "../../cards/card.js";
 import { drag, useGlide } from "../../cards/motion.js";
 import { SUITS, spoken } from "../../cards/names.js";
 import { useAction, useKeys } from "../../hooks.js";
@@ -64,7 +64,7 @@ export function Felt({ scene, footer }) {
       ${plateIn(scene, seat, SIDES[seat] + (play.dealer === seat ? " · Dealer" : ""))}
     </div>
     <p class=${classes("cut fine", seat ? "east" : "west")}>
-      ${showCut && html`Cut ${cut.cuts.map((cards) => h(Chip, { card: cards[seat] }))}${play.dealer === seat && " Lower deals"}`}
+      ${showCut && html`${h(Fan, { cards: cut.cuts.map((cards) => cards[seat]) })}${play.dealer === seat ? "Cut lower, so dealt" : "Cut higher"}`}
     </p>`;
 
   const left = unseenCards(scene).length;
