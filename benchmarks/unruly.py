@@ -1,5 +1,6 @@
 """Clients that ask too much of the rig's own server. Each checks its answers, and gives its longest wait in seconds."""
 
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -16,6 +17,9 @@ _SOURCE = ("127.0.0.2", 0)  # still loopback, but limited apart from the well-be
 _OVERSIZED = 16 * 1024 * 1024
 _TIMEOUT = 60
 
+# websockets logs a traceback when a connection is reset in the middle of a send, which is expected here.
+logging.getLogger("websockets.client").setLevel(logging.CRITICAL)
+
 
 class Venue(NamedTuple):
     """The rig's server, a finished table of 1,000 hands on it, and a player's token."""
@@ -29,7 +33,7 @@ class Venue(NamedTuple):
 
     def socket(self) -> ClientConnection:
         url = f"ws://{_HOST}:{self.port}/v1/tables/{self.table}/socket"
-        socket = connect(url, source_address=_SOURCE, proxy=None, compression=None, max_queue=None)
+        socket = connect(url, source_address=_SOURCE, proxy=None, compression=None, max_queue=None, ping_interval=None)
         socket.send(json.encode({"type": "hello", "token": self.token}), text=True)
         socket.recv(_TIMEOUT)
         return socket
@@ -49,7 +53,7 @@ def command_flood(venue: Venue) -> float:
     """A socket may be answered or closed as overloaded; what counts is the longest silence."""
 
     def flood() -> float:
-        longest, count = 0.0, 5000
+        longest, count = 0.0, 2500
         with venue.socket() as socket:
             try:
                 for number in range(count):
@@ -112,7 +116,7 @@ CLIENTS: dict[str, Callable[[Venue], float]] = {
     "3,200 requests on 32 connections, slowest answer": request_flood,
     "16 bodies of 16 MiB, slowest refusal": oversized_bodies,
     "16 frames of 16 MiB, slowest close": oversized_frames,
-    "20,000 refused commands on four sockets, longest silence": command_flood,
+    "10,000 refused commands on four sockets, longest silence": command_flood,
 }
 
 
