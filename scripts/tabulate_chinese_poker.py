@@ -12,9 +12,9 @@ import numpy as np
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games.chinese_poker.model import ChinesePokerOptions
 from threerows_domain.games.chinese_poker.naturals import best_natural
-from threerows_engine.arrays import Ints
+from threerows_engine.arrays import Floats, Ints
 from threerows_engine.chinese_poker.arrangements import contenders, split_strengths
-from threerows_engine.chinese_poker.book import BOOK_FILE, NATURALS, STYLES, book_hands
+from threerows_engine.chinese_poker.book import BOOK_FILE, LEAN_UNIT, NATURALS, STYLES, book_hands
 from threerows_engine.chinese_poker.payoffs import payoffs, row_worth
 
 HANDS = 65_536
@@ -27,6 +27,11 @@ PILOT = 512
 """So many hands go first, with every contender, to learn which contenders the rest need not try."""
 SLACK = 0.4
 """How many points, before bonuses, a split may lie behind the best and still be tried."""
+
+LEAN_HANDS = 12_288
+LEAN_ROUNDS = 30
+BEGINNERS = 0.37
+"""The share of opponents that the lean expects to play back-first. More wins more from them, and loses to experts."""
 
 Choices = list[tuple[Ints, Ints]]
 
@@ -48,6 +53,38 @@ def settle(choices: Choices, style: ChinesePokerOptions) -> Ints:
     return np.array([splits[pick] for (splits, _), pick in zip(choices, picks, strict=True)], np.uint16)
 
 
+def lean(choices: Choices, book: Ints) -> Ints:
+    """How the worth of each (row, strength) differs from the book's, against a field of beginners and hunters.
+
+    Beginners put their best cards at the back. Hunters know how we play, and make the best response to it.
+    """
+
+    def worth_against(strengths: Ints) -> Floats:
+        return row_worth(strengths, np.ones(len(choices), int), STYLES[0]) / len(choices)
+
+    def totals(worth: Floats, strengths: Ints) -> Floats:
+        return worth[0].take(strengths[0]) + worth[1].take(strengths[1]) + worth[2].take(strengths[2])
+
+    def best_response(worth: Floats) -> Ints:
+        values = totals(worth, tried)
+        best = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), counts))
+        return tried[:, best[np.searchsorted(best, starts)]]
+
+    def field(hunters: Floats) -> Floats:
+        return BEGINNERS * beginners + (1 - BEGINNERS) * hunters
+
+    beginners = worth_against(np.stack([rows[:, np.lexsort(rows)[-1]] for _, rows in choices], axis=1))
+    hunters = neutral = worth_against(book)
+    guess = field(neutral)
+    shortlists = [rows[:, totals(guess, rows) >= totals(guess, rows).max() - SLACK] for _, rows in choices]
+    tried, counts = np.hstack(shortlists).astype(np.intp), np.array([rows.shape[1] for rows in shortlists])
+    starts = counts.cumsum() - counts
+    for done in range(LEAN_ROUNDS):
+        ours = worth_against(best_response(field(hunters)))
+        hunters = hunters + (worth_against(best_response(ours)) - hunters) * 2 / (done + 4)
+    return np.round((field(hunters) - neutral) * LEAN_UNIT).astype(np.int16)
+
+
 def tabulate(hands: int, output: Path) -> None:
     dealt = book_hands(hands)
     pilot = [contenders(hand, ChinesePokerOptions()) for hand in dealt[:PILOT]]
@@ -58,7 +95,10 @@ def tabulate(hands: int, output: Path) -> None:
         choices[style.royalties] = [contenders(hand, style, worth, int(SLACK * len(pilot))) for hand in dealt]
     naturals = [NATURALS.index(best_natural(tuple(FULL_DECK[card] for card in hand))) for hand in dealt]
     splits = np.stack([settle(choices[style.royalties], style) for style in STYLES], axis=1)
-    np.savez_compressed(output, splits=splits, naturals=np.array(naturals, np.uint8))
+    studied = dealt[:LEAN_HANDS]
+    book = split_strengths(studied, splits[:LEAN_HANDS, 0], STYLES[0])
+    leaning = lean([contenders(hand, STYLES[0]) for hand in studied], book)
+    np.savez_compressed(output, splits=splits, naturals=np.array(naturals, np.uint8), lean=leaning)
     print(f"{hands:,} hands, set {len(STYLES)} ways: {output.stat().st_size:,} bytes")
 
 

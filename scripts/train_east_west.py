@@ -16,11 +16,13 @@ from threerows_engine.east_west.features import features
 from threerows_engine.east_west.network import WEIGHTS_FILE, Weights, forward
 from threerows_engine.east_west.positions import CARD_BITS, placements, points, strengths
 
-HANDS = 600_000
+HANDS = 345_600
 HANDS_AT_ONCE = 192
 HANDS_PER_ROUND = 4 * HANDS_AT_ONCE
 BATCH = 384
 LEARNING_RATE = 1.5e-3
+DECAY_ROUNDS = 781
+"""The rate falls in a straight line, to reach zero after so many rounds or after the last, whichever is later."""
 TRACE = 0.5
 """How much of a later surprise is passed back one more move."""
 EXPLORATION = 0.04
@@ -130,7 +132,7 @@ def train(hands: int, seed: int, output: Path) -> None:
         inputs, targets = map(np.concatenate, zip(*played, strict=True))
         for batch in random.permutation(len(targets)).reshape(-1, BATCH):
             slopes, error = gradients(adam.weights, inputs[batch].transpose(1, 2, 0).copy(), targets[batch])
-            adam.step(slopes, LEARNING_RATE * (1 - (done - 1) / rounds))
+            adam.step(slopes, LEARNING_RATE * (1 - (done - 1) / max(rounds, DECAY_ROUNDS)))
             errors.append(error)
         if done % 50 == 0 or done == rounds:
             print(f"{done * HANDS_PER_ROUND:>9,} hands: mean squared error {np.mean(errors):.5f}", flush=True)

@@ -27,6 +27,8 @@ STYLES = [
 """The house rules that change how a hand is best set by enough to deserve their own column."""
 
 NATURALS = [None, *PRICES]
+LEAN_UNIT = 4096
+"""The file keeps the lean in whole numbers, so many to a point."""
 
 _SUIT_ORDERS = np.array(list(permutations(range(4))))
 _PANEL = 1024
@@ -84,6 +86,21 @@ def book_for(options: ChinesePokerOptions) -> Book:
             stays = (~surrenders & (naturals == 0))[: len(lead)]
             sweeps = (lead[stays] == -3).sum(axis=0, dtype=np.int16) / len(lead)
     return Book(as_bits(hands), strengths, naturals, surrenders, sweeps)
+
+
+def lean_for(options: ChinesePokerOptions) -> Floats | None:
+    """Points to add by (row, strength), so as to take more from beginners while giving an expert next to nothing.
+
+    It is worked out for plain scoring only.
+    """
+    plain = options.scoring == "per-row" and options.royalties == "none" and not (options.surrender or options.home_run)
+    return _lean() if plain else None
+
+
+@cache
+def _lean() -> Floats:
+    with np.load(BOOK_FILE) as stored:
+        return np.asarray(stored["lean"] / LEAN_UNIT)
 
 
 def _surrenders(strengths: Ints, merit: Ints, options: ChinesePokerOptions) -> Flags:

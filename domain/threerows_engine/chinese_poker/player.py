@@ -7,16 +7,17 @@ from threerows_domain.games.chinese_poker.arranging import plain_setting
 from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, Setting
 from threerows_domain.games.chinese_poker.naturals import best_natural
 from threerows_domain.table.commands import Level
+from threerows_engine.chinese_poker.book import lean_for
 from threerows_engine.chinese_poker.instinct import obvious_settings
 from threerows_engine.chinese_poker.prospects import Prospects
 
-MEDIUM_NOISE = 0.15
+MEDIUM_NOISE = 0.3
 """In rows won."""
 
 
 def choose_setting(cards: Cards, options: ChinesePokerOptions, seats: int, level: Level, random: Random) -> Setting:
     if level == "strong":
-        values = Prospects(cards, options, seats).candidates()
+        values = Prospects(cards, options, seats).candidates(lean_for(options))
         return max(values, key=values.__getitem__)
     if options.naturals != "none" and best_natural(cards):
         return Setting(declare=cards)

@@ -28,11 +28,13 @@ class Prospects:
         self._ways, self._chances = ways * stays, chances * stays
         self._strengths, self._sweeps = book.strengths.take(hands, axis=1), book.sweeps[hands]
 
-    def candidates(self) -> dict[Setting, float]:
-        """Every setting that could be the best, with its value."""
+    def candidates(self, lean: Floats | None = None) -> dict[Setting, float]:
+        """Every setting that could be the best, with its value. A `lean` sways the choice but not the values."""
         # With no bonus the rows simply add up, which finds the best split without playing out the others.
         adds_up = self._options.scoring == "per-row" and not self._options.home_run
         worth = row_worth(self._strengths, self._ways, self._options) if adds_up else None
+        if worth is not None and lean is not None:
+            worth += (lean * self._ways.sum()).astype(worth.dtype)
         splits, strengths = contenders(self._hand, self._options, worth)
         settings = (setting_of(self._hand, split, self._options) for split in splits)
         values = dict(zip(settings, self._arranged(strengths).tolist(), strict=True))

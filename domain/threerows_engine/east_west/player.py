@@ -16,15 +16,15 @@ from threerows_engine.east_west.positions import choices
 
 EASY_NOISE = 0.25
 """In categories of hand: enough to muddle close choices, too little to miss three of a kind."""
-MEDIUM_NOISE = 0.08
+MEDIUM_NOISE = 0.16
 """In points."""
 
 PLAYING_BUDGET = 8_000_000
 ANALYSING_BUDGET = 40_000_000
 """For the exact ending, in pairs of holdings."""
 
-MARGINS = (0.10, 0.04)
-"""How near to the best a row must be to deserve a look at the next draw, and then at the one after."""
+MARGIN = 0.10
+"""How near to the best a row must seem, to deserve a look at the next draw."""
 
 
 class Weighed(NamedTuple):
@@ -47,17 +47,13 @@ def choose_row(play: EastWestPlay, seat: Seat, ranking: Ranking, level: Level, r
         natural = gains(play, seat, ranking)
         return max(zip(exact, map(natural.get, rows), rows, strict=True))[2]
     values = look_ahead(positions, 0, ranking)
-    for draws, margin in enumerate(MARGINS, start=1):
-        close = np.flatnonzero(values >= values.max() - margin)
-        if len(close) == 1:
-            break
-        rows, positions = [rows[each] for each in close], positions.take(close, axis=2)
-        values = look_ahead(positions, draws, ranking)
-    return rows[int(values.argmax())]
+    close = np.flatnonzero(values >= values.max() - MARGIN)
+    best = look_ahead(positions.take(close, axis=2), 1, ranking).argmax() if len(close) > 1 else 0
+    return rows[int(close[best])]
 
 
 def weigh(play: EastWestPlay, seat: Seat, ranking: Ranking) -> Weighed:
-    """Every open row, to the same depth and more deeply than a bot has time for."""
+    """Every open row, to the same depth and more deeply than a bot looks."""
     rows, positions = choices(play, seat)
     exact = solve(positions, ranking, ANALYSING_BUDGET)
     values = look_ahead(positions, 2, ranking) if exact is None else exact
