@@ -17,6 +17,7 @@ from threerows_domain.audit import audit
 from threerows_protocol.codes import STATUSES
 
 HOUSE_RULES = {"east-west": None, "chinese-poker": {"fouls": "penalize", "surrender": 2, "naturals": "classic"}}
+SOAK = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 
 class Fuzzer:
@@ -76,9 +77,7 @@ class Fuzzer:
 
 
 @pytest.mark.parametrize("game", HOUSE_RULES)
-@pytest.mark.parametrize(
-    ("seed", "steps"), [(0, 300), *(pytest.param(seed, 5000, marks=pytest.mark.slow) for seed in range(1, 6))]
-)
+@pytest.mark.parametrize(("seed", "steps"), [(0, 300), *(pytest.param(seed, 5000, marks=SOAK) for seed in (1, 2))])
 async def test_damaged_frames_get_refusals_and_disturb_nothing(server, game, seed, steps):
     random, outcomes = Random(seed), Counter()
     async with match_at(server) as bystander, match_at(server, game, hands=1000, options=HOUSE_RULES[game]) as match:

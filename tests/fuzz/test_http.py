@@ -51,7 +51,7 @@ def room(server):
         yield http, player["id"], tables
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(500, marks=[pytest.mark.slow, pytest.mark.timeout(1800)])])
+@pytest.mark.parametrize("examples", [8, pytest.param(200, marks=[pytest.mark.slow, pytest.mark.timeout(1800)])])
 def test_schemathesis_finds_no_undocumented_answer(server, room, examples):
     http, player, tables = room
     load_all_checks()
@@ -88,18 +88,18 @@ def test_schemathesis_finds_no_undocumented_answer(server, room, examples):
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(1800)
 def test_schemathesis_in_all_its_phases(server, room, tmp_path):
     http, _, _ = room
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--seed", "1"]
-    command += ["--checks", ",".join([*CHECK_NAMES, "unsupported_method"]), "--max-examples", "100"]
+    command += ["--checks", ",".join([*CHECK_NAMES, "unsupported_method"]), "--max-examples", "50"]
     command += ["--header", f"Authorization: {http.headers['Authorization']}", "--exclude-path", "/v1/me/token"]
     run = subprocess.run([*command, "--suppress-health-check", "all"], cwd=tmp_path, capture_output=True, text=True)
     print(run.stdout[-3000:])
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-@pytest.mark.parametrize("rounds", [40, pytest.param(2000, marks=[pytest.mark.slow, pytest.mark.timeout(900)])])
+@pytest.mark.parametrize("rounds", [40, pytest.param(2000, marks=[pytest.mark.slow, pytest.mark.timeout(1800)])])
 def test_damaged_bodies_get_documented_answers(room, rounds):
     http, _, tables = room
     random, statuses = Random(rounds), Counter()

@@ -16,8 +16,8 @@ each command that got no answer. Ignore frames, events and fields that you do no
 _CLOSES = {
     Close.TOO_LARGE: "A frame was over 64 KiB.",
     Close.RESTARTING: "The server is restarting. Reconnect.",
-    Close.OVERLOADED: "Too slow a reader, too many sockets, or Redis is away. Reconnect.",
-    Close.BAD_HELLO: "The `hello` was bad or missing.",
+    Close.OVERLOADED: "Too slow a reader, a rate limit, or Redis is away. Reconnect.",
+    Close.BAD_HELLO: "The hello was bad or missing.",
     Close.WRONG_TOKEN: "The token is wrong, replaced or banned.",
     Close.NO_TABLE: "There is no such table.",
 }

@@ -5,14 +5,17 @@ class ThreeRowsError(Exception):
     """Anything that did not work. `code` is the server's, or `unreachable`, `bad_response` or `closed`.
 
     `message` is the cause in words a player could read. With `retry`, the same request may work later.
-    `status` is the HTTP status, if there was one.
+    `retry_after` is the seconds that the server asked you to wait, or 0; `status` the HTTP status, if there was one.
     """
 
-    def __init__(self, code: str, message: str, *, retry: bool = False, status: int | None = None) -> None:
+    def __init__(
+        self, code: str, message: str, *, retry: bool = False, retry_after: float = 0, status: int | None = None
+    ) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
         self.retry = retry
+        self.retry_after = retry_after
         self.status = status
 
     def __str__(self) -> str:

@@ -53,14 +53,14 @@ class Http:
             try:
                 response = await self._pool.send(request)
             except httpx.RequestError as cause:
-                error, wait = unreachable(self._url, cause), 0.0
+                error = unreachable(self._url, cause)
             else:
                 if response.is_success:
                     return response
-                error, wait = _problem(response), retry_after(response)
-            if not error.retry or attempt >= self._retries or wait > _LONGEST_RETRY_AFTER:
+                error = _problem(response)
+            if not error.retry or attempt >= self._retries or error.retry_after > _LONGEST_RETRY_AFTER:
                 break
-            await asyncio.sleep(wait + pause(attempt))
+            await asyncio.sleep(error.retry_after + pause(attempt))
         raise error
 
 
@@ -89,7 +89,7 @@ def _problem(response: httpx.Response) -> ThreeRowsError:
     with suppress(ThreeRowsError):
         match parse(response.content):
             case {"code": str(code), "detail": str(detail), "retry": bool(retry)}:
-                return ThreeRowsError(code, detail, retry=retry, status=status)
+                return ThreeRowsError(code, detail, retry=retry, retry_after=retry_after(response), status=status)
     # Not the server's own answer: a proxy's, perhaps, while the server restarts.
     passing = 502 <= status <= 504
     message = f"The server answered with HTTP status {status}."

@@ -134,3 +134,11 @@ test("a server that is away is unreachable", async () => {
   await assert.rejects(client.games(), { code: "unreachable", retry: true });
   await assert.rejects(client.connect("any", { patience: 200 }).waitFor(), { code: "unreachable" });
 });
+
+// Last, since it uses up this address's new players.
+test("a long rate limit is raised at once", async () => {
+  const isLongWait = ({ code, retry, retryAfter }) => code === "rate_limited" && retry && retryAfter > 10_000;
+  await assert.rejects(async () => {
+    for (let count = 0; count <= 20; count++) await player();
+  }, isLongWait);
+});

@@ -25,7 +25,7 @@ class TestJavaScript(ConnectionContract):
 
 
 async def test_routes_and_commands(node, start_server):
-    server = start_server()
+    server = start_server(rate_limits=True, limits="players.address=20")
     async with losing_first_answer(server.port) as lossy:
         printed = await node("checks.mjs", server.url, lossy, f"http://127.0.0.1:{free_port()}")
     assert re.search(r"pass [1-9]", printed)

@@ -98,14 +98,16 @@ class ConnectionContract:
 
     async def test_a_half_open_socket_is_noticed_and_replaced(self, server, play):
         async def go_silent(wire, frame):
-            wire.silent = wire is meddler.wires[0] and frame["type"] == "arrange"
+            wire.silent = frame["type"] == "arrange" and not any(other.silent for other in meddler.wires)
             return None if wire.silent else frame
 
         async with match_at(server, "chinese-poker") as match, Meddler(server.url) as meddler:
             meddler.upward = go_silent
-            report = await match.against(play, meddler.url, heartbeat=0.4)
+            report = await match.against(play, meddler.url, heartbeat=0.5, patience=60)
             await match.check(report)
-        assert meddler.wires[0].heard[-1] == {"type": "ping"}
+        (silent,) = (wire for wire in meddler.wires if wire.silent)
+        assert {"type": "ping"} in silent.heard
+        assert silent is not meddler.wires[-1]
         assert report["states"][:3] == ["open", "reconnecting", "open"]
 
     async def test_an_error_with_retry_is_retried_with_the_same_id(self, server, play):

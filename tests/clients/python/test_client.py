@@ -68,8 +68,8 @@ async def test_a_game_by_http_with_a_hint_and_its_analysis(client):
     assert (await client.view(table, at=6, reveal=True)).play.cards == ended.shown.cards
 
 
-async def test_quick_match_leads_to_the_leaderboard(start_server):
-    server = start_server()
+async def test_on_a_new_server_quick_match_leads_to_the_leaderboard_and_a_long_limit_is_raised(start_server):
+    server = start_server(rate_limits=True, limits="players.address=2")
     async with Client(server.url) as ann, Client(server.url) as bo:
         winner, _ = await ann.register("Ann"), await bo.register("Bo")
         table = (await ann.quick_match("east-west")).table
@@ -84,6 +84,11 @@ async def test_quick_match_leads_to_the_leaderboard(start_server):
         assert (await eventually(leaders))[0].id == winner.id
         log = [json.loads(line) for line in (await bo.log(table)).splitlines()]
         assert [len(event["entropy"]) for event in log if "entropy" in event] == [22, 22]
+
+        with pytest.raises(ThreeRowsError) as refusal:
+            await bo.register("Cy")
+        assert (refusal.value.code, refusal.value.retry) == ("rate_limited", True)
+        assert 10 < refusal.value.retry_after <= 600
 
 
 async def test_games_and_ranks(client):

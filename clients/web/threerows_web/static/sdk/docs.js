@@ -3,8 +3,6 @@
 /** @typedef {Record<string, any>} Spec Any part of either document. */
 /** @typedef {Node | string | null | undefined | false} Child */
 
-const TOKEN_NOTES = ["", "Needs a token.", "A token is optional."];
-
 /**
  * @param {string} tag
  * @param {Record<string, string>} attributes
@@ -41,6 +39,12 @@ function table(caption, rows) {
 }
 
 /**
+ * @param {Spec} schema
+ * @returns {Spec[]} One for each value of an enumeration.
+ */
+const alternatives = (schema) => schema.enum?.map((/** @type {unknown} */ word) => ({ const: word })) ?? [schema];
+
+/**
  * A schema in a line, with links to the named ones.
  * @param {Spec} schema
  * @returns {Child[]}
@@ -48,7 +52,7 @@ function table(caption, rows) {
 function typeOf(schema) {
   if (schema.$ref) return [element("a", { href: `#${nameOf(schema)}` }, nameOf(schema))];
   /** @type {Spec[] | undefined} */
-  const members = schema.oneOf ?? schema.anyOf ?? schema.enum?.map((/** @type {unknown} */ word) => ({ const: word }));
+  const members = schema.oneOf ?? schema.anyOf ?? (schema.enum && alternatives(schema));
   if (members) return members.flatMap((member, index) => [index > 0 && " | ", ...typeOf(member)]);
   if ("const" in schema) return [JSON.stringify(schema.const)];
   const least = schema.minimum ?? schema.minLength ?? schema.minItems;
@@ -89,24 +93,57 @@ function curl(path, { security, requestBody }) {
   return element("pre", {}, lines.join(" \\\n  "));
 }
 
-/** @param {{method: string, path: string, operation: Spec}} route */
-function routeCard({ method, path, operation }) {
+/**
+ * A request body's fields. Where it has a shape for each game, they are shown as one; commands are only linked.
+ * @param {Spec} reference
+ * @param {Spec} schemas
+ */
+function bodyRows(reference, schemas) {
+  const body = schemas[nameOf(reference)];
+  if (body.discriminator?.propertyName === "type") return [["body", typeCell(body)]];
+  /** @type {Spec[]} */
+  const shapes = body.oneOf?.map((/** @type {Spec} */ member) => schemas[nameOf(member)]) ?? [body];
+  const names = new Set(shapes.flatMap(({ properties }) => Object.keys(properties)));
+  return [...names].map((name) => {
+    const having = shapes.filter(({ properties }) => name in properties);
+    const parts = having.map(({ properties }) => properties[name]);
+    const members = parts.flatMap((part) => part.anyOf ?? [part]).flatMap(alternatives);
+    const distinct = new Map(members.map((member) => [JSON.stringify(member), member]));
+    distinct.delete('{"type":"null"}'); // The same as leaving the field out.
+    const only = having.length < shapes.length ? `For \`${having[0].properties.game.const}\`.` : undefined;
+    return fieldRow(name, having[0].required.includes(name), { ...parts[0], anyOf: [...distinct.values()] }, only);
+  });
+}
+
+/**
+ * @param {{method: string, path: string, operation: Spec}} route
+ * @param {Spec} schemas
+ */
+function routeCard({ method, path, operation }, schemas) {
   const { parameters, requestBody, responses } = operation;
   const inputs = parameters.map((/** @type {Spec} */ { name, required, schema, description, in: place }) =>
     fieldRow(name, required, schema, place === "header" ? `A header. ${description}` : description),
   );
-  if (requestBody) inputs.push(["body", typeCell(requestBody.content["application/json"].schema)]);
-  const answers = Object.entries(responses).map(([status, { description, content }]) => {
-    const [{ schema, "x-itemSchema": line }] = Object.values(content);
-    return [status, Number(status) < 400 ? [typeCell(line ?? schema), " ", description] : inline(description)];
-  });
+  const outcomes = Object.entries(responses);
+  /** @type {(Child | Child[])[][]} */
+  const answers = outcomes
+    .filter(([status]) => Number(status) < 400)
+    .map(([status, { description, content }]) => {
+      const [{ schema, "x-itemSchema": line }] = Object.values(content);
+      return [status, [typeCell(line ?? schema), description.endsWith(".") && element("p", {}, description)]];
+    });
+  const refusals = outcomes
+    .filter(([status]) => Number(status) >= 400)
+    .map(([status, { description }]) => `${status}\u00a0${description}`);
+  if (refusals.length) answers.push([typeOf({ $ref: "Problem" }), element("p", {}, inline(refusals.join(" · ")))]);
   return element(
     "article",
     { id: operation.operationId },
     element("h3", {}, element("span", { class: `badge ${method}` }, method.toUpperCase()), " ", code(path)),
     element("p", { class: "summary" }, operation.summary),
-    prose(`${operation.description ?? ""} ${TOKEN_NOTES[operation.security.length]}`.trim()),
-    table("Request", inputs),
+    prose(`${operation.description ?? ""} ${operation.security.length === 1 ? "Needs a token." : ""}`.trim()),
+    table("Parameters", inputs),
+    requestBody && table("Body", bodyRows(requestBody.content["application/json"].schema, schemas)),
     table("Answers", answers),
     requestBody && curl(path, operation),
   );
@@ -135,7 +172,8 @@ function httpChapters(openapi) {
   return openapi.tags.map((/** @type {Spec} */ { name }) => {
     const own = routes.filter(({ operation }) => operation.tags.includes(name));
     const links = own.map(({ method, path, operation }) => [operation.operationId, `${method.toUpperCase()} ${path}`]);
-    return { id: name.toLowerCase(), title: name, body: own.map(routeCard), links };
+    const cards = own.map((route) => routeCard(route, openapi.components.schemas));
+    return { id: name.toLowerCase(), title: name, body: cards, links };
   });
 }
 

@@ -49,9 +49,9 @@ export class ThreeRowsError extends Error {
   /**
    * @param {string} code
    * @param {string} message The cause, in words a player could read.
-   * @param {{status?: number | null, retry?: boolean, cause?: unknown}} [details]
+   * @param {{status?: number | null, retry?: boolean, retryAfter?: number, cause?: unknown}} [details]
    */
-  constructor(code, message, { status = null, retry = false, cause } = {}) {
+  constructor(code, message, { status = null, retry = false, retryAfter = 0, cause } = {}) {
     super(message, { cause });
     this.name = "ThreeRowsError";
     this.code = code;
@@ -59,6 +59,8 @@ export class ThreeRowsError extends Error {
     this.status = status;
     /** Whether the same request may work later. */
     this.retry = retry;
+    /** How long the server asked you to wait; 0 if it did not say. */
+    this.retryAfter = retryAfter;
   }
 }
 
@@ -733,7 +735,7 @@ async function ask(url, request, timeout) {
     const { ok, status, headers } = response;
     const text = await response.text();
     const retryAfter = 1000 * (Number(headers.get("Retry-After")) || 0);
-    return { status, text, retryAfter, error: ok ? null : problem(status, text) };
+    return { status, text, retryAfter, error: ok ? null : problem(status, text, retryAfter) };
   } catch (cause) {
     return { status: 0, text: "", retryAfter: 0, error: unreachable(url.origin, cause) };
   }
@@ -742,10 +744,11 @@ async function ask(url, request, timeout) {
 /**
  * @param {number} status
  * @param {string} text
+ * @param {number} retryAfter
  */
-function problem(status, text) {
+function problem(status, text, retryAfter) {
   const { code, detail, retry } = jsonOrNothing(text) ?? {};
-  if (typeof code === "string") return new ThreeRowsError(code, detail, { status, retry: retry === true });
+  if (typeof code === "string") return new ThreeRowsError(code, detail, { status, retry: retry === true, retryAfter });
   // Not the server's own answer: a proxy's, perhaps, while the server restarts.
   const passing = status >= 502 && status <= 504;
   const message = `The server answered with HTTP status ${status}.`;
