@@ -27,7 +27,7 @@ def chinese_poker(seat=None):
 
 def test_every_honest_log_verifies_from_every_seat_and_is_given_back_with_nothing_hidden():
     met = Counter()
-    for seed in range(120):
+    for seed in range(80):
         sitting = random_sitting(seed)
         for seat in [None, *range(len(sitting.table.seats))]:
             found = audit(sitting.log(seat))

@@ -141,9 +141,10 @@ def splits_into(fits, cards):
 
 
 def test_three_straights_and_three_flushes_agree_with_trying_every_split():
+    runs = {(size, frozenset("A23456789TJQKA"[low : low + size])) for size in (3, 5) for low in range(15 - size)}
+
     def run(cards):
-        ladder = "A23456789TJQKA"
-        return any({card[0] for card in cards} == set(ladder[low : low + len(cards)]) for low in range(15 - len(cards)))
+        return (len(cards), frozenset(card[0] for card in cards)) in runs
 
     def suited(cards):
         return len({card[1] for card in cards}) == 1

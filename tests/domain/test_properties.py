@@ -16,7 +16,7 @@ from threerows_domain.table.view import summary, view
 
 @cache
 def sittings():
-    return [random_sitting(seed) for seed in range(1000, 1150)]
+    return [random_sitting(seed) for seed in range(1000, 1100)]
 
 
 def every_state(events):

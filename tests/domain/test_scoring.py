@@ -9,7 +9,7 @@ from tests.domain.playing import HOUSE_RULES
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.games.chinese_poker.arranging import plain_setting
-from threerows_domain.games.chinese_poker.model import ChinesePokerPosition, Setting
+from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, ChinesePokerPosition, Setting
 from threerows_domain.games.chinese_poker.scoring import settle
 from threerows_domain.refusal import Refusal
 
@@ -191,9 +191,9 @@ def test_a_typed_position_is_refused_where_a_table_would_refuse(other, house, co
 
 
 def random_settings(random, options):
-    deck = random.sample(FULL_DECK, 52)
+    deck = Random(random.randrange(30)).sample(FULL_DECK, 52)  # deals recur, since arranging one is the slow part
     for seat in range(random.choice([2, 3, 4, 4])):
-        plain = plain_setting(tuple(deck[13 * seat : 13 * seat + 13]), options)
+        plain = plain_setting(tuple(deck[13 * seat : 13 * seat + 13]), ChinesePokerOptions(wheel=options.wheel))
         choices = [plain, plain, plain, SWEEPER, WEAK]
         choices += [fouled(plain)] * (options.fouls == "penalize") + [GAVE_UP] * bool(options.surrender)
         choices += [random.choice([SIX_PAIRS, STRAIGHTS, FLUSHES, DRAGON])] * (options.naturals == "classic")

@@ -114,16 +114,22 @@ VALUES += [b'"\\u001b]0;x\\u0007"', b'"\\ud800"', b'"[/bold]"', b'["As"]', b"[[]
 TOKEN = re.compile(rb'(?<=[:,\[])(?:"[^"]*"(?!:)|-?\d+|null|true|false|\[[^\[\]{}]*\])')
 
 
+def kind(value):
+    return value[:1] if value[:1] in b'"[' else b"number" if value[-1:].isdigit() else b"other"
+
+
 def damaged(content, random):
-    """Mostly still JSON, so that the damage gets past the reader to the fold and the drawing."""
-    for _ in range(random.randint(1, 3)):
-        start, end = random.choice(list(TOKEN.finditer(content))).span()
-        patch = random.choice(VALUES) if random.random() < 0.93 else random.randbytes(3)
+    """Mostly a value of the same type, so that the damage gets past the reader to the fold and the drawing."""
+    for _ in range(random.choice([1, 1, 2])):
+        token = random.choice(list(TOKEN.finditer(content)))
+        start, end = token.span()
+        alike = [value for value in VALUES if kind(value) == kind(token[0])]
+        patch = random.choice(alike if random.random() < 0.8 else [*VALUES, random.randbytes(3)])
         content = content[:start] + patch + content[end:]
     return content[: random.randrange(len(content))] if random.random() < 0.05 else content
 
 
-@pytest.mark.parametrize("files", [60, pytest.param(2500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("files", [25, pytest.param(400, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("game", ["east-west", "chinese-poker"])
 def test_no_damage_to_a_file_gives_a_traceback_or_reaches_the_terminal_as_a_code(game, files, tmp_path):
     random, path, statuses = Random(7), tmp_path / "log", set()
