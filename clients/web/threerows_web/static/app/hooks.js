@@ -92,7 +92,10 @@ export function useTitle(title) {
   useEffect(() => void (document.title = title ? `${title} · Three Rows` : "Three Rows"), [title]);
 }
 
-/** Keys for the whole page, except where a field has its own use for them. @param {Record<string, () => void>} actions */
+/**
+ * Keys for the whole page, except where a field has its own use for them.
+ * @param {Record<string, () => void>} actions
+ */
 export function useKeys(actions) {
   const current = useRef(actions);
   current.current = actions;

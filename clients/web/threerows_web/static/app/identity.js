@@ -30,7 +30,11 @@ export function useIdentity() {
 /** @param {Credentials | null} credentials */
 export const become = (credentials) => saved.set(credentials);
 
-/** Stop sending `token` if `error` says that the server refused it. @param {unknown} error @param {string | null} token */
+/**
+ * Stop sending `token` if `error` says that the server refused it.
+ * @param {unknown} error
+ * @param {string | null} token
+ */
 export function noticeRefusal(error, token) {
   const isRefusal = token !== null && error instanceof ThreeRowsError && error.code === "unauthorized";
   if (isRefusal && token === saved.value?.token) refused.set(token);

@@ -30,7 +30,7 @@ const screenAt = (path) => SCREENS.find(([pattern]) => pattern.test(path));
 
 /** @param {{path: string}} props */
 function Screen({ path }) {
-  const [fault] = useErrorBoundary(reportError);
+  const [fault] = useErrorBoundary((error) => reportError(error));
   if (fault) return h(DeadEnd, { title: "This page has a fault", text: "Reload it: no move of yours is lost." });
   const screen = screenAt(path);
   if (!screen) return h(DeadEnd, { title: "No such page", text: "Check the address." });

@@ -12,7 +12,9 @@ const pip = (card, x, y, size) => html`<use href="#suit-${card[1]}" transform="t
 function fullFace(card) {
   const rank = card[0];
   const size = rank === "T" ? 0.175 : 0.21;
-  const index = html`<text x="14" y="26" class=${rank === "T" ? "ten" : ""}>${rankMark(card)}</text>${pip(card, 14, 39, 0.16)}`;
+  const index = html`<text x="14" y="26" class=${rank === "T" ? "ten" : ""}>
+    ${rankMark(card)}
+  </text>${pip(card, 14, 39, 0.16)}`;
   const court = html`<use href="#court-${rank}" />`;
   const middle =
     rank === "A"
@@ -43,10 +45,14 @@ export function Card({ card, moves, class: extra, style }) {
 
 /** A card within a line of text. @param {{card: string, class?: string}} props */
 export function Chip({ card, class: extra }) {
-  return html`<span class=${classes("chip", `suit-${card[1]}`, extra)} role="img" aria-label=${spoken(card)}>${written(card)}</span>`;
+  return html`<span class=${classes("chip", `suit-${card[1]}`, extra)} role="img" aria-label=${spoken(card)}>
+    ${written(card)}
+  </span>`;
 }
 
 /** Cards side by side. @param {{cards: readonly (string | null)[], class?: string}} props */
 export function Fan({ cards, class: extra }) {
-  return html`<span class=${classes("fan", extra)}>${cards.map((card, place) => h(Card, { card, style: { "--place": place } }))}</span>`;
+  return html`<span class=${classes("fan", extra)}>
+    ${cards.map((card, place) => h(Card, { card, style: { "--place": place } }))}
+  </span>`;
 }

@@ -8,7 +8,11 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** How far from home each card was let go, so that its glide starts under the pointer. @type {Map<string, number[]>} */
 const released = new Map();
 
-/** Layout positions ignore transforms, so a card in flight measures at its destination. @param {HTMLElement} element @returns {number[]} */
+/**
+ * Layout positions ignore transforms, so a card in flight measures at its destination.
+ * @param {HTMLElement} element
+ * @returns {number[]}
+ */
 function placeOf(element) {
   const { offsetLeft, offsetTop, offsetParent } = element;
   const [x, y] = offsetParent instanceof HTMLElement ? placeOf(offsetParent) : [0, 0];
@@ -22,7 +26,9 @@ function glideFrom(card, x, y, delay = 0) {
   card.animate(frames, { ...GLIDE, delay, fill: "backwards" });
 }
 
-/** A ref for the element whose `data-card` descendants glide. New ones are dealt from its `data-pile`, if it has one. */
+/**
+ * A ref for the element whose `data-card` descendants glide. New ones are dealt from its `data-pile`, if it has one.
+ */
 export function useGlide() {
   const area = useRef(/** @type {HTMLElement | null} */ (null));
   const last = useRef({ width: 0, places: /** @type {Map<string, number[]>} */ (new Map()) });

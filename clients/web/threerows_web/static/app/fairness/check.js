@@ -10,7 +10,11 @@ import { sha256 } from "./sha256.js";
 /** @param {readonly string[]} cards @param {readonly string[]} deck */
 export const topOf = (cards, deck) => cards.every((card, place) => card === deck[place]);
 
-/** @param {Game} game @param {readonly Event[]} events The table's, from the first. @param {Hand} hand One that has ended. */
+/**
+ * @param {Game} game
+ * @param {readonly Event[]} events The table's, from the first.
+ * @param {Hand} hand One that has ended.
+ */
 export function checkHand(game, events, hand) {
   const commitment = events[0].type === "table_created" ? events[0].commitment : "";
   const seed = hand.ended?.seed ?? "";

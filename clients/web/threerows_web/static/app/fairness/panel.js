@@ -10,11 +10,15 @@ export function DealCheck({ scene: { game, connection, hand } }) {
   const { commitment, seed, mix, deck, checks } = useMemo(() => checkHand(game, connection.events, hand), [hand.ended]);
   const fair = checks.every(({ holds }) => holds);
   return html`<div class="stack deal-check">
-    <h2 class=${fair ? "gain" : "loss"}><span role="alert">${fair ? "This deal checks out" : "This deal does not check out"}</span></h2>
+    <h2 class=${fair ? "gain" : "loss"}>
+      <span role="alert">${fair ? "This deal checks out" : "This deal does not check out"}</span>
+    </h2>
     <ul class="stack">
       ${checks.map(
         ({ claim, holds }) => html`<li>
-        <span class=${holds ? "gain" : "loss"} role="img" aria-label=${holds ? "True:" : "False:"}>${icon(holds ? "tick" : "cross")}</span>${claim}
+        <span class=${holds ? "gain" : "loss"} role="img" aria-label=${holds ? "True:" : "False:"}>
+          ${icon(holds ? "tick" : "cross")}
+        </span>${claim}
       </li>`,
       )}
     </ul>
@@ -28,6 +32,8 @@ export function DealCheck({ scene: { game, connection, hand } }) {
         <dd class="chips">${deck.map((card) => h(Chip, { card }))}</dd>
       </dl>
     </details>
-    <p class="fine">Worked out in this browser. It shows that the cards were fixed before play, not that nobody could see them.</p>
+    <p class="fine">
+      Worked out in this browser. It shows that the cards were fixed before play, not that nobody could see them.
+    </p>
   </div>`;
 }

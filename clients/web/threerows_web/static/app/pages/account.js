@@ -28,7 +28,9 @@ function YourKey({ token }) {
       await ask((client) => client.me()); // the old key works until the new one is first used
       setReplaced(true);
     });
-  const show = html`<button class="button" onClick=${() => setShown(!shown)}>${shown ? "Hide" : "Show"} my key</button>`;
+  const show = html`<button class="button" onClick=${() => setShown(!shown)}>
+    ${shown ? "Hide" : "Show"} my key
+  </button>`;
   const confirm = (/** @type {Parameters<typeof Confirm>[0]} */ props) =>
     html`<div class="cluster">${h(Confirm, props)}</div>`;
   return html`<section class="panel">

@@ -24,7 +24,7 @@ function Leaders({ game }) {
   const lines = items?.map(
     ({ id, name, record }, place) => html`<tr class=${classes(id === player?.id && "own")}>
       <td class="quiet">${place + 1}</td>
-      <th scope="row" class="clipped"><a href="/p/${id}"><bdi>${name}</bdi></a></th>
+      <th scope="row"><a class="clipped" href="/p/${id}"><bdi>${name}</bdi></a></th>
       <td><b>${record.rating}</b> <span class="fine">±${record.deviation}</span></td>
       <td>${record.won}</td>
       <td>${record.played}</td>
@@ -34,11 +34,12 @@ function Leaders({ game }) {
     ${
       lines?.length
         ? html`<table class="leaders">
-          <thead><tr>${["#", "Player", "Rating", "Won", "Played"].map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
+          <thead>
+            <tr>${["#", "Player", "Rating", "Won", "Played"].map((title) => html`<th scope="col">${title}</th>`)}</tr>
+          </thead>
           <tbody>${lines}</tbody>
         </table>`
-        : !problem &&
-          html`<p class="empty">${lines ? "Nobody is rated yet. Play a quick match to be the first." : "Loading…"}</p>`
+        : !problem && html`<p class="empty">${lines ? "Nobody is rated yet. Play a quick match!" : "Loading…"}</p>`
     }
     ${problemNote(problem)}${more && html`<button class="button slim bare" onClick=${more}>Show more</button>`}
   </section>`;

@@ -21,12 +21,15 @@ const MOST_SHOWN = 100;
 
 const botLevel = new SavedStore("level", /** @type {Level} */ ("medium"));
 
+/** @param {Summary} table */
+const awaitsMe = ({ seat, to_act }) => seat !== null && to_act.includes(seat);
+
 export function LobbyPage() {
   const { player } = useIdentity();
   const games = useGames().value;
   const mine = useAnswer(player && ((client) => client.me()), [], REFRESH).value?.tables ?? [];
-  const myTurn = mine.some(({ seat, to_act }) => seat !== null && to_act.includes(seat));
-  useTitle(myTurn ? "Your turn" : "");
+  useTitle(mine.some(awaitsMe) ? "Your turn" : "");
+  const urgentFirst = [...mine.filter(awaitsMe), ...mine.filter((table) => !awaitsMe(table))];
   const level = h(Choice, {
     label: "The computer's level",
     options: LEVELS,
@@ -43,19 +46,21 @@ export function LobbyPage() {
     </div>
     ${
       mine.length > 0 &&
-      html`<section class="panel">
+      html`<section class="panel your-tables">
       <h2>Your tables</h2>
-      ${h(TableList, { tables: mine, games, empty: "", player: player?.id })}
+      ${h(TableList, { tables: urgentFirst, games, empty: "", player: player?.id })}
     </section>`
     }
     <div class="offers">${GAMES.map((game) => h(Offer, { game }))}</div>
     <div class="cluster level"><span class="quiet">The computer plays</span>${level}</div>
     <div class="listings">
-      ${h(Listing, { status: "waiting", title: "Waiting for players", empty: "Nobody is waiting. Open a table!", games })}
+      ${h(Listing, { status: "waiting", title: "Waiting for players", empty: "Nobody is waiting.", games })}
       ${h(Listing, { status: "playing", title: "Playing now", empty: "No game is on.", games })}
       ${h(Listing, { status: "ended", title: "Finished", empty: "No game has finished yet.", games })}
     </div>
-    <p class="fine colophon">Everything here goes through a public protocol. <a href="/docs">Write your own client or bot.</a></p>
+    <p class="fine colophon">
+      Everything here goes through a public protocol. <a href="/docs">Write your own client or bot.</a>
+    </p>
   </div>`;
 }
 
@@ -68,10 +73,14 @@ function Offer({ game }) {
   return html`<section class="panel offer" aria-label=${game.name}>
     <div class="felt picture" aria-hidden="true">${h(game.Picture, {})}</div>
     <div class="stack">
-      <div class="cluster spread"><h2 class="display">${game.name}</h2><a href="/rules?game=${game.id}">How to play</a></div>
+      <div class="cluster spread">
+        <h2 class="display">${game.name}</h2><a href="/rules?game=${game.id}">How to play</a>
+      </div>
       <p class="quiet">${game.tagline}</p>
       <div class="ways-in">
-        <button class="button primary" aria-disabled=${busy} onClick=${playComputer}>${icon("bot")}Play the computer</button>
+        <button class="button primary" aria-disabled=${busy} onClick=${playComputer}>
+          ${icon("bot")}Play the computer
+        </button>
         <button class="button" aria-disabled=${busy} onClick=${quickMatch}>${icon("bolt")}Quick match</button>
         <a class="button" href="/new?game=${game.id}">${icon("plus")}New table</a>
       </div>

@@ -49,7 +49,8 @@ function TableForm({ game }) {
   });
   const hands = html`<input type="number" required min="1" max="1000" aria-label="Hands" value=${form.hands}
     onInput=${(/** @type {Event} */ event) => change({ hands: typed(event) })} />`;
-  const clock = html`<select aria-label="Clock" value=${form.clock} onChange=${(/** @type {Event} */ event) => change({ clock: typed(event) })}>
+  const clock = html`<select aria-label="Clock" value=${form.clock}
+      onChange=${(/** @type {Event} */ event) => change({ clock: typed(event) })}>
     <option value="">No clock</option>
     ${CLOCKS.map((seconds) => html`<option value=${seconds}>${duration(seconds)}</option>`)}
   </select>`;

@@ -26,8 +26,12 @@ export function PlayerRecord({ profile }) {
         ({ game, rating, deviation, rated, won, drawn, lost }) => html`<section class="panel">
           <h2>${gameFor(game)?.name ?? game}</h2>
           <p class="rating display">${rating ?? "Unrated"}</p>
-          <p class="fine">${rating === null ? "A quick match earns a rating." : `±${deviation} after ${counted(rated, "rated game")}`}</p>
-          <div class="share" aria-hidden="true">${[won, drawn, lost].map((count) => html`<span style=${{ flexGrow: count }} />`)}</div>
+          <p class="fine">
+            ${rating === null ? "Quick matches are rated." : `±${deviation} after ${counted(rated, "rated game")}`}
+          </p>
+          <div class="share" aria-hidden="true">
+            ${[won, drawn, lost].map((count) => html`<span style=${{ flexGrow: count }} />`)}
+          </div>
           <p>${won} won · ${drawn} drawn · ${lost} lost</p>
         </section>`,
       )}

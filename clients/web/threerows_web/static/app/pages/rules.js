@@ -33,7 +33,9 @@ export function RulesPage() {
       <ol class="hand-ranks">
         ${HANDS.map(([name, cards]) => html`<li>${h(Fan, { cards: cards.split(" ") })}<span>${name}</span></li>`)}
       </ol>
-      <p class="fine">Between hands of one kind, the higher cards win. Suits never break a tie. A table can have house rules, and says so.</p>
+      <p class="fine">
+        Between hands of one kind, the higher cards win. Suits never break a tie.
+      </p>
     </section>
   </div>`;
 }

@@ -27,25 +27,37 @@ export function Switch({ label, value, onChange }) {
     onChange=${() => onChange(!value)} />`;
 }
 
-/** A line of a form: a name, what it means, and its control. @param {string} title @param {string} about @param {ComponentChildren} control */
+/**
+ * A line of a form: a name, what it means, and its control.
+ * @param {string} title
+ * @param {string} about
+ * @param {ComponentChildren} control
+ */
 export const setting = (title, about, control) => html`<div class="setting">
   <div><b>${title}</b>${about && html`<p class="fine">${about}</p>`}</div>
   ${control}
 </div>`;
 
-/** A button for what cannot be undone: it asks first. @param {{label: ComponentChildren, question: string, onConfirm: () => void, class?: string}} props */
+/**
+ * A button for what cannot be undone: it asks first.
+ * @param {{label: ComponentChildren, question: string, onConfirm: () => void, class?: string}} props
+ */
 export function Confirm({ label, question, onConfirm, class: extra }) {
   const [asking, setAsking] = useState(false);
   const button = useRef(/** @type {HTMLElement | null} */ (null));
-  const answer = (/** @type {boolean} */ yes) => {
+  const press = (/** @type {MouseEvent} */ click) => {
+    if (asking && click.detail > 1) return; // a double click is one decision
     setAsking(!asking);
-    if (!yes) button.current?.focus();
-    else if (asking) onConfirm();
+    if (asking) onConfirm();
+  };
+  const cancel = () => {
+    setAsking(false);
+    button.current?.focus();
   };
   return html`
-    <button ref=${button} type="button" class=${classes("button", extra, asking && "danger")} onClick=${() => answer(true)}
+    <button ref=${button} type="button" class=${classes("button", extra, asking && "danger")} onClick=${press}
       aria-live="polite">${asking ? question : label}</button>
-    ${asking && html`<button type="button" class=${classes("button bare", extra)} onClick=${() => answer(false)}>Cancel</button>`}`;
+    ${asking && html`<button type="button" class=${classes("button bare", extra)} onClick=${cancel}>Cancel</button>`}`;
 }
 
 /** @param {{label: string, text: string, class?: string}} props */

@@ -33,9 +33,15 @@ export function Header({ path }) {
   return html`<header class="masthead" data-at-table=${path.startsWith("/t/") || undefined}>
     <a class="brand display" href="/"><img src="/static/icon.svg" alt="" width="28" height="28" />Three Rows</a>
     <nav aria-label="Site">
-      ${LINKS.map(([href, text]) => html`<a href=${href} aria-current=${href === path ? "page" : undefined}>${text}</a>`)}
+      ${LINKS.map(
+        ([href, text]) => html`<a href=${href} aria-current=${href === path ? "page" : undefined}>
+        ${text}
+      </a>`,
+      )}
     </nav>
-    <a class="button slim bare account" href="/me">${icon("person")}<bdi class="clipped">${player?.name ?? "Sign in"}</bdi></a>
+    <a class="button slim bare account" href="/me">
+      ${icon("person")}<bdi class="clipped">${player?.name ?? "Sign in"}</bdi>
+    </a>
     <button class="button slim bare" popovertarget="appearance" aria-label="Appearance">${icon("look")}</button>
     <div id="appearance" class="panel" popover="auto">
       ${setting("Theme", "", theme)}${setting("Four-colour deck", "Blue diamonds, green clubs.", colours)}

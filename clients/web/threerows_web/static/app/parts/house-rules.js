@@ -5,7 +5,16 @@ import { spelled } from "../words.js";
 import { Choice, Switch, setting } from "./controls.js";
 
 /** @import { GameInfo } from "../../sdk/types.js" */
-/** @typedef {{title?: string, description?: string, type?: string, enum?: string[], default?: any, minimum?: number, maximum?: number}} Option */
+/**
+ * @typedef {object} Option
+ * @property {string} [title]
+ * @property {string} [description]
+ * @property {string} [type]
+ * @property {string[]} [enum]
+ * @property {any} [default]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ */
 /** @typedef {Record<string, any>} Rules */
 
 /** The games that this server plays. */
@@ -27,8 +36,8 @@ function control(option, value, onChange) {
     const options = values.map((name) => [name, spelled(name)]);
     return h(Choice, { label, options, value, onChange });
   }
-  return html`<input type="number" required aria-label=${label} min=${option.minimum} max=${option.maximum} value=${value}
-    onInput=${(/** @type {Event} */ event) => onChange(typed(event) && Number(typed(event)))} />`;
+  return html`<input type="number" required aria-label=${label} min=${option.minimum} max=${option.maximum}
+    value=${value} onInput=${(/** @type {Event} */ event) => onChange(typed(event) && Number(typed(event)))} />`;
 }
 
 /** @param {{game: GameInfo, rules: Rules, onChange: (rules: Rules) => void}} props */

@@ -16,7 +16,12 @@ export function traits(table) {
   ].filter((trait) => typeof trait === "string");
 }
 
-/** The table's state, as `seat` would put it. @param {Summary} table @param {number | null} seat @returns {string[]} Words and a class. */
+/**
+ * The table's state, as `seat` would put it.
+ * @param {Summary} table
+ * @param {number | null} seat
+ * @returns {string[]} Words and a class.
+ */
 function standing(table, seat) {
   const free = table.seats.filter((occupant) => !occupant).length;
   if (table.status === "waiting") return seat === null ? ["Join", "call"] : [`${counted(free, "seat")} free`];
@@ -30,7 +35,10 @@ function standing(table, seat) {
   return [table.reason === "completed" ? table.scores.map((score) => signed(score)).join(" ") : "Resigned"];
 }
 
-/** @param {{tables: readonly Summary[] | undefined, games?: GameInfo[], empty: string, player?: string}} props `player` is whose point of view to take. */
+/**
+ * `player` is whose point of view to take.
+ * @param {{tables: readonly Summary[] | undefined, games?: GameInfo[], empty: string, player?: string}} props
+ */
 export function TableList({ tables, games, empty, player }) {
   if (!tables?.length) return html`<p class="empty">${tables ? empty : "Loading…"}</p>`;
   return html`<ul class="table-list">

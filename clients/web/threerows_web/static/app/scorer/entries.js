@@ -26,7 +26,8 @@ export function readEntries(fields, texts, deck, typing) {
     else if (stranger) problem = `${written(stranger)} is not in this game's deck.`;
     else if (twice.length) {
       const elsewhere = new Set(placesOf(twice[0]).flatMap((other) => (other === entry ? [] : [other.where])));
-      problem = `${written(twice[0])} is entered twice${elsewhere.size ? `: also in ${listed([...elsewhere])}` : " here"}.`;
+      const where = elsewhere.size ? `: also in ${listed([...elsewhere])}` : " here";
+      problem = `${written(twice[0])} is entered twice${where}.`;
     } else if (cards.length > size) problem = `This takes ${size} cards, not ${cards.length}.`;
     return { ...entry, twice, problem };
   });

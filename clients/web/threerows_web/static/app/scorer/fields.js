@@ -1,11 +1,14 @@
 import { Chip } from "../cards/card.js";
-import { spoken } from "../cards/names.js";
+
 import { problemNote } from "../parts/notices.js";
 import { classes, h, html, typed, useEffect, useId, useRef } from "../ui.js";
 
 /** @import { Entry } from "./entries.js" */
 
-/** @param {{entry: Entry, next: boolean, onInput: (text: string) => void, onFocus: (focused: boolean) => void}} props `next` gets the next tap. */
+/**
+ * `next` says that this field gets the next tap.
+ * @param {{entry: Entry, next: boolean, onInput: (text: string) => void, onFocus: (focused: boolean) => void}} props
+ */
 export function CardField({ entry, next, onInput, onFocus }) {
   const id = useId();
   const input = useRef(/** @type {HTMLElement | null} */ (null));
@@ -16,9 +19,11 @@ export function CardField({ entry, next, onInput, onFocus }) {
   const { label, where, text, cards, size, twice, problem } = entry;
   return html`<div class=${classes("card-field", next && "next")}>
     <label for=${id}>${label}</label>
-    <input id=${id} ref=${input} value=${text} maxlength="100" placeholder="${size} cards" aria-label=${where} aria-invalid=${Boolean(problem)}
-      aria-describedby="${id}-read" autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck=${false}
-      onInput=${(/** @type {Event} */ event) => onInput(typed(event))} onFocus=${() => onFocus(true)} onBlur=${() => onFocus(false)} />
+    <input id=${id} ref=${input} value=${text} maxlength="100" placeholder="${size} cards" aria-label=${where}
+      aria-invalid=${Boolean(problem)} aria-describedby="${id}-read"
+      autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck=${false}
+      onInput=${(/** @type {Event} */ event) => onInput(typed(event))}
+      onFocus=${() => onFocus(true)} onBlur=${() => onFocus(false)} />
     <div id="${id}-read">
       <p class="chips">${cards.map((card) => h(Chip, { card, class: classes(twice.includes(card) && "twice") }))}</p>
       ${problemNote(problem)}
@@ -26,16 +31,19 @@ export function CardField({ entry, next, onInput, onFocus }) {
   </div>`;
 }
 
-/** The whole deck, to tap cards in and out. @param {{deck: string[], entries: Entry[], next?: Entry, onTap: (card: string) => void}} props */
+/**
+ * The whole deck, to tap cards in and out.
+ * @param {{deck: string[], entries: Entry[], next?: Entry, onTap: (card: string) => void}} props
+ */
 export function Picker({ deck, entries, next, onTap }) {
   const used = entries.flatMap(({ cards }) => cards);
   return html`<section class=${classes("felt picker", next && "needed")} aria-label="The deck">
-    <p class="fine clipped" aria-live="polite">${next ? html`Tap the cards of <b>${next.where}</b>` : "Tap a card to take it out again."}</p>
+    <p class="fine clipped" aria-live="polite">
+      ${next ? html`Tap the cards of <b>${next.where}</b>` : "Tap a card to take it out again."}
+    </p>
     <div style=${{ "--ranks": deck.length / 4 }}>
       ${deck.map(
-        (
-          card,
-        ) => html`<button aria-label=${spoken(card)} aria-pressed=${used.includes(card)} onClick=${() => onTap(card)}>
+        (card) => html`<button aria-pressed=${used.includes(card)} onClick=${() => onTap(card)}>
         ${h(Chip, { card, class: classes(used.includes(card) && "gone") })}
       </button>`,
       )}

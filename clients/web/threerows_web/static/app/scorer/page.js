@@ -31,7 +31,9 @@ export function ScorerPage() {
   const info = games?.find(({ id }) => id === game.id);
   return html`<div class="page scorer">
     <div class="cluster spread">
-      <div><h1>Scorer</h1><p class="quiet">Playing with real cards? Type or tap in the hands to see who owes whom.</p></div>
+      <div>
+        <h1>Scorer</h1><p class="quiet">Playing with real cards? Type or tap in the hands to see who owes whom.</p>
+      </div>
       ${gameChoice}
     </div>
     ${problemNote(problem)}${info && h(Sheet, { key: game.id, game, info })}
@@ -94,10 +96,17 @@ function Sheet({ game, info }) {
     const change = (/** @type {object} */ changed) => setPlayers(players.with(seat, { ...players[seat], ...changed }));
     /** @type {[string, string][]} */
     const options = offered.map((stance) => [stance, stance]);
+    const stance = h(Choice, {
+      label: `What ${names[seat]} did`,
+      options,
+      value: stances[seat],
+      onChange: (stance) => change({ stance }),
+    });
     return html`<div class="panel stack">
-      <input class="player-name" aria-label="Name of ${game.seatName(seat)}" placeholder=${game.seatName(seat)} maxlength="40"
-        value=${players[seat].name} onInput=${(/** @type {Event} */ event) => change({ name: typed(event) })} />
-      ${options.length > 1 && h(Choice, { label: `What ${names[seat]} did`, options, value: stances[seat], onChange: (stance) => change({ stance }) })}
+      <input class="player-name" aria-label="Name of ${game.seatName(seat)}" placeholder=${game.seatName(seat)}
+        maxlength="40" value=${players[seat].name}
+        onInput=${(/** @type {Event} */ event) => change({ name: typed(event) })} />
+      ${options.length > 1 && stance}
       ${fieldsFor(own[seat])}
     </div>`;
   };
@@ -124,7 +133,12 @@ function Sheet({ game, info }) {
         <section class="panel stack" aria-label="Who owes whom" aria-live="polite">
           <h2>Who owes whom</h2>
           ${problemNote(problem?.replace(/^Seat (\d)/, (_, seat) => names[seat]))}
-          ${!complete && html`<p class="quiet">${missing ? `${counted(missing, "card")} to go.` : "Mend the marked fields."}</p>`}
+          ${
+            !complete &&
+            html`<p class="quiet">
+            ${missing ? `${counted(missing, "card")} to go.` : "Mend the marked fields."}
+          </p>`
+          }
           ${result && debtList(scorer.debts(result), names)}
         </section>
       </div>
@@ -138,7 +152,9 @@ function debtList(debts, names) {
     .filter(({ points }) => points)
     .map(({ seats, points }) => {
       const [winner, loser] = points > 0 ? seats : [...seats].reverse();
-      return html`<li><b>${names[loser]}</b> owes ${counted(Math.abs(points), "point")} to <b>${names[winner]}</b></li>`;
+      return html`<li>
+        <b>${names[loser]}</b> owes ${counted(Math.abs(points), "point")} to <b>${names[winner]}</b>
+      </li>`;
     });
   return lines.length ? html`<ul class="debts">${lines}</ul>` : html`<p>Nobody owes anything.</p>`;
 }

@@ -21,7 +21,12 @@ export function About({ connection, view, game }) {
   const { run, problem } = useAction();
   const watching = connection.presence?.spectators ?? 0;
   const canResign = view.status === "playing" && view.seat !== null && !view.seats[view.seat]?.resigned;
-  const resign = () => run(() => connection.resign());
+  const resign = h(Confirm, {
+    label: [icon("flag"), "Resign"],
+    question: "Yes, resign",
+    onConfirm: () => run(() => connection.resign()),
+    class: "slim",
+  });
   const tags = [...traits(view), ...(watching ? [`${watching} watching`] : [])];
   return html`<section class="panel stack about">
     <div class="cluster spread"><h1>${game.name}</h1><a class="fine" href="/rules?game=${game.id}">How to play</a></div>
@@ -30,15 +35,20 @@ export function About({ connection, view, game }) {
       rules.length > 0 &&
       html`<details open=${!view.hand}>
       <summary>House rules: ${rules.length} changed</summary>
-      <ul class="stack">${rules.map(({ text, description }) => html`<li>${text}<p class="fine">${description}</p></li>`)}</ul>
+      <ul class="stack">
+        ${rules.map(({ text, description }) => html`<li>${text}<p class="fine">${description}</p></li>`)}
+      </ul>
     </details>`
     }
     ${
       view.hand > 0 &&
       html`<div class="cluster">
       ${h(CopyButton, { label: "Copy link", text: linkTo(view.table), class: "slim" })}
-      <a class="button slim" href="/v1/tables/${view.table}/log" download="${view.table}.jsonl" aria-label="Download the log">${icon("download")}Log</a>
-      ${canResign && h(Confirm, { label: [icon("flag"), "Resign"], question: "Yes, resign", onConfirm: resign, class: "slim" })}
+      <a class="button slim" href="/v1/tables/${view.table}/log" download="${view.table}.jsonl"
+        aria-label="Download the log">
+        ${icon("download")}Log
+      </a>
+      ${canResign && resign}
     </div>`
     }
     ${problemNote(problem)}

@@ -22,7 +22,11 @@ function linkedSeq() {
   return /^\d+$/.test(at) ? Number(at) : null;
 }
 
-/** A player who has moved in a hand has seen the showdowns before it, in whatever browser. @param {Log} log @param {number | null} seat */
+/**
+ * A player who has moved in a hand has seen the showdowns before it, in whatever browser.
+ * @param {Log} log
+ * @param {number | null} seat
+ */
 function seenByPlaying(log, seat) {
   const playedIn = (/** @type {Hand} */ hand) =>
     hand.events.some((event) => "auto" in event && !event.auto && event.seat === seat);
@@ -39,7 +43,7 @@ export function useCursor(view, log) {
   });
   const [notes, note] = useTableNotes(view.table);
   const [watched, setWatched] = useState(playing && view.status !== "ended" ? 0 : view.hand - 1);
-  const seen = Math.max(0, watched, playing ? Math.max(notes.seen ?? 0, seenByPlaying(log, view.seat)) : 0);
+  const seen = Math.max(0, watched, view.seat === null ? 0 : Math.max(notes.seen ?? 0, seenByPlaying(log, view.seat)));
   const held = seen < log.hands.length - 1 ? log.hands[seen].ended : null;
   const at = picked !== null && picked <= view.seq ? picked : null; // a rewound log may have become shorter
 
@@ -47,7 +51,8 @@ export function useCursor(view, log) {
   const moveOn = () => markSeen(playing ? seen + 1 : view.hand - 1);
   const go = (/** @type {number} */ seq) => {
     setPicked(seq < lastStep ? seq : null);
-    if (seq >= lastStep && held) markSeen(view.hand - 1);
+    // Coming back from further in the past, the showdown is still to be seen.
+    if (seq >= lastStep && held && (at ?? held.seq) >= held.seq) markSeen(view.hand - 1);
   };
 
   // Browsers limit how often the address may change, and a held arrow key would pass that.

@@ -22,7 +22,10 @@
 
 /** @typedef {{hands: Hand[], steps: Step[]}} Log */
 
-/** Only what the server may do for a seat carries `auto`, so this knows no game's moves by name. @param {Event} event */
+/**
+ * Only what the server may do for a seat carries `auto`, so this knows no game's moves by name.
+ * @param {Event} event
+ */
 export const isAction = (event) => "auto" in event;
 
 /** @param {Hand} hand @returns {number[]} */

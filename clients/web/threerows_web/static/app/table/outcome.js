@@ -36,7 +36,11 @@ function useHandedFocus() {
 function HeldShowdown({ scene }) {
   const { connection, view, cursor } = scene;
   const clock = view.legal.length > 0 && view.deadline && h(Clock, { connection, deadline: view.deadline });
-  const next = html`<button class="button primary" ref=${useHandedFocus()} onClick=${cursor.moveOn}>Next hand</button>`;
+  const moveOn = () => {
+    cursor.moveOn();
+    scrollTo(0, 0); // on a phone, the showdown is longer than the screen
+  };
+  const next = html`<button class="button primary" ref=${useHandedFocus()} onClick=${moveOn}>Next hand</button>`;
   return prompt(handOutcome(scene), clock ? "Your clock is running in the next hand." : "The next hand is dealt.", [
     clock,
     next,
@@ -56,7 +60,9 @@ function LookingBack({ scene }) {
   return prompt(
     step.event === hand.ended ? handOutcome(scene) : moment,
     view.hands > 1 ? `Replaying hand ${hand.number} of ${view.hands}` : "Replaying",
-    html`<button class=${view.legal.length ? "button primary" : "button"} onClick=${() => cursor.go(view.seq)}>${back}</button>`,
+    html`<button class=${view.legal.length ? "button primary" : "button"} onClick=${() => cursor.go(view.seq)}>
+      ${back}
+    </button>`,
   );
 }
 
@@ -69,7 +75,7 @@ function MatchOver({ scene }) {
   const rematch = () =>
     run(async () => {
       const table = await connection.rematch();
-      await ask((client) => client.send(table, { type: "join", seat: view.seat })).catch(unlessAlreadyThere);
+      await ask((client) => client.send(table, { type: "join" })).catch(unlessAlreadyThere);
       navigate(`/t/${table}`);
     });
 

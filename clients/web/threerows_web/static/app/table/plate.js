@@ -10,15 +10,24 @@ import { countdown, signed } from "../words.js";
 
 const HURRY_SECONDS = 10;
 
-/** Counts down on the server's time, whatever this device's clock says. @param {{connection: Table, deadline: number}} props */
+/**
+ * Counts down on the server's time, whatever this device's clock says.
+ * @param {{connection: Table, deadline: number}} props
+ */
 export function Clock({ connection, deadline }) {
   const [tick, setTick] = useState(0);
   useTimeout(() => setTick(tick + 1), 250, tick);
   const seconds = Math.max(0, Math.ceil((deadline - connection.now()) / 1000));
-  return html`<span class=${classes("clock", seconds <= HURRY_SECONDS && "hurry")} role="timer" aria-label="Time left">${countdown(seconds)}</span>`;
+  return html`<span class=${classes("clock", seconds <= HURRY_SECONDS && "hurry")} role="timer" aria-label="Time left">
+    ${countdown(seconds)}
+  </span>`;
 }
 
-/** @param {{connection: Table, view: View, seat: number, note: string, active?: boolean, timed?: boolean, score?: number}} props */
+/**
+ * @param {{
+ *   connection: Table, view: View, seat: number, note: string, active?: boolean, timed?: boolean, score?: number
+ * }} props
+ */
 export function Plate({ connection, view, seat, note, active, timed, score }) {
   const occupant = view.seats[seat];
   if (!occupant) return null;
@@ -27,9 +36,17 @@ export function Plate({ connection, view, seat, note, active, timed, score }) {
   const present = !bot && connection.presence?.online.includes(seat);
   const notes = [seat === view.seat && "You", note, skill?.rating, resigned ? "Resigned" : away && "Away"];
   return html`<div class=${classes("plate", active && "active")}>
-    <span class=${classes("avatar", present && "present")} aria-hidden="true">${bot ? icon("bot") : [...name][0].toUpperCase()}</span>
+    <span class=${classes("avatar", present && "present")} aria-hidden="true">
+      ${bot ? icon("bot") : [...name][0].toUpperCase()}
+    </span>
     <div>
-      ${bot ? html`<b class="clipped">${name}</b>` : html`<a class="clipped" href="/p/${player}"><bdi>${name}</bdi></a>`}
+      ${
+        bot
+          ? html`<b class="clipped">
+        ${name}
+      </b>`
+          : html`<a class="clipped" href="/p/${player}"><bdi>${name}</bdi></a>`
+      }
       <span class="fine clipped">${notes.filter(Boolean).join(" · ")}</span>
     </div>
     ${timed && view.deadline && h(Clock, { connection, deadline: view.deadline })}

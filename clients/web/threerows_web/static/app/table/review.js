@@ -18,9 +18,11 @@ import { h, html, useState } from "../ui.js";
  */
 export function Review({ scene, reveal, setReveal, analysing, setAnalysing, problem }) {
   const [checking, setChecking] = useState(false);
+  // A spectator's showdown would otherwise move on from under what they have just opened.
+  const stay = () => scene.view.seat === null && scene.cursor.mode === "showdown" && scene.cursor.go(scene.cursor.seq);
   const label = "Show everyone's cards";
   return html`<section class="panel stack first-on-phone" aria-label="Review">
-    <div class="pair">
+    <div class="pair" onClick=${stay}>
       <button class="button slim" aria-expanded=${analysing} onClick=${() => setAnalysing(!analysing)}>
         ${icon("chart")}Analyse
       </button>
@@ -35,7 +37,12 @@ export function Review({ scene, reveal, setReveal, analysing, setAnalysing, prob
     </label>`
     }
     ${checking && h(DealCheck, { scene })}
-    ${analysing && html`<section class="stack" aria-label="Analysis">${problemNote(problem) ?? analysisIn(scene)}</section>`}
+    ${
+      analysing &&
+      html`<section class="stack" aria-label="Analysis">
+      ${problemNote(problem) ?? analysisIn(scene)}
+    </section>`
+    }
   </section>`;
 }
 

@@ -26,9 +26,23 @@ export function ScoreSheet({ scene }) {
   return html`<section class="panel stack" aria-label="Score sheet">
     <div class="cluster spread"><h2>Score sheet</h2><span class="fine">Hand ${view.hand} of ${view.hands}</span></div>
     <div class="score-sheet" ref=${sheet}><table>
-      <thead><tr><th scope="col">Hand</th>${names.map((name) => html`<th scope="col" class="clipped" title=${name}>${name}</th>`)}</tr></thead>
+      <thead>
+        <tr>
+          <th scope="col">
+            Hand</th>${names.map(
+              (name) => html`<th scope="col" class="clipped" title=${name}>${name}
+          </th>`,
+            )}
+        </tr>
+      </thead>
       <tbody>${lines}</tbody>
-      <tfoot><tr><th scope="row">Total</th>${scoresAfter(log.hands[log.hands.length - 1]).map((score) => html`<td>${signed(score)}</td>`)}</tr></tfoot>
+      <tfoot>
+        <tr>
+          <th scope="row">
+            Total
+          </th>${scoresAfter(log.hands[log.hands.length - 1]).map((score) => html`<td>${signed(score)}</td>`)}
+        </tr>
+      </tfoot>
     </table></div>
   </section>`;
 }

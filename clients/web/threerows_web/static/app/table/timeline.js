@@ -43,7 +43,13 @@ export function Timeline({ scene }) {
     b: () => toggle(-1),
   });
 
-  /** @param {IconName} name @param {string} label @param {string} key @param {() => void} action @param {boolean} idle */
+  /**
+   * @param {IconName} name
+   * @param {string} label
+   * @param {string} key
+   * @param {() => void} action
+   * @param {boolean} idle
+   */
   const button = (
     name,
     label,
@@ -51,7 +57,8 @@ export function Timeline({ scene }) {
     action,
     idle,
   ) => html`<button class=${classes("button bare", key === "B" && "mirrored")}
-    aria-label=${label} title="${label} (${key})" aria-keyshortcuts=${key} aria-disabled=${idle} onClick=${action}>${icon(name)}</button>`;
+    aria-label=${label} title="${label} (${key})" aria-keyshortcuts=${key} aria-disabled=${idle}
+    onClick=${action}>${icon(name)}</button>`;
   /** @param {number} way @param {string} label @param {string} key */
   const player = (way, label, key) =>
     button(direction === way ? "pause" : "play", direction === way ? "Pause" : label, key, () => toggle(way), !last);

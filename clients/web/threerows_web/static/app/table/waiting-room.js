@@ -41,7 +41,12 @@ export function WaitingRoom({ connection, view, game }) {
   const freeSeat = (/** @type {number} */ seat) => html`
     <span class="quiet">${game.seatName(seat)} is free</span>
     ${canSit && html`<button class="button slim primary" onClick=${() => sit(seat)}>Sit here</button>`}
-    ${canAddBot && html`<button class="button slim" onClick=${() => run(() => connection.addBot(level, seat))}>${icon("bot")}Add a bot</button>`}`;
+    ${
+      canAddBot &&
+      html`<button class="button slim" onClick=${() => run(() => connection.addBot(level, seat))}>
+      ${icon("bot")}Add a bot
+    </button>`
+    }`;
 
   return html`<div class="table-page">
     <section class="felt waiting-room" aria-label="Seats">
@@ -61,7 +66,9 @@ export function WaitingRoom({ connection, view, game }) {
       ${
         canAddBot &&
         html`<div class="cluster">
-        <span class="quiet">Bots play</span>${h(Choice, { label: "A bot's level", options: LEVELS, value: level, onChange: setLevel })}
+        <span class="quiet">
+          Bots play
+        </span>${h(Choice, { label: "A bot's level", options: LEVELS, value: level, onChange: setLevel })}
       </div>`
       }
       ${canAddBot && view.rated && html`<p class="fine">With a bot at the table, the game is not rated.</p>`}

@@ -25,12 +25,20 @@ export function Analysis({ scene: { hand, names, view }, moves }) {
     return html`<details class="comparison" open=${givenUp >= WORTH_SHOWING || seat === view.seat}>
       <summary>
         <span class="clipped">${names[seat]}</span>
-        ${givenUp < WORTH_SHOWING ? html`<span class="gain">Best play</span>` : html`<span class="loss">Gave up ${givenUp.toFixed(2)}</span>`}
+        ${
+          givenUp < WORTH_SHOWING
+            ? html`<span class="gain">
+          Best play</span>`
+            : html`<span class="loss">Gave up ${givenUp.toFixed(2)}
+        </span>`
+        }
       </summary>
       <div class="felt pair">
         <div><p class="fine">${did} <b>${signed(value, 2)}</b></p>${h(ThreeRows, { rows: played })}</div>
         <div>
-          <p class="fine">${best.type === "arrange" ? "Best" : capitalised(best.type)} <b>${signed(best_value, 2)}</b></p>
+          <p class="fine">
+            ${best.type === "arrange" ? "Best" : capitalised(best.type)} <b>${signed(best_value, 2)}</b>
+          </p>
           ${h(ThreeRows, { rows: ideal, marked: moved })}
         </div>
       </div>
@@ -38,5 +46,7 @@ export function Analysis({ scene: { hand, names, view }, moves }) {
   };
   return html`
     ${[...moves].sort((a, b) => order(a) - order(b)).map(compare)}
-    <p class="fine">Expected points against good opponents, without seeing their cards. Outlined cards belong in another row.</p>`;
+    <p class="fine">
+      Expected points against good opponents, without seeing their cards. Outlined cards belong in another row.
+    </p>`;
 }

@@ -1,7 +1,7 @@
 // Arranging your thirteen cards. The draft is one list, front to back; the server names each row as it changes.
 import { Card } from "../../cards/card.js";
 import { drag, useGlide } from "../../cards/motion.js";
-import { byRank, bySuit, spoken, tidied } from "../../cards/names.js";
+import { byRank, bySuit, tidied } from "../../cards/names.js";
 import { useAction, useAnswer } from "../../hooks.js";
 import { ask } from "../../identity.js";
 import { Confirm } from "../../parts/controls.js";
@@ -25,7 +25,11 @@ function sorted(cards, order) {
   return [...line.slice(10), ...line.slice(5, 10), ...line.slice(0, 5)];
 }
 
-/** The row that outranks the one behind it, if any. Only a warning: the server decides. @param {Rank[]} ranks @param {ChinesePokerOptions} options */
+/**
+ * The row that outranks the one behind it, if any. Only a warning: the server decides.
+ * @param {Rank[]} ranks
+ * @param {ChinesePokerOptions} options
+ */
 function foulingRow([front, middle, back], options) {
   if (middle.strength > back.strength || (middle.strength === back.strength && !options.equal_rows)) return 1;
   return front.strength >= middle.strength ? 0 : null;
@@ -72,19 +76,21 @@ export function Arranger({ scene, dealt, plate }) {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
     const [down, across] = ARROWS[event.key];
-    const line = places[row + down] ?? places[row];
-    const place = line[Math.max(0, Math.min(line.length - 1, column + across))];
+    const inRow = places[row + down] ?? places[row];
+    const place = inRow[Math.max(0, Math.min(inRow.length - 1, column + across))];
     /** @type {HTMLElement | null | undefined} */ (area.current?.querySelector(`[data-drop="${place}"]`))?.focus();
   };
 
   // Rejected fouls cost nothing, so only a table that accepts them has to wait for the verdict.
   const penalised = options.fouls === "penalize";
   const unsure = penalised && !judged.value;
-  const blocked = busy || unsure || (foul !== null && Boolean(judged.value));
+  const blocked = busy || unsure || foul !== null;
   const setButton =
     penalised && foul !== null && !unsure
       ? h(Confirm, { label: "Set anyway", question: "Yes, foul", onConfirm: set })
-      : html`<button class="button primary" aria-disabled=${blocked} onClick=${blocked ? undefined : set}>Set hand</button>`;
+      : html`<button class="button primary" aria-disabled=${blocked} onClick=${blocked ? undefined : set}>
+        Set hand
+      </button>`;
   const others = legal.map((move) => {
     if (move.type === "declare")
       return html`<button class="button" onClick=${() => send(move)}>Declare a natural</button>`;
@@ -97,33 +103,32 @@ export function Arranger({ scene, dealt, plate }) {
   const help = html`Drag or tap two cards to swap them.
     <span role="status" class="warning">${[advice, warning].filter(Boolean).join(" ")}</span>`;
 
+  /** @param {number} place @param {number} row @param {number} column */
+  const grip = (place, row, column) => html`<button class="grip" data-drop=${place} aria-pressed=${picked === place}
+      onClick=${() => tap(place)} onKeyDown=${(/** @type {KeyboardEvent} */ event) => onKey(event, row, column)}
+      onPointerDown=${(/** @type {PointerEvent} */ press) => drag(press, (other) => swap(place, Number(other)))}>
+    ${h(Card, { key: cards[place], card: cards[place], moves: true })}
+  </button>`;
+  /** @param {string} name @param {number} row */
+  const line = (name, row) => html`
+    <div class=${classes("line", foul === row && "foul")} role="group" aria-label=${capitalised(name)}>
+      <p aria-live="polite" aria-atomic="true"><span>${capitalised(name)}</span> <b>${ranks?.[row].label}</b></p>
+      <div class="fan">${places[row].map((place, column) => grip(place, row, column))}</div>
+    </div>`;
+
   return html`
-    <div class="arranger" ref=${area}>
-      ${places.map(
-        (
-          line,
-          row,
-        ) => html`<div class=${classes("line", foul === row && "foul")} role="group" aria-label=${capitalised(ROWS[row])}>
-        <p aria-live="polite" aria-atomic="true"><span>${capitalised(ROWS[row])}</span> <b>${ranks?.[row].label}</b></p>
-        <div class="fan">
-          ${line.map(
-            (place, column) => html`<button class="grip" data-drop=${place} aria-pressed=${picked === place}
-              aria-label=${spoken(cards[place])} onClick=${() => tap(place)}
-              onKeyDown=${(/** @type {KeyboardEvent} */ event) => onKey(event, row, column)}
-              onPointerDown=${(/** @type {PointerEvent} */ press) => drag(press, (other) => swap(place, Number(other)))}>
-            ${h(Card, { key: cards[place], card: cards[place], moves: true })}
-          </button>`,
-          )}
-        </div>
-      </div>`,
-      )}
-    </div>
+    <div class="arranger" ref=${area}>${ROWS.map(line)}</div>
     <div class="own-place">
       ${plate}
       <div class="cluster">
         <button class="button slim" onClick=${() => arrange(sorted(cards, byRank))}>Sort by rank</button>
         <button class="button slim" onClick=${() => arrange(sorted(cards, bySuit))}>Sort by suit</button>
-        ${!view.rated && html`<button class="button slim" aria-disabled=${busy} onClick=${suggest}>${icon("spark")}Arrange for me</button>`}
+        ${
+          !view.rated &&
+          html`<button class="button slim" aria-disabled=${busy} onClick=${suggest}>
+          ${icon("spark")}Arrange for me
+        </button>`
+        }
       </div>
     </div>
     ${prompt("Arrange your cards", help, [others, setButton], problem || judged.problem)}`;

@@ -51,6 +51,7 @@ export function Felt({ scene, footer }) {
     </section>`;
   }
 
+  const look = (/** @type {number} */ seat) => (toAct.includes(seat) ? "loose" : "");
   const waiting = prompt(
     `Waiting for ${listed(toAct.map((seat) => who(scene, seat)))}`,
     view.seat === null ? "You are watching. The cards stay hidden until the showdown." : "Your hand is set.",
@@ -61,7 +62,7 @@ export function Felt({ scene, footer }) {
       ${seats.map(
         (seat) => html`<div role="group" aria-label=${names[seat]}>
         ${plate(scene, seat)}
-        ${h(ThreeRows, { rows: rowsOf(play.settings[seat], play.cards[seat]), class: toAct.includes(seat) ? "loose" : "" })}
+        ${h(ThreeRows, { rows: rowsOf(play.settings[seat], play.cards[seat]), class: look(seat) })}
       </div>`,
       )}
     </div>

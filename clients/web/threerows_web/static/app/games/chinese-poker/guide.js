@@ -20,14 +20,19 @@ export const lessons = () => [
   },
   {
     title: "Make three hands",
-    text: "Three cards in front, five in the middle, five at the back. Each must beat the one before it, or it is a foul. Three cards make no straight or flush.",
+    text:
+      "Three cards in front, five in the middle, five at the back. Each must beat the one before it, or it is a " +
+      "foul. Three cards make no straight or flush.",
     picture: laid(OURS, ["Front: a pair", "Middle: two pair", "Back: a flush"]),
   },
   {
     title: "Compare with everyone",
-    text: "Back meets back, middle meets middle, front meets front. Each row you win is a point from that opponent, and each you lose is a point to them.",
+    text:
+      "Back meets back, middle meets middle, front meets front. Each row you win is a point from that opponent, " +
+      "and each you lose is a point to them.",
     picture: html`<div class="cluster">
-      ${laid(OURS, ["Pair +1", "Two pair −1", "Flush +1"])}${laid(THEIRS, ["Ace high −1", "Three sevens +1", "Straight −1"])}
+      ${laid(OURS, ["Pair +1", "Two pair −1", "Flush +1"])}
+      ${laid(THEIRS, ["Ace high −1", "Three sevens +1", "Straight −1"])}
     </div>`,
   },
 ];

@@ -17,7 +17,11 @@ export const inRows = (cards) => [cards.slice(0, 3), cards.slice(3, 8), cards.sl
 /** Front to back; none for a surrender. @param {Setting} setting */
 export const cardsOf = (setting) => setting.declare ?? ROWS.flatMap((row) => setting[row] ?? []);
 
-/** The rows of a setting, or of the `dealt` cards where it has none. @param {Setting | null} setting @param {readonly string[] | null} [dealt] */
+/**
+ * The rows of a setting, or of the `dealt` cards where it has none.
+ * @param {Setting | null} setting
+ * @param {readonly string[] | null} [dealt]
+ */
 export function rowsOf(setting, dealt) {
   if (setting?.front) return ROWS.map((row) => tidied(setting[row] ?? []));
   const loose = setting?.declare ?? dealt;
@@ -35,7 +39,9 @@ export function ThreeRows({ rows, captions, marked, class: extra }) {
   return html`<div class=${classes("three-rows", extra)}>
     ${rows.map(
       (cards, row) => html`<div class=${ROWS[row]} role="group" aria-label=${capitalised(ROWS[row])}>
-      <span class="fan">${cards.map((card) => h(Card, { card, class: classes(card && marked?.includes(card) && "marked") }))}</span>
+      <span class="fan">
+        ${cards.map((card) => h(Card, { card, class: classes(card && marked?.includes(card) && "marked") }))}
+      </span>
       ${captions && html`<p class="caption">${captions[row]}</p>`}
     </div>`,
     )}

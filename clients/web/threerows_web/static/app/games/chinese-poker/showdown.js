@@ -5,7 +5,12 @@ import { ROWS, ThreeRows, rowsOf } from "./rows.js";
 
 /** @import { ChinesePokerPlay, ChinesePokerResult } from "../../../sdk/types.js" */
 
-/** How `seat` did against `other`: a pair's numbers are its first seat's. @param {ChinesePokerResult} result @param {number} seat @param {number} other */
+/**
+ * How `seat` did against `other`: a pair's numbers are its first seat's.
+ * @param {ChinesePokerResult} result
+ * @param {number} seat
+ * @param {number} other
+ */
 function against(result, seat, other) {
   const pair = result.pairs.find(({ seats }) => seats.includes(seat) && seats.includes(other));
   const sign = seat < other ? 1 : -1;
@@ -21,7 +26,11 @@ const rowTally = (result, seat, row) =>
     .filter((pair) => pair.seats.includes(seat) && pair[row] !== null)
     .reduce((sum, pair) => sum + (pair[row] === seat ? 1 : -1), 0);
 
-/** @param {{result: ChinesePokerResult, play: ChinesePokerPlay, names: string[], heading: (seat: number) => unknown}} props */
+/**
+ * @param {{
+ *   result: ChinesePokerResult, play: ChinesePokerPlay, names: string[], heading: (seat: number) => unknown
+ * }} props
+ */
 export function ShownHands({ result, play, names, heading }) {
   return html`<div class="hands" data-seats=${names.length}>
     ${result.seats.map((shown, seat) => {
@@ -39,7 +48,10 @@ export function ShownHands({ result, play, names, heading }) {
   </div>`;
 }
 
-/** The grid of every pair, and where one seat's points came from. @param {{result: ChinesePokerResult, names: string[], own: number | null}} props */
+/**
+ * The grid of every pair, and where one seat's points came from.
+ * @param {{result: ChinesePokerResult, names: string[], own: number | null}} props
+ */
 export function Settlement({ result, names, own }) {
   const [chosen, choose] = useState(own ?? 0);
   const seat = Math.min(chosen, names.length - 1);
@@ -55,7 +67,13 @@ export function Settlement({ result, names, own }) {
         ${names.map(
           (name, line) => html`<tr class=${classes(line === seat && "chosen")} onClick=${() => choose(line)}>
           <th scope="row"><button class="clipped" aria-pressed=${line === seat} title="Itemise">${name}</button></th>
-          ${names.map((_, other) => (other === line ? html`<td class="quiet">·</td>` : cell(against(result, line, other).points)))}
+          ${names.map((_, other) =>
+            other === line
+              ? html`<td class="quiet">
+            ·
+          </td>`
+              : cell(against(result, line, other).points),
+          )}
           ${cell(result.points[line])}
         </tr>`,
         )}
@@ -67,7 +85,10 @@ export function Settlement({ result, names, own }) {
         const { points, items } = against(result, seat, other);
         return html`<li>
           <p><span class="clipped">${names[seat]} v ${name}</span><b class=${tone(points)}>${signed(points)}</b></p>
-          <p class="fine">${items.map((item) => html`<span>${item.label} ${signed(item.points)} </span>`)}${!items.length && "Nothing to pay"}</p>
+          <p class="fine">
+            ${items.map((item) => html`<span>${item.label} ${signed(item.points)} </span>`)}
+            ${!items.length && "Nothing to pay"}
+          </p>
         </li>`;
       })}
     </ul>

@@ -29,7 +29,9 @@ export function verdictMark(move) {
   const found = verdict(move);
   return (
     found &&
-    html`<b class="verdict ${found.name.toLowerCase()}" role="img" aria-label=${found.name} title=${found.name}>${found.mark}</b>`
+    html`<b class="verdict ${found.name.toLowerCase()}" role="img" aria-label=${found.name} title=${found.name}>
+      ${found.mark}
+    </b>`
   );
 }
 
@@ -77,7 +79,9 @@ export function Analysis({ scene, moves }) {
           move,
         ) => html`<li><button aria-current=${move === moves[now - 1] ? "step" : undefined} onClick=${() => go(move)}>
         <span class="number">${moves.indexOf(move) + 1}</span><span class="clipped">${names[move.seat]}</span>
-        ${verdictMark(move)}${move.best.type === "place" && h(Chip, { card: move.best.card })}<span class="quiet">−${percent(cost(move))}</span>
+        ${verdictMark(move)}${move.best.type === "place" && h(Chip, { card: move.best.card })}<span class="quiet">
+          −${percent(cost(move))}
+        </span>
       </button></li>`,
       )}
     </ul>`
@@ -93,7 +97,8 @@ function comment({ names, step }, move) {
     return html`${names[move.seat]} could not have done ${cost(move) ? "much " : ""}better.${how}`;
   const [best, played] = [move.best_value, move.value].map((value) => percent(chance(0, value)));
   const name = verdict(move)?.name;
-  return html`${name && html`<b>${name}. </b>`}Row ${move.best.row + 1} would have left ${names[move.seat]} ${best}, not ${played}.${how}`;
+  const better = `Row ${move.best.row + 1} would have left ${names[move.seat]} ${best}, not ${played}.`;
+  return html`${name && html`<b>${name}. </b>`}${better}${how}`;
 }
 
 /** @param {{moves: MoveAnalysis[], chances: number[], now: number, go: (move?: MoveAnalysis) => void}} props */

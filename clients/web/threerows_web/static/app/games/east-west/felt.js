@@ -19,7 +19,12 @@ function unseenCards({ game, play }) {
   return game.deck.filter((card) => !seen.includes(card));
 }
 
-/** The play with a move that is still on its way to the server. @param {EastWestPlay} play @param {number | null} seat @param {PlaceMove} move */
+/**
+ * The play with a move that is still on its way to the server.
+ * @param {EastWestPlay} play
+ * @param {number | null} seat
+ * @param {PlaceMove} move
+ */
 function withMove(play, seat, { card, row }) {
   const rows = play.rows.map((side, owner) =>
     side.map((cards, at) => (owner === seat && at === row ? [...cards, card] : cards)),
@@ -48,13 +53,19 @@ export function Felt({ scene, footer }) {
   useKeys({ 1: () => place(0), 2: () => place(1), 3: () => place(2) });
 
   const better = betterRow(scene);
-  /** The buttons stay while it is not your turn, so that the keyboard keeps its place. @param {number} seat @param {number} row */
+  /**
+   * The buttons stay while it is not your turn, so that the keyboard keeps its place.
+   * @param {number} seat
+   * @param {number} row
+   */
   const overlay = (seat, row) => {
     if (better?.seat === seat && better.row === row) return html`<span class="better"><b>Better</b></span>`;
     if (seat !== view.seat || footer) return null;
     const open = moves.some((move) => move.row === row);
     return html`<button key="target" class="target" aria-disabled=${!open} aria-label="Place in row ${row + 1}"
-      aria-keyshortcuts=${row + 1} data-drop=${open ? row : undefined} onClick=${() => place(row)}><b>${row + 1}</b></button>`;
+      aria-keyshortcuts=${row + 1} data-drop=${open ? row : undefined} onClick=${() => place(row)}><b>
+        ${row + 1}
+      </b></button>`;
   };
 
   const cut = hand.events.find((event) => event.type === "dealer_cut");
@@ -64,7 +75,8 @@ export function Felt({ scene, footer }) {
       ${plateIn(scene, seat, SIDES[seat] + (play.dealer === seat ? " · Dealer" : ""))}
     </div>
     <p class=${classes("cut fine", seat ? "east" : "west")}>
-      ${showCut && html`${h(Fan, { cards: cut.cuts.map((cards) => cards[seat]) })}${play.dealer === seat ? "Cut lower, so dealt" : "Cut higher"}`}
+      ${showCut && h(Fan, { cards: cut.cuts.map((cards) => cards[seat]) })}
+      ${showCut && (play.dealer === seat ? "Cut lower, so dealt" : "Cut higher")}
     </p>`;
 
   const left = unseenCards(scene).length;
@@ -78,6 +90,7 @@ export function Felt({ scene, footer }) {
     </div>`;
   };
 
+  const marked = sending?.card ?? (step.event.type === "card_placed" ? step.event.card : null);
   const turn = () => {
     if (sending) return prompt("Placing…", "", null, problem);
     if (!moves.length)
@@ -91,12 +104,14 @@ export function Felt({ scene, footer }) {
       ${player(0)}
       <div class="draw">
         ${drawn(0)}
-        <div class="pile" data-pile role="img" aria-label="Draw pile, ${counted(left, "card")}">${h(Card, { card: null })}<b>${left}</b></div>
+        <div class="pile" data-pile role="img" aria-label="Draw pile, ${counted(left, "card")}">
+          ${h(Card, { card: null })}<b>${left}</b>
+        </div>
         ${drawn(1)}
       </div>
       ${player(1)}
     </div>
-    ${h(Rows, { play, result, overlay, marked: sending?.card ?? (step.event.type === "card_placed" ? step.event.card : null) })}
+    ${h(Rows, { play, result, overlay, marked })}
     ${footer ?? turn()}
   </section>`;
 }
@@ -110,7 +125,7 @@ export function Unseen({ scene }) {
     <div class="unseen">
       ${cards.map((card) => {
         const gone = !unseen.includes(card);
-        return html`<span aria-hidden=${gone}>${h(Chip, { card, class: classes(gone && "gone") })}</span>`;
+        return html`<span>${h(Chip, { card, class: classes(gone && "gone") })}</span>`;
       })}
     </div>
   </section>`;

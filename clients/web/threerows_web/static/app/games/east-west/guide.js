@@ -12,23 +12,31 @@ const laid = (...sides) => ({
 
 export function Picture() {
   const cards = (/** @type {string} */ text) => h(Fan, { cards: text.split(" ") });
-  return html`<div class="duel">${cards("Ks Kd As")}${h(Card, { card: "Ah", class: "marked" })}${cards("Qh Jh Th")}</div>`;
+  return html`<div class="duel">
+    ${cards("Ks Kd As")}${h(Card, { card: "Ah", class: "marked" })}${cards("Qh Jh Th")}
+  </div>`;
 }
 
 export const lessons = () => [
   {
     title: "Three shared cards",
-    text: "Play with 32 cards, seven to ace. Three go face up in the middle. Each starts a row, and counts for both players.",
+    text:
+      "Play with 32 cards, seven to ace. Three go face up in the middle. Each starts a row, and counts for both " +
+      "players.",
     picture: h(Rows, { play: laid("||", "||") }),
   },
   {
     title: "Draw and place",
-    text: "Take turns to draw a card and put it on your own side of any row, up to four in each. Nothing is hidden, and nothing moves again.",
+    text:
+      "Take turns to draw a card and put it on your own side of any row, up to four in each. Nothing is hidden, " +
+      "and nothing moves again.",
     picture: h(Rows, { play: laid("As Kd|9d|", "Qh Th||Jd"), marked: "Th" }),
   },
   {
     title: "Win two rows",
-    text: "When all are full, each row has two five-card poker hands. The better one takes the row, and two rows win. Aces are high only.",
+    text:
+      "When all are full, each row has two five-card poker hands. The better one takes the row, and two rows " +
+      "win. Aces are high only.",
     picture: h(Rows, {
       play: laid("As Kd Ks Ad|9d 9h 7c 8s|7s Qc 8d Td", "Qh Th 8h 7h|Tc Ts Kc 7d|Jd Jc Qs 9s"),
       overlay: (seat, row) =>

@@ -59,7 +59,9 @@ export const eastWest = {
 
   notation: (event, judged) =>
     event.type === "card_placed" &&
-    html`${judged && verdictMark(judged)}${h(Chip, { card: event.card })}<span class="quiet">row ${event.row + 1}</span>`,
+    html`${judged && verdictMark(judged)}${h(Chip, { card: event.card })}<span class="quiet">
+      row ${event.row + 1}
+    </span>`,
 
   checkDeal({ events }, shuffled) {
     const cut = events.flatMap((event) => (event.type === "dealer_cut" ? event.cuts.flat() : []));

@@ -27,7 +27,8 @@ export function Rows({ play, result, marked, overlay }) {
         ? h(Card, { key: card, card, moves: true, style, class: classes(card === marked && "marked") })
         : html`<span key=${slot} class="slot" style=${style} />`;
     });
-    return html`<div class=${classes("side", seat ? "east" : "west", winner === seat && "won", winner === 1 - seat && "beaten")}
+    const look = classes("side", seat ? "east" : "west", winner === seat && "won", winner === 1 - seat && "beaten");
+    return html`<div class=${look}
         style=${{ "--next": seat ? cards.length : SLOTS - 1 - cards.length }} role="group" aria-label=${SIDES[seat]}>
       <div class="slots">${seat ? slots : slots.reverse()}${overlay?.(seat, row)}</div>
       <p class="hand-name">
