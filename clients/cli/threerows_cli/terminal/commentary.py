@@ -20,7 +20,7 @@ from threerows_engine.analysis import analyse, luck_and_skill
 
 _MISTAKE = {"east-west": 0.2, "chinese-poker": 0.3}
 """The expected points that a move must give up, for each opponent, to be called a mistake."""
-_NOISE = 0.02  # estimates are no better than this
+_NOISE = 0.05  # a smaller difference may be only the error of an estimate
 _BAR = 20
 
 
@@ -79,7 +79,7 @@ def _setting(move: MoveAnalysis, verdict: Text, view: View) -> Iterator[Text]:
     lost, best = move.best_value - move.value, move.best
     worth = Text.assemble("      ", verdict, f"Worth {move.value:+.2f} points")
     if lost < _NOISE:
-        yield worth.append(", as much as any.")
+        yield worth.append(", about as much as any.")
     elif isinstance(best, Arrange):
         yield worth.append(f"; this was {lost:.2f} better:")
         yield from arrangement(view, Setting(best.front, best.middle, best.back))
