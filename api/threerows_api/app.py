@@ -15,7 +15,7 @@ API_ROUTES = [*tables.routes, *logs.routes, *people.routes, *rules.routes, *serv
 
 def make_app(node: Node, callers: Callers) -> Litestar:
     return Litestar(
-        [*API_ROUTES, *pages.routes],
+        [*API_ROUTES, service.probe, *pages.routes],
         state=State({"node": node, "callers": callers}),
         # Any origin is safe by default: there are no cookies, so another site cannot act as the player.
         cors_config=CORSConfig(

@@ -14,6 +14,9 @@ from threerows_protocol.bodies import GameInfo, GameList, RankRequest, Ranks
 from threerows_protocol.commands import malformed
 from threerows_protocol.specs import options_schema
 
+_BYTES_A_COUNT = 256
+"""A long list of hands costs more, so it counts for more against the limit."""
+
 
 @get("/v1/games")
 async def list_games(request: AnyRequest) -> Json:
@@ -28,7 +31,9 @@ def _games() -> GameList:
 
 @post("/v1/rank")
 async def rank_hands(request: AnyRequest) -> Json:
-    wanted = await (await visit(request, "scoring")).body(RankRequest)
+    asking = await visit(request)
+    await asking.node.limits.take("scoring", asking.caller, 1 + len(await request.body()) // _BYTES_A_COUNT)
+    wanted = await asking.body(RankRequest)
     game = game_named(wanted.game)
     ranking = game.ranking(read_options(game, wanted.options))
     hands = [read_cards(hand, game.deck, game.hand_sizes, "A hand") for hand in wanted.hands]

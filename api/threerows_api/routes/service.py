@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from litestar import get
+from litestar import get, head
 from msgspec import Raw
 from msgspec.json import encode
 
@@ -37,6 +37,13 @@ async def asyncapi() -> Json:
 @cache
 def _documents() -> tuple[Raw, Raw]:
     return Raw(encode(specs.openapi())), Raw(encode(specs.asyncapi()))
+
+
+@head(["/healthz", "/readyz"])
+async def probe(request: AnyRequest) -> None:
+    """For uptime monitors, which ask with HEAD."""
+    if request.url.path.startswith("/readyz"):
+        await ready.fn(request)
 
 
 routes = [alive, ready, openapi, asyncapi]

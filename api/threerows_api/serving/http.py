@@ -21,6 +21,7 @@ _REQUEST_SECONDS = 20
 
 class BoundedHttp(H11Protocol):
     _deadline: asyncio.TimerHandle | None = None
+    _stall: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -28,7 +29,18 @@ class BoundedHttp(H11Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._allow(None)
+        if self._stall:
+            self._stall.cancel()
         super().connection_lost(exc)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._stall = self.loop.call_later(_REQUEST_SECONDS, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._stall:
+            self._stall.cancel()
 
     def on_response_complete(self) -> None:
         self._allow(None if self.transport.is_closing() else KEEP_ALIVE_SECONDS + _REQUEST_SECONDS)
@@ -58,4 +70,4 @@ class BoundedHttp(H11Protocol):
 
     def _cut_off_if_unfinished(self) -> None:
         if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
-            self.transport.close()
+            self.transport.abort()

@@ -16,7 +16,7 @@ from threerows_domain.messages import Command, CommandId
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.codec import union
 from threerows_domain.table.commands import Actor
-from threerows_protocol.commands import COMMANDS, read, require_id
+from threerows_protocol.commands import COMMANDS, MAX_MESSAGE_BYTES, read, require_id
 from threerows_protocol.frames import Ack, Close, Error, Hello, Ping, Pong
 from threerows_services.chance import now
 from threerows_services.errors import Unavailable
@@ -76,7 +76,7 @@ class Session:
             return
         self._waiting.append(frame)
         self._work()
-        if len(self._waiting) >= _MAX_WAITING and not self._held:
+        if self._waiting and not self._held and _is_much(self._waiting):
             self._held = True
             self.line.hold(True)
 
@@ -248,6 +248,10 @@ class Session:
             if self._node.metrics:
                 self._node.metrics.commands.labels(outcome_of(error)).inc()
         log_command(self._table, self.player, document.code)
+
+
+def _is_much(frames: list[bytes | None]) -> bool:
+    return len(frames) >= _MAX_WAITING or sum(len(frame or b"") for frame in frames) >= MAX_MESSAGE_BYTES
 
 
 def _id_of(frame: bytes | None) -> str | None:

@@ -8,6 +8,7 @@ from threerows_services.log.entry import Entry, read_entry, write_fields
 from threerows_services.store.batcher import Batcher, Done
 from threerows_services.store.connections import Call
 from threerows_services.store.keys import Keys, partition_of
+from threerows_services.store.notifications import ENTRY_NEWS
 from threerows_services.store.script import Job, Script
 from threerows_services.store.store import Store
 
@@ -16,9 +17,6 @@ _READ = Script("read")
 
 PAGE_ENTRIES = 64
 """Few enough that decoding a page never holds up other tables."""
-
-ENTRY_NEWS = "e"
-"""The first character of a notification that carries an entry. The writer's node id follows."""
 
 
 class Rewound(Exception):

@@ -5,6 +5,7 @@ from threerows_services.chance import now
 from threerows_services.store.batcher import Batcher
 from threerows_services.store.commands import pairs
 from threerows_services.store.keys import partition_of
+from threerows_services.store.notifications import CENSUS_NEWS
 from threerows_services.store.script import Script
 from threerows_services.store.store import Store
 from threerows_services.workers.pulse import Pulse
@@ -29,7 +30,7 @@ class Census:
         node, time = self._pulse.node, now()
         keys = [self._keys.of(kind, subject), *([channel] if channel else [])]
         value = f"{time:013d}{share}" if share else False
-        arguments = (node, value, time - _KEEP_MS, _KEEP_MS, f"c{node}" if channel else False)
+        arguments = (node, value, time - _KEEP_MS, _KEEP_MS, CENSUS_NEWS + node if channel else False)
         return pairs(await self._batcher.run((partition_of(subject), keys, arguments)))
 
     def others(self, shares: Shares) -> list[str]:

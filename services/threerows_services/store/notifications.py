@@ -14,6 +14,10 @@ from threerows_services.store.url import Address
 Hear = Callable[[bytes | None], None]
 """Called with each message, and with `None` whenever the subscription starts anew: something may have been missed."""
 
+# A message on a table's channel starts with its kind. The sender's node id follows.
+ENTRY_NEWS = "e"
+CENSUS_NEWS = "c"
+
 _PING_SECONDS = 2.0
 
 

@@ -7,8 +7,7 @@ from msgspec.msgpack import Decoder
 
 from threerows_services.background import Background
 from threerows_services.log.entry import read_entry
-from threerows_services.log.log import ENTRY_NEWS
-from threerows_services.store.notifications import Notifications
+from threerows_services.store.notifications import CENSUS_NEWS, ENTRY_NEWS, Notifications
 from threerows_services.tables.live import Listener, LiveTable
 from threerows_services.tables.tables import Tables
 
@@ -45,13 +44,13 @@ class Watching:
             live.doubt()
             other_news(None)
         elif not message.startswith(self._node, 1):
-            rest = message[1 + len(self._node) :]
-            if message[0] != ord(ENTRY_NEWS):
+            kind, rest = message[:1].decode(errors="replace"), message[1 + len(self._node) :]
+            if kind == CENSUS_NEWS:
                 other_news(rest)
-            elif rest:
+            elif kind == ENTRY_NEWS and rest:
                 after, id, fields = _ENTRY.decode(rest)
                 live.hear(after, read_entry(id, fields, live.table.settings.game))
-            else:
+            else:  # a bare nudge, or a kind that only a newer release knows
                 live.doubt()
 
     async def _check_some(self) -> None:
