@@ -20,8 +20,8 @@ MEDIUM_NOISE = 0.16
 """In points."""
 
 PLAYING_BUDGET = 8_000_000
-ANALYSING_BUDGET = 40_000_000
-"""For the exact ending, in pairs of holdings."""
+ANALYSING_BUDGET = 41_000_000
+"""For the exact ending, in pairs of holdings. They cover the worst case of seven placements, and of eight."""
 
 MARGIN = 0.10
 """How near to the best a row must seem, to deserve a look at the next draw."""
