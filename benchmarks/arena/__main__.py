@@ -1,4 +1,7 @@
-"""`python -m benchmarks.arena`: play the bots against their yardsticks, and fail if `strong` misses a target."""
+"""`python -m benchmarks.arena`: play the bots against their yardsticks, and fail if `strong` misses a target.
+
+ONLY picks matches by the start of their names, such as `east-west/strong`.
+"""
 
 import os
 

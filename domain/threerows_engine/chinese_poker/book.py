@@ -5,7 +5,7 @@ The hands follow from a hash, so the file holds only each one's natural, and its
 
 from functools import cache, lru_cache
 from hashlib import shake_256
-from itertools import permutations, product
+from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +21,12 @@ from threerows_engine.chinese_poker.payoffs import payoffs
 BOOK_FILE = Path(__file__).with_name("book.npz")
 
 STYLES = [
-    ChinesePokerOptions(scoring=scoring, royalties=royalties)
-    for scoring, royalties in product(("per-row", "2-4", "1-6"), ("none", "casino"))
+    ChinesePokerOptions(scoring="per-row"),
+    ChinesePokerOptions(scoring="per-row", royalties="casino"),
+    ChinesePokerOptions(scoring="2-4"),
+    ChinesePokerOptions(scoring="2-4", royalties="casino"),
+    ChinesePokerOptions(scoring="1-6"),
+    ChinesePokerOptions(scoring="1-6", royalties="casino"),
 ]
 """The house rules that change how a hand is best set by enough to deserve their own column."""
 

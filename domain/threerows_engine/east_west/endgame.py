@@ -89,7 +89,7 @@ def _side(hands: Ints, kinds: Ints, draws: int) -> _Side:
         is_open = np.bitwise_count(hands) < FULL
         kind, row, holding = np.nonzero((taken < np.bitwise_count(kinds)[:, None])[:, None] & is_open)
         grown = hands.take(holding, axis=1)
-        lacking = kinds[kind] & ~hands[row, holding]
+        lacking: Ints = kinds[kind] & ~hands[row, holding]
         grown[row, np.arange(len(row))] |= lacking & -lacking
         _, first, same = np.unique(_names(grown), return_index=True, return_inverse=True)
         taken = taken.take(holding[first], axis=1)

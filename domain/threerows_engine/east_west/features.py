@@ -40,7 +40,7 @@ def features(positions: Ints, ranking: Ranking) -> Floats:
     outs = wanted * left[:, None, None] / 4
     by_side = wanted.sum(axis=2, keepdims=True)
     suited_outs = np.bitwise_count(suit_if_suited(positions) & live) * (sizes < FULL)
-    of_hands = [
+    of_hands: list[Floats] = [
         2 * _REACHES @ chances.T,
         held / 2,
         sizes == _SIZES,
@@ -53,7 +53,7 @@ def features(positions: Ints, ranking: Ranking) -> Floats:
         (outs * wanted[:, ::-1]).sum(axis=0) / 2,
         ((held > 1) * outs).sum(axis=0),
     ]
-    of_rows = [np.arctanh(0.99 * lead), lead, ties, ahead, ahead * (grades[0] == grades[1])]
+    of_rows: list[Floats] = [np.arctanh(0.99 * lead), lead, ties, ahead, ahead * (grades[0] == grades[1])]
     rules = np.array([[ranking.ace_low_top is not None], [ranking.flush_beats_full_house]]).repeat(len(live), axis=1)
     of_table = np.vstack([left / 2 - 1, left.sum(axis=0) / 8 - 2, np.bitwise_count(live) % 2, rules])
     return np.concatenate(
