@@ -127,7 +127,7 @@ async def test_a_table_plays_by_its_options_and_agrees_with_the_scorer(near):
     (ended,) = of_type(await near.log(table), "hand_ended")
     assert view["options"].items() > options.items()
     assert [seat["status"] for seat in view["result"]["seats"]] == ["fouled", "surrendered", "arranged", "arranged"]
-    assert view["scores"][:2] == [-6, -6]
+    assert view["scores"][0] <= view["scores"][1] == -6  # the foul costs more if the others hold royalties
     assert body(await score(near, "chinese-poker", {"seats": ended["shown"]["settings"]}, **options)) == view["result"]
 
 

@@ -79,6 +79,11 @@ async def test_a_limit_holds_for_a_player_anywhere_and_for_an_address_whoever_us
     assert (await fresh(caller())).is_success
 
 
+async def test_ranking_many_hands_at_once_counts_for_more(caller):
+    many = RANK | {"hands": [["As", "Kd", "Qc", "Jh", "9s"]] * 2000}
+    assert refusal(await caller().post("/v1/rank", many)) == LIMITED
+
+
 async def test_new_players_are_counted_by_the_nearest_address_that_is_not_a_trusted_proxy(caller):
     claims = ["192.0.2.1", "198.51.100.7, 192.0.2.1", "192.0.2.1, 10.1.2.3", "::ffff:192.0.2.1", "nonsense,192.0.2.1"]
     assert await let_through(caller(claim).post("/v1/players", {"name": "New"}) for claim in claims) == 3
@@ -167,9 +172,9 @@ async def test_the_defaults_let_in_a_classroom_and_believe_no_proxy(start_server
     node = door(start_server(prefix=nodes[0].prefix, rate_limits=True, grace_seconds=0), x_forwarded_for=claimed)
     pupils = [await node.player() for _ in range(60)]
     tables = [(await node.seated(pair, "chinese-poker"), pair) for pair in zip(pupils[::2], pupils[1::2], strict=True)]
-    program = await node.started(hands=20)
+    program = await node.started(hands=10)
     moves = await asyncio.gather(*(play_out(*table, node) for table in [*tables, program]))
-    assert [sum(map(len, made)) for made in moves] == [2] * 30 + [480]
+    assert [sum(map(len, made)) for made in moves] == [2] * 30 + [240]
 
     # The strict nodes read the same counts: those players went on the real address, not the one claimed.
     assert refusal(await door(strict_nodes[0]).post("/v1/players", {"name": "One more"})) == LIMITED

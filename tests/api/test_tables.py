@@ -30,6 +30,7 @@ async def test_the_service_describes_itself(near):
     assert {game["id"]: game["seats"] for game in games} == {"east-west": [2], "chinese-poker": [2, 3, 4]}
     assert all(game["name"] and game["options"]["properties"] for game in games)
     assert await near.read("/healthz") == await near.read("/readyz") == {"status": "ok"}
+    assert [(await near.http.head(path)).status_code for path in ("/healthz", "/readyz")] == [200, 200]
     assert "/v1/tables/{id}/commands" in (await near.read("/openapi.json"))["paths"]
     assert "asyncapi" in await near.read("/asyncapi.json")
     docs = await near.get("/docs")

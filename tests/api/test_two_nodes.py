@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 
 from tests.api.wire import PATIENCE, body, command, first_legal, of_type, refusal
+from tests.support.waiting import wait_until
 from threerows_domain.audit import audit
 
 
@@ -90,3 +91,11 @@ async def test_a_command_sent_with_the_hello_is_announced_to_other_nodes(near, s
             while (news := other_node.get_sharded_message(timeout=PATIENCE))["type"] == "smessage":
                 heard += news["data"]
             assert b"player_joined" in heard
+
+
+async def test_news_of_a_kind_that_a_later_release_sends_disturbs_nothing(near, far, stored):
+    table, players = await near.started()
+    socket = await near.socket(table)
+    wait_until(lambda: stored.redis.spublish(stored.stream(table), "znewernodesomething new"), "a subscriber")
+    moved = await far.move(table, players)
+    assert (await socket.reaches(moved["seq"]))["play"] == moved["play"]
