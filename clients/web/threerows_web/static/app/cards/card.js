@@ -11,7 +11,7 @@ const pip = (card, x, y, size) => html`<use href="#suit-${card[1]}" transform="t
 /** @param {string} card */
 function fullFace(card) {
   const rank = card[0];
-  const size = rank === "T" ? 0.175 : 0.21;
+  const size = "9T".includes(rank) ? 0.175 : 0.2;
   const index = html`<text x="14" y="26" class=${rank === "T" ? "ten" : ""}>
     ${rankMark(card)}
   </text>${pip(card, 14, 39, 0.16)}`;

@@ -56,8 +56,11 @@ function YourKey({ token }) {
 
 /** @param {string} token */
 async function signIn(token) {
-  if (!/^[!-~]+$/.test(token)) throw new ThreeRowsError("unauthorized", "That is not a key. Copy it again, whole.");
-  const { id, name } = await new Client(location.origin, { token }).me();
+  const wrong = new ThreeRowsError("unauthorized", "That key is not valid. Copy it again, whole.");
+  if (!/^[!-~]+$/.test(token)) throw wrong; // it could not even be sent in a header
+  const { id, name } = await new Client(location.origin, { token }).me().catch((error) => {
+    throw error.code === "unauthorized" ? wrong : error;
+  });
   become({ id, name, token });
 }
 

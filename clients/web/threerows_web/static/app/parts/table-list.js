@@ -32,7 +32,7 @@ function standing(table, seat) {
   if (table.reason === "abandoned") return ["Abandoned"];
   if (!table.winners?.length) return ["Drawn"];
   if (seat !== null) return table.winners.includes(seat) ? ["Won", "gain"] : ["Lost", "loss"];
-  return [table.reason === "completed" ? table.scores.map((score) => signed(score)).join(" ") : "Resigned"];
+  return [table.reason === "completed" ? table.scores.map((score) => signed(score)).join("\u2002") : "Resigned"];
 }
 
 /**

@@ -1,0 +1,150 @@
+"""Every screen, on a desktop and a phone, in light and dark, with the worst names that a player can choose."""
+
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.waiting import wait_until
+from tests.web.browsers import DESKTOP, PHONE, button, in_session_loop, missing, region
+
+pytestmark = in_session_loop
+
+AXE = Path(__file__).parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
+MARKUP = "<img src=x onerror=alert(1)>"
+NAMES = (MARKUP, "W" * 40, "لاعب الورق", "牌手")
+
+# axe cannot judge contrast on a gradient, so the baize is left at its lightest colour.
+_AUDIT = """async () => {
+    for (const felt of document.querySelectorAll(".felt")) felt.style.backgroundImage = "none";
+    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+_STICKING_OUT = """(width) => [document.documentElement, ...document.querySelectorAll(".stage .card, a, button, input")]
+    .filter((part) => {
+        const { left, right } = part.getBoundingClientRect();
+        return left < 0 || right > width + 0.5 || (!part.parentElement && part.scrollWidth > width);
+    })
+    .map((part) => part.outerHTML.slice(0, 120))"""
+
+
+@pytest.fixture
+def inspect():
+    if not AXE.is_file():
+        missing("the accessibility tests need axe-core: run `npm ci` in clients/web")
+
+    async def inspect(page):
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(AXE.read_text())
+        for size, scheme in (DESKTOP, "light"), (PHONE, "dark"):
+            await page.set_viewport_size(size)
+            await page.emulate_media(color_scheme=scheme)
+            findings = await page.evaluate(_STICKING_OUT, size["width"]) + await page.evaluate(_AUDIT)
+            assert not findings, "\n".join([page.url, scheme, *findings])
+        await expect(page.locator("img")).to_have_count(1)  # the logo
+
+    return inspect
+
+
+async def test_the_screens_away_from_the_table(browsers, own_room, inspect):
+    room = own_room
+    players = room.players(*NAMES)
+    room.table("chinese-poker", players[:3], hands=1000, turn_seconds=604_800)
+    for player in players[:2]:
+        rated = room.ask("quick-match", {"game": "east-west"}, player)["table"]
+    room.send(rated, players[1], type="resign")
+    wait_until(lambda: room.ask(f"players/{players[0]['id']}")["records"][0]["rated"])
+
+    page = await browsers.open("/")
+    await expect(region(page, "Finished")).to_contain_text("W" * 40)
+    await inspect(page)
+    await region(page, "Chinese Poker").get_by_role("link", name="New table").click()
+    await expect(page.get_by_label("Surrender")).to_be_visible()
+    await inspect(page)
+    await page.get_by_role("link", name="Leaderboard").click()
+    await expect(page.get_by_role("link", name=MARKUP).first).to_be_visible()
+    await inspect(page)
+    await page.get_by_role("link", name="How to play").click()
+    await inspect(page)
+    await page.get_by_role("radio", name="Chinese Poker").check()
+    await inspect(page)
+    await page.get_by_role("link", name="Scorer").click()
+    await page.get_by_role("radio", name="Chinese Poker").check()
+    await page.get_by_label("Seat 1's front").fill("Ah Ah")
+    await inspect(page)
+    await page.get_by_role("link", name="Sign in").click()
+    await inspect(page)
+    await page.get_by_label("Your key").fill(players[0]["token"])
+    await button(page, "Use this key").click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    await expect(region(page, "History")).to_contain_text(MARKUP)
+    await button(page, "Show my key").click()
+    await inspect(page)
+
+
+async def test_the_east_west_table(browsers, room, inspect):
+    players = room.players(*NAMES[:2])
+    table = room.table("east-west", players[:1], hands=2, turn_seconds=600)
+    page = await browsers.open(f"/t/{table}", players[0])
+    await expect(page.locator(".plate a")).to_have_text(MARKUP)
+    await inspect(page)
+    moves = room.send(table, players[1], type="join")["to_act"][0]
+    room.play(table, players, moves)
+    await expect(button(page, "Place in row 1")).to_be_enabled()
+    await expect(page.locator(".stage > [role=status]")).to_contain_text("You drew the")
+    await inspect(page)
+    room.play(table, players, 24 - moves)
+    await button(page, "Analyse").click()
+    await button(page, "Check this deal").click()
+    await page.get_by_text("The working").click()
+    await expect(page.locator(".chart")).to_be_visible()
+    await inspect(page)
+
+
+async def test_the_chinese_poker_table(browsers, room, inspect):
+    players = room.players(*NAMES)
+    table = room.table("chinese-poker", players, hands=2, turn_seconds=600, options={"surrender": 2})
+    room.send(table, players[1], type="surrender")
+    page = await browsers.open(f"/t/{table}", players[0])
+    await expect(page.locator(".arranger p b").first).not_to_be_empty()
+    await inspect(page)
+    room.play(table, players, 1)
+    await expect(page.get_by_text("Your hand is set")).to_be_visible()
+    await inspect(page)
+    room.play(table, players, 2)
+    await button(page, "Analyse").click()
+    await expect(page.locator(".comparison")).to_have_count(4)
+    await expect(page.locator(".settlement tbody th").first).to_have_text(MARKUP)
+    await inspect(page)
+
+
+async def test_the_theme_and_the_four_colour_deck_are_chosen_and_remembered(browsers):
+    async def looks():
+        await expect(page.locator(".hand-ranks")).to_be_visible()
+        return await page.evaluate("""() => [
+            new Set([...document.querySelectorAll(".card")].map((card) => getComputedStyle(card).color)).size,
+            Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)) < 128 ? "dark" : "light",
+        ]""")
+
+    page = await browsers.open("/rules")
+    assert await looks() == [2, "light"]
+    await page.emulate_media(color_scheme="dark")
+    assert await looks() == [2, "dark"]
+    await button(page, "Appearance").click()
+    await page.get_by_role("radio", name="Light").check()
+    await page.get_by_role("switch", name="Four-colour deck").check()
+    await page.reload()
+    assert await looks() == [4, "light"]
+
+
+async def test_the_first_load_is_under_150_kb(browsers):
+    page = await browsers.open("/")
+    await expect(button(page, "Play the computer")).to_have_count(2)
+    sizes = await page.evaluate("""() => performance.getEntries()
+        .filter((entry) => "transferSize" in entry && !entry.name.includes("/v1/"))
+        .map((entry) => entry.transferSize)""")
+    print(f"First load: {sum(sizes):,} bytes in {len(sizes)} requests")
+    assert min(sizes) > 0
+    assert sum(sizes) < 150_000
