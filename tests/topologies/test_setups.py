@@ -34,7 +34,7 @@ async def test_two_nodes_share_a_game_with_passwords_and_tls(setup, program, tmp
         west, east = start_server(redis_url=store.url), start_server(redis_url=store.url)
         async with two_seated(west.url, east.url) as seats:
             await play_out(*seats)
-        assert all(node.redis.dbsize() for node in store.primaries())
+        assert sum(len(node.redis.keys(f"*:table:{seats[0].id}")) for node in store.primaries()) == 1
         printed = west.output() + west.logs()
         assert PASSWORD not in printed
         assert quote(PASSWORD, safe="") not in printed
