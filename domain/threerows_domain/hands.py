@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import combinations
 from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
@@ -91,6 +92,14 @@ def rank(cards: Sequence[Card], ranking: Ranking = STANDARD) -> Rank:
     """
     key = sum(map(_KEYS.__getitem__, cards))
     return _judge(key & _RANK_MASK, key >> _SUIT_SHIFT in _FLUSHES, ranking)
+
+
+def fives_by_strength(cards: Cards, ranking: Ranking) -> list[Cards]:
+    """Every five of `cards`, strongest first."""
+    keys = map(sum, combinations([_KEYS[card] for card in cards], 5))
+    strengths = [_judge(key & _RANK_MASK, key >> _SUIT_SHIFT in _FLUSHES, ranking).strength for key in keys]
+    fives: list[Cards] = list(combinations(cards, 5))
+    return [fives[place] for place in sorted(range(len(fives)), key=strengths.__getitem__, reverse=True)]
 
 
 def ranked_row(cards: Cards, judged: Rank) -> RankedRow:

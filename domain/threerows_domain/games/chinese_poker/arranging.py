@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
 
 from threerows_domain.cards import Cards, rank_of
 from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, Setting
-from threerows_domain.hands import Ranking, rank
+from threerows_domain.hands import Ranking, fives_by_strength, rank
 
 
 def ranking_for(options: ChinesePokerOptions) -> Ranking:
@@ -37,5 +36,5 @@ def plain_setting(cards: Cards, options: ChinesePokerOptions) -> Setting:
 
 def _best_fives(cards: Cards, ranking: Ranking) -> Iterator[tuple[Cards, Cards]]:
     """Every five of `cards`, strongest first, with the cards left over."""
-    for five in sorted(combinations(cards, 5), key=lambda five: -rank(five, ranking).strength):
+    for five in fives_by_strength(cards, ranking):
         yield five, tuple(card for card in cards if card not in five)
