@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 import time
+from asyncio import CancelledError
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from json import dumps
@@ -35,10 +36,10 @@ class _JsonLines(logging.Formatter):
 
 
 def _not_an_outage(record: logging.LogRecord) -> bool:
-    """A log download that Redis cuts short is broken off, which is right; uvicorn would report it as a bug."""
+    """A log download that an outage or a shutdown cuts short is broken off; uvicorn would report that as a bug."""
     error = record.exc_info[1] if record.exc_info else None
     while error is not None:
-        if isinstance(error, (Unavailable, Rewound)):
+        if isinstance(error, (Unavailable, Rewound, CancelledError)):
             return False
         error = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__
     return True
