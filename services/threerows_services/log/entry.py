@@ -25,8 +25,9 @@ class Entry(Struct, frozen=True, gc=False):
     """Random, so that two histories of one table differ even where their `seq`s agree."""
     events: Sequence[Event]
     by: str
+    """The player who sent the command. Empty for a move, whose event names the seat, and for the server."""
     command: str
-    """The id that player `by` gave the command. Both are empty for the server's own commands."""
+    """The id that the player gave the command, if any."""
     fingerprint: int
     secret: str = ""
     """The table's last seed, in its first entry only."""

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from threerows_domain.messages import Event
+from threerows_domain.messages import Event, Moved
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.events import HandEnded, HandStarted
 from threerows_domain.table.state import Table, fold
@@ -39,7 +39,9 @@ class Head:
         self.table = table or fold(self.table, entry.events)
         self.mark = entry.mark
         if entry.command:
-            self.receipts[receipt_name(entry.by, entry.command)] = (entry.seq, entry.fingerprint)
+            first = entry.events[0]
+            player = self.table.occupant(first.seat).player if isinstance(first, Moved) else entry.by
+            self.receipts[receipt_name(player, entry.command)] = (entry.seq, entry.fingerprint)
 
     def rely_on(self, checkpoint: int) -> None:
         self.checkpoint, self.receipts = checkpoint, {}

@@ -9,6 +9,7 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
+from threerows_domain.messages import Move
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table.decide import decide
@@ -163,7 +164,8 @@ class LiveTable:
 
     def _append(self, order: Order, decision: Decision) -> None:
         head, table, shell = self.head, decision.table, self._shell
-        entry = Entry(table.seq, new_mark(), decision.events, order.actor.id, order.command.id, order.fingerprint)
+        by = "" if isinstance(order.command, Move) else order.actor.id
+        entry = Entry(table.seq, new_mark(), decision.events, by, order.command.id, order.fingerprint)
         effects = shell.effects.between(head.table, table)
         self._flight = (entry, table, bool(effects), time.perf_counter())
         if checkpoints.crossed(entry):
