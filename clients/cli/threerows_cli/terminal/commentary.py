@@ -18,7 +18,7 @@ from threerows_domain.table.events import HandEnded
 from threerows_domain.table.view import View
 from threerows_engine.analysis import analyse, luck_and_skill
 
-_MISTAKE = {"east-west": 0.2, "chinese-poker": 0.3}
+_MISTAKE = {"east-west": 0.12, "chinese-poker": 0.3}
 """The expected points that a move must give up, for each opponent, to be called a mistake."""
 _NOISE = 0.05  # a smaller difference may be only the error of an estimate
 _BAR = 20
