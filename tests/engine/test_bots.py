@@ -119,11 +119,11 @@ def test_the_quick_move_does_not_load_numpy():
     [
         ("east-west", stand_in, at_random, 20),
         ("east-west", bot("easy"), at_random, 20),
+        ("east-west", bot("medium"), bot("easy"), 80),
         ("chinese-poker", bot("strong"), bot("medium"), 100),
         ("chinese-poker", bot("medium"), bot("easy"), 60),
         ("chinese-poker", stand_in, bot("easy"), 40),
         pytest.param("east-west", bot("strong"), bot("medium"), 300, marks=pytest.mark.slow),
-        pytest.param("east-west", bot("medium"), bot("easy"), 500, marks=pytest.mark.slow),
     ],
 )
 def test_the_better_player_wins_by_more_than_luck(game, better, worse, deals):

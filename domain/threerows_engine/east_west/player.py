@@ -14,9 +14,9 @@ from threerows_engine.east_west.instinct import gains
 from threerows_engine.east_west.lookahead import look_ahead
 from threerows_engine.east_west.positions import choices
 
-EASY_NOISE = 0.25
+EASY_NOISE = 0.5
 """In categories of hand: enough to muddle close choices, too little to miss three of a kind."""
-MEDIUM_NOISE = 0.16
+MEDIUM_NOISE = 0.11
 """In points."""
 
 PLAYING_BUDGET = 8_000_000
