@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec import json
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 from websockets.sync.client import ClientConnection, connect
 
 _HOST = "127.0.0.1"
@@ -80,13 +81,14 @@ def oversized_bodies(venue: Venue) -> float:
 
 
 def oversized_frames(venue: Venue) -> float:
-    frame = b" " * _OVERSIZED
+    frame = Frame(Opcode.TEXT, b" " * _OVERSIZED).serialize(mask=True)  # once, or the masking would be timed
 
     def send() -> float:
         with venue.socket() as socket:
             started = perf_counter()
+            with suppress(OSError):  # the server hangs up before the end
+                socket.socket.sendall(frame)
             try:
-                socket.send(frame, text=True)
                 while True:
                     socket.recv(_TIMEOUT)
             except ConnectionClosed as closed:

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import sys
 from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
+from benchmarks import usage
 from tests.api.wire import command, play_out
 
 LIMIT = 64 * 1024
@@ -81,3 +83,31 @@ async def test_a_frame_may_arrive_a_byte_at_a_time(near):
         socket.connection.transport.write(bytes([byte]))
         await asyncio.sleep(0)
     assert (await socket.answer())["ack"] == move["id"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The server's memory is read from /proc")
+async def test_sockets_that_send_faster_than_they_are_read_do_not_grow_the_server(start_server, door):
+    server = start_server()
+    way = door(server)
+    table, _ = await way.started()
+    sockets = [await way.socket(table) for _ in range(12)]
+    before = usage.status_kib(server.pid, "VmRSS")
+    for socket in sockets:
+        socket.connection.transport.write(Frame(Opcode.PONG, bytes(125)).serialize(mask=True) * 100_000)
+    for socket in sockets:
+        await socket.say({"type": "ping"})
+        await socket.next("pong")
+    assert usage.status_kib(server.pid, "VmRSS") - before < 1024 * len(sockets)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The server's memory is read from /proc")
+async def test_what_follows_a_frame_that_is_far_too_large_is_not_kept(start_server, door):
+    server = start_server()
+    way = door(server)
+    table, _ = await way.started()
+    sockets = [await way.socket(table) for _ in range(12)]
+    frame, before = Frame(Opcode.TEXT, bytes(256 * LIMIT)).serialize(mask=True), usage.status_kib(server.pid, "VmHWM")
+    for socket in sockets:
+        socket.connection.transport.write(frame)
+        await socket.connection.wait_closed()
+    assert usage.status_kib(server.pid, "VmHWM") - before < 2048

@@ -29,6 +29,7 @@ _FULL_BYTES = 1024 * 1024
 """A reader with this much waiting for it, beyond the kernel's buffer, is too slow."""
 _ROOM_BYTES = 64 * 1024
 _KERNEL_BYTES = 128 * 1024
+"""Also bounds picows's buffer, which doubles whenever one read fills it and never shrinks."""
 _CLOSING_SECONDS = 30
 
 # picows reports a client's bad frames as errors; the close code answers them, and the operator need not know.
@@ -38,6 +39,8 @@ _logger.addFilter(lambda record: record.exc_info is not None)
 
 class Upgraded(WSProtocol):  # type: ignore[misc]
     """What uvicorn hands a connection to when it asks for a WebSocket."""
+
+    _since_close = 0
 
     def __init__(self, hub: Hub, server_state: Any, **_: Any) -> None:
         def answer(request: WSUpgradeRequest) -> Answer | WSListener:
@@ -67,6 +70,13 @@ class Upgraded(WSProtocol):  # type: ignore[misc]
             read_buffer_init_size=2048,
         )
 
+    def buffer_updated(self, nbytes: int) -> None:
+        """After a bad frame picows keeps all that arrives until it hangs up. Bytes it is not told of are dropped."""
+        if self.transport.is_close_frame_sent:
+            self._since_close += nbytes
+        if self._since_close <= _KERNEL_BYTES:
+            super().buffer_updated(nbytes)
+
     def data_received(self, data: bytes) -> None:
         """uvicorn replays the request that it has read; all later bytes go straight into picows's buffer."""
         while data and not self.transport.underlying_transport.is_closing():
@@ -92,7 +102,8 @@ class Wire(WSListener):
         self._transport = transport
         self._stream = stream = transport.underlying_transport
         stream.set_write_buffer_limits(_FULL_BYTES)
-        stream.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BYTES)
+        for direction in (socket.SO_SNDBUF, socket.SO_RCVBUF):
+            stream.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, direction, _KERNEL_BYTES)
         forwarded = transport.request.headers.getall("x-forwarded-for", [])
         address = self._hub.callers.address((stream.get_extra_info("peername") or [""])[0], forwarded)
         self._connections.add(self)
