@@ -14,7 +14,16 @@ from threerows_domain.games.chinese_poker.model import ChinesePokerOptions
 from threerows_domain.games.chinese_poker.naturals import best_natural
 from threerows_engine.arrays import Floats, Ints
 from threerows_engine.chinese_poker.arrangements import contenders, split_strengths
-from threerows_engine.chinese_poker.book import BOOK_FILE, LEAN_UNIT, NATURALS, STYLES, book_hands
+from threerows_engine.chinese_poker.book import (
+    BEGINNERS,
+    BOOK_FILE,
+    LEAN_UNIT,
+    NATURALS,
+    STYLES,
+    as_bits,
+    book_hands,
+    possible,
+)
 from threerows_engine.chinese_poker.payoffs import payoffs, row_worth
 
 HANDS = 65_536
@@ -28,10 +37,7 @@ PILOT = 512
 SLACK = 0.4
 """How many points, before bonuses, a split may lie behind the best and still be tried."""
 
-LEAN_HANDS = 12_288
-LEAN_ROUNDS = 30
-BEGINNERS = 0.37
-"""The share of opponents that the lean expects to play back-first. More wins more from them, and loses to experts."""
+LEAN_ROUNDS = 100
 
 Choices = list[tuple[Ints, Ints]]
 
@@ -53,36 +59,38 @@ def settle(choices: Choices, style: ChinesePokerOptions) -> Ints:
     return np.array([splits[pick] for (splits, _), pick in zip(choices, picks, strict=True)], np.uint16)
 
 
-def lean(choices: Choices, book: Ints) -> Ints:
-    """How the worth of each (row, strength) differs from the book's, against a field of beginners and hunters.
-
-    Beginners put their best cards at the back. Hunters know how we play, and make the best response to it.
-    """
-
-    def worth_against(strengths: Ints) -> Floats:
-        return row_worth(strengths, np.ones(len(choices), int), STYLES[0]) / len(choices)
+def lean(dealt: Ints, book: Ints) -> dict[str, Ints]:
+    """The beginners' splits, and what hunters do: they and we answer each other until neither gains by a change."""
+    style, cards = STYLES[0], as_bits(dealt)
+    choices = [contenders(hand, style) for hand in dealt]
+    back_first = np.array([splits[np.lexsort(rows)[-1]] for splits, rows in choices], np.uint16)
+    beginners = split_strengths(dealt, back_first, style)
+    tried, counts = np.hstack([rows for _, rows in choices]), np.array([len(splits) for splits, _ in choices])
+    starts = counts.cumsum() - counts
 
     def totals(worth: Floats, strengths: Ints) -> Floats:
         return worth[0].take(strengths[0]) + worth[1].take(strengths[1]) + worth[2].take(strengths[2])
 
-    def best_response(worth: Floats) -> Ints:
-        values = totals(worth, tried)
-        best = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), counts))
-        return tried[:, best[np.searchsorted(best, starts)]]
+    def worth_against(strengths: Ints) -> Floats:
+        return row_worth(strengths, np.ones(len(dealt), int), style) / len(dealt)
 
-    def field(hunters: Floats) -> Floats:
-        return BEGINNERS * beginners + (1 - BEGINNERS) * hunters
+    def knowing_own_cards(hand: Ints, rows: Ints) -> list[Floats]:
+        held, ways = possible(cards, hand)
+        worths = (row_worth(theirs.take(held, axis=1), ways, style) for theirs in (book, beginners))
+        return [totals(worth, rows) / max(1, ways.sum()) for worth in worths]
 
-    beginners = worth_against(np.stack([rows[:, np.lexsort(rows)[-1]] for _, rows in choices], axis=1))
-    hunters = neutral = worth_against(book)
-    guess = field(neutral)
-    shortlists = [rows[:, totals(guess, rows) >= totals(guess, rows).max() - SLACK] for _, rows in choices]
-    tried, counts = np.hstack(shortlists).astype(np.intp), np.array([rows.shape[1] for rows in shortlists])
-    starts = counts.cumsum() - counts
+    def best(values: Floats) -> Ints:
+        found = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), counts))
+        return tried[:, found[np.searchsorted(found, starts)]]
+
+    known = [knowing_own_cards(hand, rows) for hand, (_, rows) in zip(dealt, choices, strict=True)]
+    (from_book, from_beginners), neutral = np.hstack(known), worth_against(book)
+    hunters = np.zeros_like(neutral)
     for done in range(LEAN_ROUNDS):
-        ours = worth_against(best_response(field(hunters)))
-        hunters = hunters + (worth_against(best_response(ours)) - hunters) * 2 / (done + 4)
-    return np.round((field(hunters) - neutral) * LEAN_UNIT).astype(np.int16)
+        ours = best(BEGINNERS * from_beginners + (1 - BEGINNERS) * (from_book + totals(hunters, tried)))
+        theirs = best(from_book + totals(worth_against(ours) - neutral, tried))
+        hunters += (worth_against(theirs) - neutral - hunters) * 2 / (done + 4)
+    return {"beginners": back_first, "hunters": np.round(hunters * LEAN_UNIT).astype(np.int16)}
 
 
 def tabulate(hands: int, output: Path) -> None:
@@ -95,10 +103,8 @@ def tabulate(hands: int, output: Path) -> None:
         choices[style.royalties] = [contenders(hand, style, worth, int(SLACK * len(pilot))) for hand in dealt]
     naturals = [NATURALS.index(best_natural(tuple(FULL_DECK[card] for card in hand))) for hand in dealt]
     splits = np.stack([settle(choices[style.royalties], style) for style in STYLES], axis=1)
-    studied = dealt[:LEAN_HANDS]
-    book = split_strengths(studied, splits[:LEAN_HANDS, 0], STYLES[0])
-    leaning = lean([contenders(hand, STYLES[0]) for hand in studied], book)
-    np.savez_compressed(output, splits=splits, naturals=np.array(naturals, np.uint8), lean=leaning)
+    leaning = lean(dealt, split_strengths(dealt, splits[:, 0], STYLES[0]))
+    np.savez_compressed(output, allow_pickle=False, splits=splits, naturals=np.array(naturals, np.uint8), **leaning)
     print(f"{hands:,} hands, set {len(STYLES)} ways: {output.stat().st_size:,} bytes")
 
 

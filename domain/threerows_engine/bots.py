@@ -9,7 +9,7 @@ from threerows_domain.games.east_west.rules import EastWest
 from threerows_domain.messages import Move
 from threerows_domain.table.commands import Level
 from threerows_domain.table.view import View
-from threerows_engine.chinese_poker.book import book_for
+from threerows_engine.chinese_poker.book import book_for, lean_for
 from threerows_engine.chinese_poker.moves import move_for
 from threerows_engine.chinese_poker.player import choose_setting
 from threerows_engine.east_west.player import choose_row
@@ -34,3 +34,4 @@ def warm_up() -> None:
     """Build the tables for the default rules, which the first move of each game would otherwise wait for."""
     strength_table(EastWest().ranking(EastWestOptions()))
     book_for(ChinesePokerOptions())
+    lean_for(ChinesePokerOptions())

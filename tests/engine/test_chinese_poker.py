@@ -88,7 +88,7 @@ def test_adding_up_rows_finds_the_best_of_all_contenders(royalties):
 
 def test_the_opponent_cannot_hold_our_cards():
     book, aces = book_for(Options()), 15 << FULL_DECK.index("Ac")
-    hands, _ = possible(book, numbered(cards(MONSTER)))
+    hands, _ = possible(book.cards, numbered(cards(MONSTER)))
     assert len(hands) > 1000
     assert not (book.cards[hands] & aces).any()
 
@@ -175,5 +175,6 @@ def test_the_shipped_book_belongs_to_the_hands_that_this_machine_deals():
 
 def test_the_script_writes_a_book_of_contenders(tmp_path):
     tabulate(8, tmp_path / "book.npz")
-    for hand, splits in zip(book_hands(8), np.load(tmp_path / "book.npz")["splits"], strict=True):
-        assert set(splits) <= set(contenders(hand, Options())[0])
+    stored = np.load(tmp_path / "book.npz")
+    for hand, splits, beginner in zip(book_hands(8), stored["splits"], stored["beginners"], strict=True):
+        assert {*splits, beginner} <= set(contenders(hand, Options())[0])

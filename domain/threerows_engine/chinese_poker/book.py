@@ -1,6 +1,7 @@
 """The book: how good players set a fixed list of hands. `scripts/tabulate_chinese_poker.py` produces it.
 
-The hands follow from a hash, so the file holds only each one's natural, and its split for each way of scoring.
+The hands follow from a hash, so the file holds only each one's natural, its split for each way of scoring, and the
+split that a beginner would make.
 """
 
 from functools import cache, lru_cache
@@ -31,8 +32,13 @@ STYLES = [
 """The house rules that change how a hand is best set by enough to deserve their own column."""
 
 NATURALS = [None, *PRICES]
+BEGINNERS = 0.41
+"""The share of opponents that the lean expects to play back-first. More wins more from them, and loses to experts.
+
+After a change, make the book again.
+"""
 LEAN_UNIT = 4096
-"""The file keeps the lean in whole numbers, so many to a point."""
+"""The file keeps the hunters' difference in whole numbers, so many to a point."""
 
 _SUIT_ORDERS = np.array(list(permutations(range(4))))
 _PANEL = 1024
@@ -52,6 +58,15 @@ class Book(NamedTuple):
     """The chance of winning all three rows from another opponent; 0 where there are no home runs."""
 
 
+class Lean(NamedTuple):
+    """A field of beginners, who put their best cards at the back, and hunters, who make the best response to us."""
+
+    beginners: Ints
+    """The strengths by (row, hand) when the book's hands are set back-first."""
+    hunters: Floats
+    """By (row, strength): how many more points it wins from a hunter than from the book."""
+
+
 def book_hands(count: int) -> Ints:
     """A (hand, card) grid, the same on every machine: four hands to a deck, each in ascending order."""
     noise = np.frombuffer(shake_256(b"threerows book").digest(4 * HAND_SIZE * count), "<u4")
@@ -63,14 +78,14 @@ def as_bits(hands: Ints) -> Ints:
     return np.asarray((np.int64(1) << hands.astype(np.int64)).sum(axis=-1))
 
 
-def possible(book: Book, hand: Ints) -> tuple[Ints, Ints]:
-    """The book's hands that an opponent of `hand` could hold, and in how many ways.
+def possible(cards: Ints, hand: Ints) -> tuple[Ints, Ints]:
+    """Which of a book's `cards` an opponent of `hand` could hold, and in how many ways.
 
     Suits are interchangeable, so a hand counts once for each renaming of them that keeps it clear of ours.
     """
-    fits = np.zeros(len(book.cards), np.uint8)
+    fits = np.zeros(len(cards), np.uint8)
     for ours in as_bits(hand // 4 * 4 + _SUIT_ORDERS[:, hand % 4]):
-        fits += (book.cards & ours == 0).view(np.uint8)
+        fits += (cards & ours == 0).view(np.uint8)
     hands = np.flatnonzero(fits != 0)
     return hands, fits[hands]
 
@@ -92,19 +107,16 @@ def book_for(options: ChinesePokerOptions) -> Book:
     return Book(as_bits(hands), strengths, naturals, surrenders, sweeps)
 
 
-def lean_for(options: ChinesePokerOptions) -> Floats | None:
-    """Points to add by (row, strength), so as to take more from beginners while giving an expert next to nothing.
+@lru_cache(maxsize=16)
+def lean_for(options: ChinesePokerOptions) -> Lean | None:
+    """Whom to expect, so as to take more from beginners while giving an expert next to nothing.
 
     It is worked out for plain scoring only.
     """
-    plain = options.scoring == "per-row" and options.royalties == "none" and not (options.surrender or options.home_run)
-    return _lean() if plain else None
-
-
-@cache
-def _lean() -> Floats:
+    if options.scoring != "per-row" or options.royalties != "none" or options.surrender or options.home_run:
+        return None
     with np.load(BOOK_FILE) as stored:
-        return np.asarray(stored["lean"] / LEAN_UNIT)
+        return Lean(split_strengths(_shipped()[0], stored["beginners"], options), stored["hunters"] / LEAN_UNIT)
 
 
 def _surrenders(strengths: Ints, merit: Ints, options: ChinesePokerOptions) -> Flags:
