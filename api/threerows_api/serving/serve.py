@@ -20,17 +20,25 @@ from threerows_services.store.opening import open_store, require_format, risks
 
 logger = logging.getLogger("threerows")
 
+_UNREAD_BYTES = 64 * 1024
+"""What the kernel holds for each connection, and so about the most that one turn of the event loop reads from it.
+
+It also bounds picows's buffer, which doubles whenever one read fills it and never shrinks.
+"""
+
 
 def bind(settings: Settings) -> socket.socket:
     """Take the port."""
     where = f"{settings.host}:{settings.port}"
     try:
         family, _, _, _, address = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)[0]
-        return socket.create_server(address, family=family, backlog=4096)
+        listener = socket.create_server(address, family=family, backlog=4096)
     except (OSError, UnicodeError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             raise SetupError(f"Port {settings.port} is in use. Stop what uses it, or choose another --port.") from None
         raise SetupError(f"Cannot listen on {where}: {error}") from None
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _UNREAD_BYTES)
+    return listener
 
 
 def serve(settings: Settings, listener: socket.socket, ready: Callable[[], object]) -> None:

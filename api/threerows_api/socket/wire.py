@@ -29,7 +29,6 @@ _FULL_BYTES = 1024 * 1024
 """A reader with this much waiting for it, beyond the kernel's buffer, is too slow."""
 _ROOM_BYTES = 64 * 1024
 _KERNEL_BYTES = 128 * 1024
-"""Also bounds picows's buffer, which doubles whenever one read fills it and never shrinks."""
 _CLOSING_SECONDS = 30
 
 # picows reports a client's bad frames as errors; the close code answers them, and the operator need not know.
@@ -102,8 +101,7 @@ class Wire(WSListener):
         self._transport = transport
         self._stream = stream = transport.underlying_transport
         stream.set_write_buffer_limits(_FULL_BYTES)
-        for direction in (socket.SO_SNDBUF, socket.SO_RCVBUF):
-            stream.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, direction, _KERNEL_BYTES)
+        stream.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BYTES)
         forwarded = transport.request.headers.getall("x-forwarded-for", [])
         address = self._hub.callers.address((stream.get_extra_info("peername") or [""])[0], forwarded)
         self._connections.add(self)
