@@ -36,6 +36,10 @@ def own_cpu_seconds(pid: int) -> float:
     return time.clock_gettime(~pid << 3 | 2)
 
 
+def own_system_seconds(pid: int) -> float:
+    return int(_stat(pid)[12]) / os.sysconf("SC_CLK_TCK")
+
+
 def resident_kib(pid: int) -> int:
     return sum(status_kib(member, "VmRSS") for member in family(pid))
 
