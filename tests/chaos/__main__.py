@@ -27,7 +27,7 @@ _SHOWN = 20
 @click.option("--faults", type=click.IntRange(0), default=39, help="On each set-up.")
 @click.option("--only", multiple=True, type=click.Choice([f.__name__ for f in FAULTS[Cluster]]), help="These faults.")
 @click.option("--seed", type=int, default=lambda: secrets.randbelow(10**6), help="Fixes the schedule of faults.")
-@click.option("--redis", type=click.Path(exists=True, resolve_path=True, path_type=Path), help="A redis-server.")
+@click.option("--redis", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A redis-server.")
 @click.option("--plant", type=click.Choice(BUGS), help="Give the nodes a bug, which the checks must find.")
 def chaos(
     setups: list[str], commands: int, faults: int, only: list[str], seed: int, redis: Path | None, plant: str | None
@@ -42,7 +42,7 @@ def chaos(
             seed,
             schedule(kinds, faults, Random(seed)),
             commands,
-            redis=redis,
+            redis=redis and redis.absolute(),  # not resolved: Debian's is a link, and acts by the name it is run under
             program=program_with(plant),
         )
         folder, started = Path(tempfile.mkdtemp(prefix="threerows-chaos-")), time.monotonic()

@@ -1,5 +1,7 @@
 """Short chaos runs. `make chaos` is the long one."""
 
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -7,6 +9,8 @@ import pytest
 from tests.chaos import faults
 from tests.chaos.planted import program_with
 from tests.chaos.run import Plan, run
+from tests.support.redis_node import redis_programs
+from tests.support.shared_redis import ROOT
 from tests.support.topologies import Cluster, OneRedis, Sentinels
 
 pytestmark = pytest.mark.timeout(600)
@@ -55,3 +59,17 @@ async def test_a_server_that_applies_a_command_twice_is_caught(tmp_path):
     plan = Plan(OneRedis, SEED, [], commands=1, groups=1, nodes=1, program=program_with("forget_command_ids"))
     history = await run(plan, tmp_path, print)
     assert any("is in the log 2 times" in violation for violation in history.violations)
+
+
+@pytest.mark.slow
+def test_the_command_runs_a_linked_redis_under_the_name_of_the_link(tmp_path):
+    program = tmp_path / "many-tools"
+    program.write_text(f'#!/bin/sh\n[ "${{0##*/}}" = redis-server ] && exec "{redis_programs()[0]}" "$@"\n')
+    program.chmod(0o700)
+    (link := tmp_path / "redis-server").symlink_to(program)
+    options = ["--setup", "one", "--faults", "0", "--commands", "1", "--redis", link]
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.chaos", *options], cwd=ROOT, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.endswith("one: 0 violations\n")
