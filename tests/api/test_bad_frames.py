@@ -85,12 +85,19 @@ async def test_a_frame_may_arrive_a_byte_at_a_time(near):
     assert (await socket.answer())["ack"] == move["id"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="The server's memory is read from /proc")
-async def test_sockets_that_send_faster_than_they_are_read_do_not_grow_the_server(start_server, door):
+@pytest.fixture
+async def watched(start_server, door):
+    """A server of its own, whose memory no other test moves, and twelve sockets on it."""
+    if sys.platform != "linux":
+        pytest.skip("The server's memory is read from /proc")
     server = start_server()
     way = door(server)
     table, _ = await way.started()
-    sockets = [await way.socket(table) for _ in range(12)]
+    return server, [await way.socket(table) for _ in range(12)]
+
+
+async def test_sockets_that_send_faster_than_they_are_read_do_not_grow_the_server(watched):
+    server, sockets = watched
     before = usage.status_kib(server.pid, "VmRSS")
     for socket in sockets:
         socket.connection.transport.write(Frame(Opcode.PONG, bytes(125)).serialize(mask=True) * 100_000)
@@ -100,12 +107,8 @@ async def test_sockets_that_send_faster_than_they_are_read_do_not_grow_the_serve
     assert usage.status_kib(server.pid, "VmRSS") - before < 1024 * len(sockets)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="The server's memory is read from /proc")
-async def test_what_follows_a_frame_that_is_far_too_large_is_not_kept(start_server, door):
-    server = start_server()
-    way = door(server)
-    table, _ = await way.started()
-    sockets = [await way.socket(table) for _ in range(12)]
+async def test_what_follows_a_frame_that_is_far_too_large_is_not_kept(watched):
+    server, sockets = watched
     frame, before = Frame(Opcode.TEXT, bytes(256 * LIMIT)).serialize(mask=True), usage.status_kib(server.pid, "VmHWM")
     for socket in sockets:
         socket.connection.transport.write(frame)
