@@ -10,6 +10,7 @@ from benchmarks.rig import Rig, redis_url
 from threerows_cli.bench.table import LoadError
 from threerows_cli.bench.target import for_each
 from threerows_cli.bench.threerows import ThreeRows
+from threerows_services.chance import now
 
 _TABLES = 200
 _TURN_SECONDS = 4
@@ -23,9 +24,10 @@ async def clocks(rig: Rig) -> list[Figure]:
             async with ThreeRows(doomed.url) as target:
                 tables = await _start_clocks(target)
             doomed.kill()
+            killed = now()
             async with ThreeRows(survivor.url) as target:
                 await asyncio.sleep(_TURN_SECONDS + 2)
-                latest.append(max([await _lateness_ms(target, table) for table in tables]))
+                latest.append(max([await _lateness_ms(target, table, killed) for table in tables]))
     return [Figure("From the deadline to the timeout's `at`, slowest", "ms", latest, Goal("under", 1000))]
 
 
@@ -43,10 +45,12 @@ async def _start_clocks(target: ThreeRows) -> list[str]:
     return list(players)
 
 
-async def _lateness_ms(target: ThreeRows, table: str) -> float:
+async def _lateness_ms(target: ThreeRows, table: str, killed: int) -> float:
     log = json.Decoder().decode_lines((await target.request("GET", f"/v1/tables/{table}/log")).content)
-    asked = next(event for event in log if event["type"] == "card_drawn")
+    deadline = next(event["at"] for event in log if event["type"] == "card_drawn") + 1000 * _TURN_SECONDS
+    if deadline <= killed:
+        raise LoadError(f"The run is void: the clock of table {table} ran out before its node was killed.")
     moved = next((event for event in log if event.get("auto")), None)
     if moved is None:
         raise LoadError(f"The clock of table {table} had not fired two seconds after its deadline.")
-    return float(moved["at"] - asked["at"] - 1000 * _TURN_SECONDS)
+    return float(moved["at"] - deadline)
