@@ -13,7 +13,7 @@ from threerows_protocol.bodies import Problem
 from threerows_protocol.codes import RETRYABLE, STATUSES
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
 from threerows_services.errors import RateLimited, Unavailable
-from threerows_services.log.log import Rewound
+from threerows_services.eventstore.log import Rewound
 
 logger = logging.getLogger("threerows")
 

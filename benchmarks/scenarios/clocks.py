@@ -10,7 +10,7 @@ from benchmarks.rig import Rig, redis_url
 from threerows_cli.bench.table import LoadError
 from threerows_cli.bench.target import for_each
 from threerows_cli.bench.threerows import ThreeRows
-from threerows_services.chance import now
+from threerows_services.clock import now
 
 _TABLES = 200
 _TURN_SECONDS = 4

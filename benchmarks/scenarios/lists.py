@@ -17,7 +17,7 @@ from tests.support.waiting import eventually
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.table.commands import Actor, Join, Resign
 from threerows_domain.table.events import TableCreated
-from threerows_services.chance import new_id
+from threerows_services.ids import new_id
 from threerows_services.node import Core
 from threerows_services.people.records import Tally
 from threerows_services.settings import Settings

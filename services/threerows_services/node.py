@@ -4,34 +4,34 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from threerows_services.background import Background
-from threerows_services.chance import new_id
 from threerows_services.errors import SetupError, Unavailable
-from threerows_services.log.log import Log
-from threerows_services.log.reader import Reader
+from threerows_services.eventstore.log import Log
+from threerows_services.eventstore.reader import Reader
+from threerows_services.ids import new_id
+from threerows_services.limits.quotas import OpenSockets, OpenTables
+from threerows_services.limits.rates import Limits
+from threerows_services.matchmaking.hosting import Hosting, Seekers
+from threerows_services.matchmaking.quick_match import QuickMatcher
 from threerows_services.metrics import Metrics
 from threerows_services.people.players import Players
 from threerows_services.people.records import Records
-from threerows_services.room.census import Census
-from threerows_services.room.hosting import Hosting, Seekers
-from threerows_services.room.limits import Limits
-from threerows_services.room.lobby import Lobby
-from threerows_services.room.presence import Presence
-from threerows_services.room.quick_match import QuickMatcher
-from threerows_services.room.quotas import OpenSockets, OpenTables
+from threerows_services.presence.node_counts import NodeCounts
+from threerows_services.presence.presence import Presence
 from threerows_services.settings import Settings
-from threerows_services.store.commands import Commands
+from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.notifications import Notifications
 from threerows_services.store.opening import open_store, require_format
 from threerows_services.store.store import Store
-from threerows_services.tables.effects import Effects
+from threerows_services.tables.indexes import TableIndexes
 from threerows_services.tables.live import Shell
+from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import Tables
 from threerows_services.tables.watching import Watching
-from threerows_services.workers import bots, clocks, gauges, pulse
+from threerows_services.workers import bots, clocks, gauges, heartbeat
 from threerows_services.workers.analyses import Analyses
+from threerows_services.workers.process_pool import ProcessPool
 from threerows_services.workers.projector import Projector
 from threerows_services.workers.schedule import Schedule
-from threerows_services.workers.thinking import Thinkers
 
 
 class Core:
@@ -43,14 +43,14 @@ class Core:
         self.store = store
         self.metrics = metrics
         self.background = Background()
-        self.commands = Commands(store, self.background)
+        self.redis = BatchedCalls(store, self.background)
         log = Log(store, self.background, self.id)
-        self.reader = Reader(log, self.commands)
-        effects = Effects(store.keys, settings)
-        self.shell = Shell(log, self.reader, self.commands, effects, self.background, metrics, [], {})
+        self.reader = Reader(log, self.redis)
+        effects = TableIndexes(store.keys, settings)
+        self.shell = Shell(log, self.reader, self.redis, effects, self.background, metrics, [], {})
         self.tables = Tables(store.keys, self.shell, settings.cached_tables)
-        self.players = Players(store, self.commands)
-        self.records = Records(store, self.commands)
+        self.players = Players(store, self.redis)
+        self.records = Records(store, self.redis)
         self.lobby = Lobby(store, self.tables)
 
 
@@ -59,31 +59,31 @@ class Node(Core):
 
     def __init__(self, settings: Settings, store: Store, metrics: Metrics | None) -> None:
         super().__init__(settings, store, metrics)
-        keys, background, commands, tables = store.keys, self.background, self.commands, self.tables
-        self.pulse = pulse.Pulse(store, self.id)
+        keys, background, redis, tables = store.keys, self.background, self.redis, self.tables
+        self.heartbeat = heartbeat.Heartbeat(store, self.id)
         self.notifications = Notifications(store, background)
         self.watching = Watching(tables, self.notifications, background, self.id)
-        census = Census(store, background, self.pulse)
-        self.presence = Presence(keys, commands, census)
+        node_counts = NodeCounts(store, background, self.heartbeat)
+        self.presence = Presence(keys, redis, node_counts)
         self.limits = Limits(settings, store, background)
-        self.open_tables = OpenTables(keys, commands, self.limits, tables)
-        self.open_sockets = OpenSockets(self.limits, census, background)
-        seekers = Seekers(settings, keys, commands, self.presence)
+        self.open_tables = OpenTables(keys, redis, self.limits, tables)
+        self.open_sockets = OpenSockets(self.limits, node_counts, background)
+        seekers = Seekers(settings, keys, redis, self.presence)
         self.hosting = Hosting(tables, self.records, seekers, self.limits, self.open_tables)
-        self.quick_match = QuickMatcher(keys, commands, tables, self.lobby, self.hosting, seekers)
+        self.quick_match = QuickMatcher(keys, redis, tables, self.lobby, self.hosting, seekers)
         # Analyses take seconds, so they have a process of their own and never keep a bot waiting.
-        self.thinkers = Thinkers(settings.bot_processes, most_waiting=100)
-        self.analysts = Thinkers(1, most_waiting=10)
-        self.analyses = Analyses(keys, self.shell, self.analysts, self.limits)
+        self.bot_pool = ProcessPool(settings.bot_processes, most_waiting=100)
+        self.analysis_pool = ProcessPool(1, most_waiting=10)
+        self.analyses = Analyses(keys, self.shell, self.analysis_pool, self.limits)
 
     def start_work(self) -> None:
         store, shell, tables, every = self.store, self.shell, self.tables, self.background.every
-        every(pulse.BEAT_SECONDS, self.pulse.beat)
+        every(heartbeat.BEAT_SECONDS, self.heartbeat.beat)
         every(1, store.locate)
         deadlines = Schedule("clocks", clocks.LEASE_MS, store, shell, tables)
-        every(clocks.POLL_SECONDS, clocks.Clocks(self.settings, deadlines, shell, self.pulse).poll)
+        every(clocks.POLL_SECONDS, clocks.Clocks(self.settings, deadlines, shell, self.heartbeat).poll)
         turns = Schedule("bots", bots.LEASE_MS, store, shell, tables)
-        shell.followers.append(bots.Bots(turns, self.thinkers, self.background).follow)
+        shell.followers.append(bots.Bots(turns, self.bot_pool, self.background).follow)
         shell.followers.append(Projector(store, shell, tables, self.records).follow)
         if metrics := self.metrics:
             every(0.1, lambda: gauges.measure_loop(metrics))
@@ -101,12 +101,12 @@ async def open_node(settings: Settings) -> AsyncIterator[Node]:
             yield node
         finally:
             await node.background.close()
-            node.thinkers.close()
-            node.analysts.close()
+            node.bot_pool.close()
+            node.analysis_pool.close()
 
 
 async def _first_beat(node: Node) -> None:
     try:
-        await node.pulse.beat()
+        await node.heartbeat.beat()
     except Unavailable as error:
         raise SetupError(f"Redis at {node.store.url} cannot be used: {error.cause}") from None

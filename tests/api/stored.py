@@ -5,8 +5,8 @@ from typing import Self
 from redis import Redis
 
 from threerows_domain.messages import Event
-from threerows_services.log.entry import read_entry
-from threerows_services.log.log import place_of
+from threerows_services.eventstore.entry import read_entry
+from threerows_services.eventstore.log import place_of
 from threerows_services.store.keys import Keys
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from threerows_cli.main import main
-from threerows_services.log.log import Log
+from threerows_services.eventstore.log import Log
 from threerows_services.tables.live import LiveTable
 
 

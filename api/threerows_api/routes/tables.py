@@ -19,10 +19,10 @@ from threerows_domain.table.events import TableCreated
 from threerows_domain.table.view import summary, view
 from threerows_protocol.bodies import Accepted, Hint, NewTable, QuickMatch, TableList
 from threerows_protocol.commands import COMMANDS, require_id
-from threerows_services.chance import new_id
-from threerows_services.log.entry import settings_fingerprint
-from threerows_services.room.lobby import STATUSES
-from threerows_services.tables.effects import PUBLIC
+from threerows_services.eventstore.entry import settings_fingerprint
+from threerows_services.ids import new_id
+from threerows_services.tables.indexes import PUBLIC
+from threerows_services.tables.lobby import STATUSES
 from threerows_services.tables.tables import perform
 from threerows_services.workers.bots import hint
 
@@ -102,7 +102,7 @@ async def give_hint(request: AnyRequest, id: FromPath[str]) -> Json:
     asking = await visit(request, "bots")
     player = asking.player
     table = (await asking.node.tables.open(id)).table
-    return answer(Hint(await hint(asking.node.thinkers, table, table.seat_of(player.id))))
+    return answer(Hint(await hint(asking.node.bot_pool, table, table.seat_of(player.id))))
 
 
 routes = [create_table, list_tables, send_command, quick_match, give_hint]

@@ -11,9 +11,9 @@ from threerows_domain.messages import Seat
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
 from threerows_protocol.commands import malformed, read
+from threerows_services.limits.rates import Caller
 from threerows_services.node import Node
 from threerows_services.people.players import Player
-from threerows_services.room.limits import Caller
 
 AnyRequest = Request[Any, Any, Any]
 Json = Response[bytes]

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from json import dumps
 from typing import Any
 
-from threerows_services.chance import new_id
 from threerows_services.errors import Unavailable
-from threerows_services.log.log import Rewound
+from threerows_services.eventstore.log import Rewound
+from threerows_services.ids import new_id
 
 logger = logging.getLogger("threerows")
 

@@ -14,7 +14,7 @@ from threerows_api.serving.logs import start_logging
 from threerows_api.serving.supervisor import supervise
 from threerows_api.serving.worker import run_worker
 from threerows_services.errors import SetupError
-from threerows_services.room.limits import read_limits
+from threerows_services.limits.rates import read_limits
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store, require_format, risks
 

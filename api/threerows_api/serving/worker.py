@@ -59,7 +59,7 @@ async def _serve(settings: Settings, listener: socket.socket, ready: Callable[[]
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
-        # What start-up made lives for good, and what a move makes is freed by its count: collect seldom.
+        # What start-up made lives for good, and reference counting frees per-move objects: collect seldom.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
         ready()

@@ -9,11 +9,11 @@ from msgspec.json import Encoder
 from threerows_domain.messages import Seat
 from threerows_domain.table.view import view
 from threerows_protocol.frames import Close, Presence, Update
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.log.entry import Entry
+from threerows_services.eventstore.entry import Entry
 from threerows_services.node import Node
-from threerows_services.room.census import Shares
+from threerows_services.presence.node_counts import Shares
 from threerows_services.tables.live import LiveTable
 from threerows_services.tables.order import Order
 

@@ -8,8 +8,8 @@ from msgspec.json import encode
 
 from threerows_domain.table.view import view
 from threerows_protocol.frames import MAX_FRAME_BYTES, Update, Welcome
-from threerows_services.log.log import Rewound
-from threerows_services.log.reader import Reader
+from threerows_services.eventstore.log import Rewound
+from threerows_services.eventstore.reader import Reader
 from threerows_services.tables.live import LiveTable
 
 _EVENT_BYTES = MAX_FRAME_BYTES - 16 * 1024

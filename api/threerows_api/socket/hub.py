@@ -7,7 +7,7 @@ from threerows_api.callers import Callers
 from threerows_api.socket.audience import Audience
 from threerows_services.node import Node
 from threerows_services.people.players import changes_channel
-from threerows_services.room.census import RENEW_SECONDS
+from threerows_services.presence.node_counts import RENEW_SECONDS
 from threerows_services.store.keys import HOME
 from threerows_services.tables.live import LiveTable
 
@@ -25,7 +25,7 @@ class Hub:
         self._audiences: dict[str, Audience] = {}
         self._by_player: dict[str | None, set[Session]] = {}
         node.notifications.subscribe(HOME, changes_channel(node.store.keys), self._check_tokens)
-        node.pulse.on_change.append(self._recount)
+        node.heartbeat.on_change.append(self._recount)
         node.background.every(0, self._ping_round)
         node.background.every(RENEW_SECONDS, self._renew)
 

@@ -18,11 +18,11 @@ from threerows_domain.table.codec import union
 from threerows_domain.table.commands import Actor
 from threerows_protocol.commands import COMMANDS, MAX_MESSAGE_BYTES, read, require_id
 from threerows_protocol.frames import Ack, Close, Error, Hello, Ping, Pong
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.log.log import Rewound
-from threerows_services.room.limits import Caller
-from threerows_services.room.quotas import CommandMeter
+from threerows_services.eventstore.log import Rewound
+from threerows_services.limits.quotas import CommandMeter
+from threerows_services.limits.rates import Caller
 from threerows_services.tables.order import Order
 
 

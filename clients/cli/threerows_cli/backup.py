@@ -7,8 +7,8 @@ import click
 
 from threerows_cli.bars import progress_bars
 from threerows_cli.operating import INDEX_SETTINGS, STORE_SETTINGS, run_tool, setting_options
-from threerows_services.upkeep import restore as restoring
-from threerows_services.upkeep.backup import back_up
+from threerows_services.maintenance import restore as restoring
+from threerows_services.maintenance.backup import back_up
 
 
 @click.command()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console
 
-from threerows_services.upkeep.progress import Progress
+from threerows_services.maintenance.progress import Progress
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import click
 
 from threerows_cli.bars import progress_bars
 from threerows_cli.operating import INDEX_SETTINGS, run_tool, setting_options
-from threerows_services.upkeep import rebuild as rebuilding
+from threerows_services.maintenance import rebuild as rebuilding
 
 
 @click.command()

@@ -8,8 +8,9 @@ from hashlib import sha256
 from msgspec import Struct
 
 from threerows_domain.refusal import Refusal
-from threerows_services.chance import new_id, now, spell_id
-from threerows_services.store.commands import Commands, pairs
+from threerows_services.clock import now
+from threerows_services.ids import new_id, spell_id
+from threerows_services.store.batched import BatchedCalls, pairs
 from threerows_services.store.keys import HOME, Keys, is_id, partition_of
 from threerows_services.store.store import Store
 
@@ -39,16 +40,16 @@ def changes_channel(keys: Keys) -> str:
 class Players:
     """A token is `{player id}.{secret}`, so it leads to its player with no index. Only its hash is stored."""
 
-    def __init__(self, store: Store, commands: Commands) -> None:
+    def __init__(self, store: Store, redis: BatchedCalls) -> None:
         self._store = store
-        self._commands = commands
+        self._redis = redis
 
     async def register(self, name: str) -> tuple[Player, str]:
         _require_printable(name)
         player = Player(new_id(12), name, now(), False, new_id(26))
         token = _new_token(player.id)
         fields = ("name", name, "created", player.created, "salt", player.salt, "token", _digest(token))
-        await self._commands.write(partition_of(player.id), ("HSET", self._key(player.id), *fields))
+        await self._redis.write(partition_of(player.id), ("HSET", self._key(player.id), *fields))
         return player, token
 
     async def find(self, id: str) -> Player:
@@ -63,7 +64,7 @@ class Players:
         if hmac.compare_digest(stored.get("next_token", ""), digest):
             # First use of a new token: only now does the old one stop working, so a lost answer locks nobody out.
             changes = {"token": digest, "next_token": ""}
-            await self._commands.swap(partition_of(id), self._key(id), "next_token", digest, changes)
+            await self._redis.swap(partition_of(id), self._key(id), "next_token", digest, changes)
             await self._announce(id)
             stored = await self._stored(id)
         if not hmac.compare_digest(stored.get("token", ""), digest):
@@ -86,11 +87,11 @@ class Players:
     async def _stored(self, id: str) -> dict[str, str]:
         if not is_id(id):
             return {}
-        (fields,) = await self._commands.read(partition_of(id), ("HGETALL", self._key(id)))
+        (fields,) = await self._redis.read(partition_of(id), ("HGETALL", self._key(id)))
         return pairs(fields)
 
     async def _set(self, id: str, field: str, value: str) -> None:
-        await self._commands.write(partition_of(id), ("HSET", self._key(id), field, value))
+        await self._redis.write(partition_of(id), ("HSET", self._key(id), field, value))
 
     async def _announce(self, id: str) -> None:
         await self._store.call(HOME, "SPUBLISH", changes_channel(self._store.keys), id)

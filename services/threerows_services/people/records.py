@@ -8,7 +8,7 @@ from threerows_domain.table.commands import Skill
 from threerows_domain.table.state import Table
 from threerows_services.people import ratings
 from threerows_services.store import index
-from threerows_services.store.commands import Commands, pairs
+from threerows_services.store.batched import BatchedCalls, pairs
 from threerows_services.store.keys import PARTITIONS, partition_of
 from threerows_services.store.script import Job, Script
 from threerows_services.store.store import Store
@@ -34,17 +34,17 @@ class Tally(Struct, frozen=True):
 
 
 class Records:
-    def __init__(self, store: Store, commands: Commands) -> None:
+    def __init__(self, store: Store, redis: BatchedCalls) -> None:
         self._store = store
         self._keys = store.keys
-        self._commands = commands
+        self._redis = redis
 
     async def credit(self, tables: Iterable[Table]) -> None:
         """Count ended tables for their players. Counting one again changes nothing."""
         await self._store.run_all(_CREDIT, [job for table in tables for job in self._credits(table)], durable=True)
 
     async def tally(self, player: str, game: str) -> Tally:
-        (stored,) = await self._commands.read(partition_of(player), ("HGETALL", self._keys.of("records", player)))
+        (stored,) = await self._redis.read(partition_of(player), ("HGETALL", self._keys.of("records", player)))
         counts = pairs(stored)
         return Tally(*(int(counts.get(f"{game}:{name}", 0)) for name in Tally.__struct_fields__))
 

@@ -16,7 +16,7 @@ Hear = Callable[[bytes | None], None]
 
 # A message on a table's channel starts with its kind. The sender's node id follows.
 ENTRY_NEWS = "e"
-CENSUS_NEWS = "c"
+COUNTS_NEWS = "c"
 
 _PING_SECONDS = 2.0
 

@@ -21,7 +21,7 @@ logger = logging.getLogger("threerows")
 
 # Redis turns these away before it runs anything, so trying again is safe. MOVED is a kind of AskError.
 _MISDIRECTED = (AskError, TryAgainError, ReadOnlyError)
-_FENCE = Script("fence")
+_REPLICATION_BARRIER = Script("replication_barrier")
 _ATTEMPTS = 4
 _REPLICA_WAIT_MS = 1000
 _QUIET_SECONDS = 5
@@ -151,12 +151,14 @@ class Store:
 
     async def _exchange_replicated(self, address: Address, partition: int, calls: Sequence[Call]) -> list[Any]:
         # WAIT covers only what this connection wrote, so a read, or a retry that finds its work done, writes too.
-        fence = _FENCE.call([(partition, [self.keys.shared(partition, "fence")], ())], known=False)
+        barrier = _REPLICATION_BARRIER.call([(partition, [self.keys.shared(partition, "fence")], ())], known=False)
         wait = ("WAIT", self.wait_replicas, _REPLICA_WAIT_MS)
-        *answers, fenced, replicas = await self._exchange(address, [*calls, fence, wait])
-        if isinstance(fenced, list) and isinstance(replicas, int) and replicas >= self.wait_replicas:
+        *answers, written, replicas = await self._exchange(address, [*calls, barrier, wait])
+        if isinstance(written, list) and isinstance(replicas, int) and replicas >= self.wait_replicas:
             return answers
-        failure = self._failure(fenced if isinstance(fenced, Exception) else ResponseError("too few replicas answered"))
+        failure = self._failure(
+            written if isinstance(written, Exception) else ResponseError("too few replicas answered")
+        )
         return [answer if isinstance(answer, Exception) else failure for answer in answers]
 
     async def _exchange(self, address: Address, calls: Sequence[Call]) -> list[Any]:

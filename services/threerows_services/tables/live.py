@@ -17,17 +17,17 @@ from threerows_domain.table.decision import Decision
 from threerows_domain.table.state import Table
 from threerows_engine.quick import quick_move
 from threerows_services.background import Background
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.log import checkpoints
-from threerows_services.log.checkpoints import CheckpointGone
-from threerows_services.log.entry import Entry, new_mark
-from threerows_services.log.log import Log, Place, Rewound
-from threerows_services.log.reader import Head, Reader
+from threerows_services.eventstore import checkpoints
+from threerows_services.eventstore.checkpoints import CheckpointGone
+from threerows_services.eventstore.entry import Entry, new_mark
+from threerows_services.eventstore.log import Log, Place, Rewound
+from threerows_services.eventstore.reader import Head, Reader
 from threerows_services.metrics import Metrics
+from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.batcher import settle
-from threerows_services.store.commands import Commands
-from threerows_services.tables.effects import Effects
+from threerows_services.tables.indexes import TableIndexes
 from threerows_services.tables.order import Order
 
 _MAX_QUEUED = 1024
@@ -56,8 +56,8 @@ class Shell(NamedTuple):
 
     log: Log
     reader: Reader
-    commands: Commands
-    effects: Effects
+    redis: BatchedCalls
+    effects: TableIndexes
     background: Background
     metrics: Metrics | None
     followers: list["Follower"]
@@ -110,7 +110,7 @@ class LiveTable:
         if name in head.receipts or not head.checkpoint:
             return name in head.receipts
         with suppress(CheckpointGone):
-            return bool(await checkpoints.older_receipt(self._shell.commands, self.place, head.checkpoint, name))
+            return bool(await checkpoints.older_receipt(self._shell.redis, self.place, head.checkpoint, name))
         return False
 
     def doubt(self) -> None:
@@ -249,6 +249,6 @@ class LiveTable:
     async def _look_back(self, order: Order | None) -> None:
         """Find out whether a command was first sent before the receipts in memory begin."""
         if order and (checkpoint := self.head.checkpoint):
-            order.older = await checkpoints.older_receipt(self._shell.commands, self.place, checkpoint, order.name)
+            order.older = await checkpoints.older_receipt(self._shell.redis, self.place, checkpoint, order.name)
         elif order:
             order.older = None

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from threerows_domain.messages import Command
 from threerows_domain.table.commands import Actor
-from threerows_services.log.checkpoints import Receipt, receipt_name
-from threerows_services.log.entry import fingerprint
+from threerows_services.eventstore.checkpoints import Receipt, receipt_name
+from threerows_services.eventstore.entry import fingerprint
 
 Reply = Callable[[int | Exception], None]
 """Called once: with the `seq` of the command's last event, or with a `Refusal`. Any other exception is a bug."""

@@ -12,11 +12,11 @@ from threerows_domain.table.commands import Actor, Level
 from threerows_domain.table.decide import create
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.state import Table
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.log.entry import Entry, new_mark
-from threerows_services.log.log import Rewound, place_of
-from threerows_services.log.reader import Head, no_such_table
+from threerows_services.eventstore.entry import Entry, new_mark
+from threerows_services.eventstore.log import Rewound, place_of
+from threerows_services.eventstore.reader import Head, no_such_table
 from threerows_services.store.batcher import settle
 from threerows_services.store.keys import Keys, is_id
 from threerows_services.tables.live import LiveTable, Shell

@@ -6,8 +6,8 @@ from functools import partial
 from msgspec.msgpack import Decoder
 
 from threerows_services.background import Background
-from threerows_services.log.entry import read_entry
-from threerows_services.store.notifications import CENSUS_NEWS, ENTRY_NEWS, Notifications
+from threerows_services.eventstore.entry import read_entry
+from threerows_services.store.notifications import COUNTS_NEWS, ENTRY_NEWS, Notifications
 from threerows_services.tables.live import Listener, LiveTable
 from threerows_services.tables.tables import Tables
 
@@ -45,7 +45,7 @@ class Watching:
             other_news(None)
         elif not message.startswith(self._node, 1):
             kind, rest = message[:1].decode(errors="replace"), message[1 + len(self._node) :]
-            if kind == CENSUS_NEWS:
+            if kind == COUNTS_NEWS:
                 other_news(rest)
             elif kind == ENTRY_NEWS and rest:
                 after, id, fields = _ENTRY.decode(rest)

@@ -4,11 +4,11 @@ from msgspec.json import encode
 
 from threerows_domain.refusal import Refusal
 from threerows_services.errors import Unavailable
-from threerows_services.log.log import Rewound
-from threerows_services.room.limits import Caller, Limits
+from threerows_services.eventstore.log import Rewound
+from threerows_services.limits.rates import Caller, Limits
 from threerows_services.store.keys import Keys
 from threerows_services.tables.live import LiveTable, Shell
-from threerows_services.workers.thinking import Thinkers, analyse_hand
+from threerows_services.workers.process_pool import ProcessPool, analyse_hand
 
 _WORKING = b"working"
 _LEASE_SECONDS = 45
@@ -16,15 +16,15 @@ _KEEP_SECONDS = 30 * 24 * 3600
 
 
 class Analyses:
-    def __init__(self, keys: Keys, shell: Shell, thinkers: Thinkers, limits: Limits) -> None:
+    def __init__(self, keys: Keys, shell: Shell, pool: ProcessPool, limits: Limits) -> None:
         self._keys = keys
         self._shell = shell
-        self._thinkers = thinkers
+        self._pool = pool
         self._limits = limits
 
     async def of(self, live: LiveTable, hand: int | None, caller: Caller) -> bytes | None:
         """The JSON of a hand's analysed moves, by default the last ended hand's; `None` while it is worked out."""
-        table, commands, partition = live.table, self._shell.commands, live.place.partition
+        table, redis, partition = live.table, self._shell.redis, live.place.partition
         ended = table.hand if table.hand_over else table.hand - 1
         if hand is not None and hand > table.settings.hands:
             raise Refusal("bad_request", f"This table has hands 1 to {table.settings.hands}.")
@@ -32,25 +32,25 @@ class Analyses:
         if hand > ended:
             raise Refusal("wrong_status", f"Hand {hand} has not ended, so it cannot be analysed yet.")
         key = f"{self._keys.of('analysis', table.id)}:{hand}"
-        (kept,) = await commands.read(partition, ("GET", key))
+        (kept,) = await redis.read(partition, ("GET", key))
         if kept is not None:
             return None if kept == _WORKING else bytes(kept)
         await self._limits.take("analysis", caller)
-        if self._thinkers.full:
+        if self._pool.full:
             raise Unavailable("too many analyses are waiting")
-        (claimed,) = await commands.write(partition, ("SET", key, _WORKING, "NX", "EX", _LEASE_SECONDS))
+        (claimed,) = await redis.write(partition, ("SET", key, _WORKING, "NX", "EX", _LEASE_SECONDS))
         if claimed:
             self._shell.background.spawn(self._work_out(live, hand, key))
         return None
 
     async def _work_out(self, live: LiveTable, hand: int, key: str) -> None:
-        table, commands, partition = live.table, self._shell.commands, live.place.partition
+        table, redis, partition = live.table, self._shell.redis, live.place.partition
         try:
             events = [
                 table.game.redact(event, None) for event in await self._shell.reader.hand(live.place, table, hand)
             ]
-            moves = await self._thinkers.run(analyse_hand, table.settings, events)
+            moves = await self._pool.run(analyse_hand, table.settings, events)
         except (Unavailable, Rewound):
-            await commands.write(partition, ("DEL", key))  # the next request starts it again
+            await redis.write(partition, ("DEL", key))  # the next request starts it again
         else:
-            await commands.write(partition, ("SET", key, encode(moves), "EX", _KEEP_SECONDS))
+            await redis.write(partition, ("SET", key, encode(moves), "EX", _KEEP_SECONDS))

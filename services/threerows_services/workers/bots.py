@@ -10,20 +10,20 @@ from threerows_domain.table.commands import Actor
 from threerows_domain.table.state import Table
 from threerows_domain.table.view import view
 from threerows_services.background import Background
-from threerows_services.chance import now
-from threerows_services.tables.effects import bots_due, bots_to_act
+from threerows_services.clock import now
+from threerows_services.tables.indexes import bots_due, bots_to_act
 from threerows_services.tables.tables import attempt
+from threerows_services.workers.process_pool import ProcessPool, choose_move
 from threerows_services.workers.schedule import Schedule
-from threerows_services.workers.thinking import Thinkers, choose_move
 
 LEASE_MS = 3000
 _POLL_SECONDS = 0.25
 
 
 class Bots:
-    def __init__(self, schedule: Schedule, thinkers: Thinkers, background: Background) -> None:
+    def __init__(self, schedule: Schedule, pool: ProcessPool, background: Background) -> None:
         self._schedule = schedule
-        self._thinkers = thinkers
+        self._pool = pool
         self._background = background
         self._turns = 0
         self._wake = background.every(_POLL_SECONDS, self._poll)
@@ -34,7 +34,7 @@ class Bots:
 
     async def _poll(self) -> None:
         # Claim only what can be thought about soon: the rest stays in Redis, for whichever node is free first.
-        room = 2 * self._thinkers.processes - self._turns
+        room = 2 * self._pool.processes - self._turns
         for id in await self._schedule.claim(room) if room > 0 else ():
             self._turns += 1
             self._background.spawn(self._take_turn(id))
@@ -57,11 +57,11 @@ class Bots:
             return
         seat = bots_to_act(table)[0]
         bot = table.occupant(seat)
-        move = await self._thinkers.run(choose_move, view(table, seat), bot.bot, random.getrandbits(32))
+        move = await self._pool.run(choose_move, view(table, seat), bot.bot, random.getrandbits(32))
         await attempt(live, Actor(bot.player), replace(move, id=str(table.seq)))
 
 
-async def hint(thinkers: Thinkers, table: Table, seat: Seat | None) -> Move:
+async def hint(pool: ProcessPool, table: Table, seat: Seat | None) -> Move:
     """The strong bot's move for a person's seat."""
     if seat is None:
         raise Refusal("not_seated", "You have no seat at this table.")
@@ -71,4 +71,4 @@ async def hint(thinkers: Thinkers, table: Table, seat: Seat | None) -> Move:
         raise Refusal("wrong_status", "No hand is in play.")
     if seat not in table.to_act:
         raise Refusal("not_your_turn", "You have no move to make just now.")
-    return await thinkers.run(choose_move, view(table, seat), "strong", table.seq)
+    return await pool.run(choose_move, view(table, seat), "strong", table.seq)

@@ -3,11 +3,11 @@
 import asyncio
 
 from threerows_domain.table.commands import SERVER, Abandon, ExtendClock, TimeOut
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.settings import Settings
 from threerows_services.tables.live import Shell
 from threerows_services.tables.tables import attempt
-from threerows_services.workers.pulse import OUTAGE_MS, Pulse
+from threerows_services.workers.heartbeat import OUTAGE_MS, Heartbeat
 from threerows_services.workers.schedule import Schedule
 
 POLL_SECONDS = 0.2
@@ -18,11 +18,11 @@ _AT_ONCE = 200
 
 
 class Clocks:
-    def __init__(self, settings: Settings, schedule: Schedule, shell: Shell, pulse: Pulse) -> None:
+    def __init__(self, settings: Settings, schedule: Schedule, shell: Shell, heartbeat: Heartbeat) -> None:
         self._grace_ms = 1000 * settings.grace_seconds
         self._schedule = schedule
         self._shell = shell
-        self._pulse = pulse
+        self._heartbeat = heartbeat
         self._looking: set[str] = set()
 
     async def poll(self) -> None:
@@ -50,7 +50,7 @@ class Clocks:
             return await self._schedule.put_off(live, due)
 
         # A deadline that nobody fired in time shows an outage too, even if it was only this table's Redis.
-        resumed = time if table.deadline and time - due > OUTAGE_MS else self._pulse.resumed
+        resumed = time if table.deadline and time - due > OUTAGE_MS else self._heartbeat.resumed
         grace_ends = resumed + self._grace_ms
         if table.deadline is None:
             if table.at < resumed and time < grace_ends:

@@ -4,8 +4,8 @@ import asyncio
 import time
 
 from threerows_services.metrics import Metrics
-from threerows_services.room.lobby import OPEN_STATUSES, Lobby
 from threerows_services.store.store import Store
+from threerows_services.tables.lobby import OPEN_STATUSES, Lobby
 from threerows_services.tables.tables import Tables
 
 _NAP_SECONDS = 0.1

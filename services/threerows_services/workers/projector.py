@@ -1,10 +1,10 @@
 """Feeds ended tables from the outboxes to the histories and ratings, through a consumer group."""
 
 from threerows_domain.table.state import Table
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.people.records import Records
-from threerows_services.store.commands import COMMANDS
+from threerows_services.store.batched import COMMANDS
 from threerows_services.store.keys import PARTITIONS
 from threerows_services.store.script import Script
 from threerows_services.store.store import Store

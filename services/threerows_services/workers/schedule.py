@@ -2,7 +2,7 @@
 
 import random
 
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.store.keys import PARTITIONS, partition_of
 from threerows_services.store.script import Script

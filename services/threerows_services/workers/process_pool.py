@@ -20,7 +20,7 @@ from threerows_services.errors import Unavailable
 T = TypeVar("T")
 
 
-class Thinkers:
+class ProcessPool:
     """A bounded pool whose processes start when they are first needed."""
 
     def __init__(self, processes: int, most_waiting: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple
 
 from threerows_services.background import Background
-from threerows_services.log.entry import Entry, read_entry, write_fields
+from threerows_services.eventstore.entry import Entry, read_entry, write_fields
 from threerows_services.store.batcher import Batcher, Done
 from threerows_services.store.connections import Call
 from threerows_services.store.keys import Keys, partition_of

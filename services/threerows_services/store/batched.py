@@ -10,10 +10,10 @@ from threerows_services.store.store import Store
 
 LOOKUP = Script("lookup")
 COMMANDS = Script("commands")
-_SWAP = Script("swap")
+_SWAP = Script("compare_and_set")
 
 
-class Commands:
+class BatchedCalls:
     """Each call's first argument must be its only key."""
 
     def __init__(self, store: Store, background: Background) -> None:

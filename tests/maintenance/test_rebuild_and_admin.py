@@ -6,7 +6,7 @@ import redis
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from tests.upkeep.room import answers, store_of, tool
+from tests.maintenance.room import answers, store_of, tool
 from threerows_client import Client
 
 

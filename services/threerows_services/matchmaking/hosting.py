@@ -8,12 +8,12 @@ from threerows_domain.messages import Command
 from threerows_domain.table.commands import Actor, AddBot, Join, Leave, Rematch
 from threerows_domain.table.decide import rematch_id
 from threerows_domain.table.state import Table
+from threerows_services.limits.quotas import OpenTables
+from threerows_services.limits.rates import Caller, Limits
 from threerows_services.people.records import Records
-from threerows_services.room.limits import Caller, Limits
-from threerows_services.room.presence import Presence
-from threerows_services.room.quotas import OpenTables
+from threerows_services.presence.presence import Presence
 from threerows_services.settings import Settings
-from threerows_services.store.commands import Commands
+from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.keys import Keys, partition_of
 from threerows_services.tables.live import LiveTable
 from threerows_services.tables.tables import Tables, attempt
@@ -22,15 +22,15 @@ from threerows_services.tables.tables import Tables, attempt
 class Seekers:
     """Whether those who wait at a quick-match table are still there."""
 
-    def __init__(self, settings: Settings, keys: Keys, commands: Commands, presence: Presence) -> None:
+    def __init__(self, settings: Settings, keys: Keys, redis: BatchedCalls, presence: Presence) -> None:
         self._patience = 1000 * settings.seeker_seconds
         self._keys = keys
-        self._commands = commands
+        self._redis = redis
         self._presence = presence
 
     async def note(self, player: str) -> None:
         """A seeker has just asked."""
-        await self._commands.write(partition_of(player), ("SET", self._key(player), 1, "PX", self._patience))
+        await self._redis.write(partition_of(player), ("SET", self._key(player), 1, "PX", self._patience))
 
     async def unseat_the_gone(self, live: LiveTable) -> None:
         table = live.table
@@ -43,7 +43,7 @@ class Seekers:
                 await attempt(live, Actor(player), Leave())
 
     async def _asked_lately(self, player: str) -> bool:
-        (found,) = await self._commands.read(partition_of(player), ("EXISTS", self._key(player)))
+        (found,) = await self._redis.read(partition_of(player), ("EXISTS", self._key(player)))
         return bool(found)
 
     def _key(self, player: str) -> str:

@@ -5,11 +5,11 @@ from collections import Counter
 from contextlib import suppress
 
 from threerows_services.background import Background
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import RateLimited, Unavailable
-from threerows_services.room.census import RENEW_SECONDS, Census
-from threerows_services.room.limits import Caller, Limits
-from threerows_services.store.commands import Commands
+from threerows_services.limits.rates import Caller, Limits
+from threerows_services.presence.node_counts import RENEW_SECONDS, NodeCounts
+from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.keys import Keys, partition_of
 from threerows_services.tables.tables import Tables
 
@@ -20,28 +20,28 @@ _SAMPLE = 50
 class OpenTables:
     """Remembers the tables that each caller made, and looks at which have ended only when the limit is near."""
 
-    def __init__(self, keys: Keys, commands: Commands, limits: Limits, tables: Tables) -> None:
+    def __init__(self, keys: Keys, redis: BatchedCalls, limits: Limits, tables: Tables) -> None:
         self._keys = keys
-        self._commands = commands
+        self._redis = redis
         self._limits = limits
         self._tables = tables
 
     async def require_room(self, caller: Caller) -> None:
         for subject, most in self._limits.caps("open_tables", caller):
             partition, key = partition_of(subject), self._keys.of("made", subject)
-            count, sample = await self._commands.read(partition, ("ZCARD", key), ("ZRANDMEMBER", key, _SAMPLE))
+            count, sample = await self._redis.read(partition, ("ZCARD", key), ("ZRANDMEMBER", key, _SAMPLE))
             if count >= most:
                 ids = {id.decode() for id in sample}
                 over = ids - {table.id for table in await self._tables.states(ids) if table.status != "ended"}
                 if not over:
                     raise self._limits.exceeded("open_tables")
-                await self._commands.write(partition, ("ZREM", key, *over))
+                await self._redis.write(partition, ("ZREM", key, *over))
 
     async def remember(self, caller: Caller, table: str) -> None:
         for subject, _ in self._limits.caps("open_tables", caller):
             key, time = self._keys.of("made", subject), now()
             with suppress(Unavailable):  # the table exists, so its creator must hear of it
-                await self._commands.write(
+                await self._redis.write(
                     partition_of(subject),
                     ("ZADD", key, time, table),
                     ("ZREMRANGEBYSCORE", key, 0, time - _REMEMBER_MS),
@@ -50,9 +50,9 @@ class OpenTables:
 
 
 class OpenSockets:
-    def __init__(self, limits: Limits, census: Census, background: Background) -> None:
+    def __init__(self, limits: Limits, node_counts: NodeCounts, background: Background) -> None:
         self._limits = limits
-        self._census = census
+        self._node_counts = node_counts
         self._background = background
         self._here: Counter[str] = Counter()
         background.every(RENEW_SECONDS, self._renew)
@@ -66,7 +66,7 @@ class OpenSockets:
             places.append(self._here[subject])
         await self._limits.take("connections", caller)
         for (subject, most), place in zip(caps, places, strict=True):
-            if place + await self._file(subject) > most:
+            if place + await self._report(subject) > most:
                 raise self._limits.exceeded("sockets")
 
     def leave(self, caller: Caller) -> None:
@@ -74,16 +74,16 @@ class OpenSockets:
             self._here[subject] -= 1
             if not self._here[subject]:
                 del self._here[subject]
-            self._background.spawn(self._file(subject))
+            self._background.spawn(self._report(subject))
 
-    async def _file(self, subject: str) -> int:
+    async def _report(self, subject: str) -> int:
         """Returns how many the other nodes have."""
-        shares = await self._census.file("sockets", subject, str(self._here[subject] or ""))
-        return sum(map(int, self._census.others(shares)))
+        shares = await self._node_counts.report("sockets", subject, str(self._here[subject] or ""))
+        return sum(map(int, self._node_counts.others(shares)))
 
     async def _renew(self) -> None:
         for subject in list(self._here):
-            await self._file(subject)
+            await self._report(subject)
 
 
 class CommandMeter:

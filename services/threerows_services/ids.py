@@ -1,13 +1,7 @@
-"""The clock and the random source, which the rules are never given directly."""
+"""Ids of tables, players and nodes."""
 
 import secrets
-import time
 from base64 import b32encode
-
-
-def now() -> int:
-    """Unix milliseconds."""
-    return time.time_ns() // 1_000_000
 
 
 def new_id(length: int) -> str:

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.upkeep.room import answers, furnish, store_of, tool
+from tests.maintenance.room import answers, furnish, store_of, tool
 
 
 @pytest.fixture(scope="module")

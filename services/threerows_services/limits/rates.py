@@ -13,7 +13,7 @@ from threerows_services.store.keys import partition_of
 from threerows_services.store.script import Script
 from threerows_services.store.store import Store
 
-_TALLY = Script("tally")
+_COUNT_RATE = Script("count_rate")
 
 
 class Limit(NamedTuple):
@@ -66,7 +66,7 @@ class Limits:
         self.on = settings.rate_limits
         self._limits = read_limits(settings.limits)
         self._keys = store.keys
-        self._tallies = Batcher(store, background, _TALLY, 256, durable=False)
+        self._counts = Batcher(store, background, _COUNT_RATE, 256, durable=False)
 
     def caps(self, name: str, caller: Caller) -> list[tuple[str, int]]:
         """Each subject that a limit counts for this caller, and the most that it allows. A limit of 0 is none."""
@@ -90,7 +90,7 @@ class Limits:
         job = partition_of(subject), [self._keys.of("rate", subject)], (amount, 1000 * self._limits[name].seconds)
         # Without Redis nothing is counted; what needs Redis fails by itself.
         with suppress(Unavailable):
-            count, left_ms = await self._tallies.run(job)
+            count, left_ms = await self._counts.run(job)
             if count > most:
                 return max(1, ceil(int(left_ms) / 1000))
         return 0

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.store.keys import HOME
 from threerows_services.store.script import Script
 from threerows_services.store.store import Store
 
-_PULSE = Script("pulse")
+_HEARTBEAT = Script("heartbeat")
 _DEAD_MS = 5000
 
 BEAT_SECONDS = 1.0
@@ -15,7 +15,7 @@ OUTAGE_MS = 3000
 """A silence longer than this is an outage."""
 
 
-class Pulse:
+class Heartbeat:
     def __init__(self, store: Store, node: str) -> None:
         self.node = node
         self.alive: frozenset[str] = frozenset()
@@ -34,7 +34,7 @@ class Pulse:
     async def beat(self) -> None:
         time, keys = now(), [self._store.keys.shared(HOME, name) for name in ("nodes", "resumed")]
         arguments = [self.node, *map(str, (time, time - OUTAGE_MS, time - _DEAD_MS))]
-        ((resumed, nodes),) = await self._store.run_all(_PULSE, [(HOME, keys, arguments)])
+        ((resumed, nodes),) = await self._store.run_all(_HEARTBEAT, [(HOME, keys, arguments)])
         self._last_beat, self._resumed = time, int(resumed)
         before, self.alive = self.alive, frozenset(node.decode() for node in nodes)
         if self.alive != before:

@@ -13,9 +13,9 @@ from msgspec.json import Decoder, encode
 
 from threerows_domain.table.codec import filled, table_type
 from threerows_domain.table.state import Table
-from threerows_services.log.entry import Entry
-from threerows_services.log.log import Place
-from threerows_services.store.commands import Commands
+from threerows_services.eventstore.entry import Entry
+from threerows_services.eventstore.log import Place
+from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.connections import Call
 
 SPAN = 256
@@ -47,11 +47,11 @@ def saving(place: Place, table: Table, mark: str, receipts: Mapping[str, Receipt
     return [*calls, ("HSET", place.checkpoints, str(table.seq // SPAN), encode((mark, table)).decode())]
 
 
-async def nearest(commands: Commands, place: Place, game: str, seq: int) -> tuple[str, Table] | None:
+async def nearest(redis: BatchedCalls, place: Place, game: str, seq: int) -> tuple[str, Table] | None:
     """The mark and state of the last checkpoint at or before `seq`."""
     number = seq // SPAN
     if number:
-        (saved,) = await commands.read(place.partition, ("HMGET", place.checkpoints, number, number - 1))
+        (saved,) = await redis.read(place.partition, ("HMGET", place.checkpoints, number, number - 1))
         for text in filter(None, saved):
             mark, table = _decoder(game).decode(text)
             if table.seq <= seq:
@@ -59,9 +59,9 @@ async def nearest(commands: Commands, place: Place, game: str, seq: int) -> tupl
     return None
 
 
-async def older_receipt(commands: Commands, place: Place, number: int, name: str) -> Receipt | None:
+async def older_receipt(redis: BatchedCalls, place: Place, number: int, name: str) -> Receipt | None:
     """A receipt from before checkpoint `number`."""
-    exists, text = await commands.read(
+    exists, text = await redis.read(
         place.partition, ("HEXISTS", place.checkpoints, number), ("HGET", place.checkpoints, name)
     )
     if not exists:

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from threerows_domain.table.decide import rematch_id
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import SetupError
+from threerows_services.maintenance.backup_file import Entries, PlayerFields, Record, writing
+from threerows_services.maintenance.progress import Progress, batches, every_id
 from threerows_services.node import Core
-from threerows_services.store.commands import pairs
+from threerows_services.store.batched import pairs
 from threerows_services.store.keys import partition_of
 from threerows_services.store.store import Store
-from threerows_services.upkeep.archive import Entries, PlayerFields, Record, writing
-from threerows_services.upkeep.progress import Progress, batches, every_id
 
 _PAGE = 128
 
@@ -61,12 +61,12 @@ async def _copy(core: Core, table: str, page: Entries, write: Callable[[Record],
 
 async def _page(core: Core, table: str, start: str) -> Entries:
     call = ("XRANGE", core.store.keys.of("table", table), start, "+", "COUNT", _PAGE)
-    (stored,) = await core.commands.read(partition_of(table), call)
+    (stored,) = await core.redis.read(partition_of(table), call)
     return Entries(table, [(id.decode(), [field.decode() for field in fields]) for id, fields in stored])
 
 
 async def _player(core: Core, player: str) -> PlayerFields:
-    (fields,) = await core.commands.read(partition_of(player), ("HGETALL", core.store.keys.of("player", player)))
+    (fields,) = await core.redis.read(partition_of(player), ("HGETALL", core.store.keys.of("player", player)))
     return PlayerFields(player, pairs(fields))
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from msgspec import json, msgpack
 
-from threerows_services.room.census import Census, Shares
-from threerows_services.store.commands import Commands, pairs
+from threerows_services.presence.node_counts import NodeCounts, Shares
+from threerows_services.store.batched import BatchedCalls, pairs
 from threerows_services.store.keys import Keys, partition_of
 
 Crowd = Counter[str]
@@ -16,17 +16,17 @@ _KIND = "presence"
 
 
 class Presence:
-    def __init__(self, keys: Keys, commands: Commands, census: Census) -> None:
+    def __init__(self, keys: Keys, redis: BatchedCalls, node_counts: NodeCounts) -> None:
         self._keys = keys
-        self._commands = commands
-        self._census = census
+        self._redis = redis
+        self._node_counts = node_counts
 
     async def announce(self, table: str, here: Mapping[str, int]) -> Shares:
         share = json.encode(dict(here)).decode() if here else ""
-        return await self._census.file(_KIND, table, share, channel=self._keys.of("table", table))
+        return await self._node_counts.report(_KIND, table, share, channel=self._keys.of("table", table))
 
     async def look(self, table: str) -> Shares:
-        (shares,) = await self._commands.read(partition_of(table), ("HGETALL", self._keys.of(_KIND, table)))
+        (shares,) = await self._redis.read(partition_of(table), ("HGETALL", self._keys.of(_KIND, table)))
         return pairs(shares)
 
     def heard(self, news: bytes) -> Shares:
@@ -35,6 +35,6 @@ class Presence:
 
     def elsewhere(self, shares: Shares) -> Crowd:
         crowd: Crowd = Counter()
-        for share in self._census.others(shares):
+        for share in self._node_counts.others(shares):
             crowd.update(json.decode(share, type=dict[str, int]))
         return crowd

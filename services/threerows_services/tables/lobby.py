@@ -6,10 +6,10 @@ from typing import get_args
 from threerows_domain.games import GAMES
 from threerows_domain.table.state import Status, Table
 from threerows_services.store import index
-from threerows_services.store.commands import LOOKUP
+from threerows_services.store.batched import LOOKUP
 from threerows_services.store.keys import PARTITIONS
 from threerows_services.store.store import Store
-from threerows_services.tables.effects import OPEN, lobby_list
+from threerows_services.tables.indexes import OPEN, lobby_list
 from threerows_services.tables.tables import Tables
 
 STATUSES: tuple[Status, ...] = get_args(Status)

@@ -5,21 +5,21 @@ import asyncio
 from msgspec.structs import replace
 
 from threerows_domain.table.state import Table, fold
-from threerows_services.chance import now
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.log import checkpoints
-from threerows_services.log.log import Place, Rewound, place_of
-from threerows_services.log.reader import Head
+from threerows_services.eventstore import checkpoints
+from threerows_services.eventstore.log import Place, Rewound, place_of
+from threerows_services.eventstore.reader import Head
+from threerows_services.maintenance.progress import Progress, batches, every_id
 from threerows_services.node import Core
 from threerows_services.store.keys import PARTITIONS, partition_of
-from threerows_services.upkeep.progress import Progress, batches, every_id
 
 _MAX_TRIES = 100
 
 
 async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> int:
     """Returns how many tables there are. After a restore, idle time counts from now, since nobody could move."""
-    keys, write = core.store.keys, core.commands.write
+    keys, write = core.store.keys, core.redis.write
     # Players go first, each atomically; then whatever a live node credits meanwhile is put right by the last stage.
     owners = sorted({*await every_id(core.store, "history"), *await every_id(core.store, "records")})
     for players in batches(owners, "Clearing", progress):
@@ -49,7 +49,7 @@ async def _reindex(core: Core, id: str, restored: bool) -> Table:
     place, effects = place_of(core.store.keys, id), core.shell.effects
     _, (first,) = await core.shell.log.page(place, None, 1, count=1)
     head = Head(fold(None, first.events), first.mark, first.secret)
-    await core.commands.write(place.partition, ("UNLINK", place.checkpoints))
+    await core.redis.write(place.partition, ("UNLINK", place.checkpoints))
     for _ in range(_MAX_TRIES):
         await _read_on(core, place, head)
         table = head.table
@@ -66,7 +66,7 @@ async def _read_on(core: Core, place: Place, head: Head) -> None:
         for entry in entries:
             head.take(entry)
             if number := checkpoints.crossed(entry):
-                await core.commands.write(
+                await core.redis.write(
                     place.partition, *checkpoints.saving(place, head.table, head.mark, head.receipts)
                 )
                 head.rely_on(number)

@@ -9,14 +9,14 @@ from threerows_domain.table.commands import Actor, Join
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.seating import has_left_too_often
 from threerows_domain.table.state import Table
-from threerows_services.chance import new_id
 from threerows_services.errors import Unavailable
-from threerows_services.room.hosting import Hosting, Seekers
-from threerows_services.room.limits import Caller
-from threerows_services.room.lobby import Lobby
-from threerows_services.store.commands import Commands
+from threerows_services.ids import new_id
+from threerows_services.limits.rates import Caller
+from threerows_services.matchmaking.hosting import Hosting, Seekers
+from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.keys import HOME, Keys
 from threerows_services.tables.live import LiveTable
+from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import Tables, attempt
 
 TURN_SECONDS = 60
@@ -26,10 +26,10 @@ _MAX_WAIT_SECONDS = 10
 
 class QuickMatcher:
     def __init__(
-        self, keys: Keys, commands: Commands, tables: Tables, lobby: Lobby, hosting: Hosting, seekers: Seekers
+        self, keys: Keys, redis: BatchedCalls, tables: Tables, lobby: Lobby, hosting: Hosting, seekers: Seekers
     ) -> None:
         self._pointers = keys.shared(HOME, "quick")
-        self._commands = commands
+        self._redis = redis
         self._tables = tables
         self._lobby = lobby
         self._hosting = hosting
@@ -43,7 +43,7 @@ class QuickMatcher:
         try:
             async with asyncio.timeout(_MAX_WAIT_SECONDS), self._turns[queue]:
                 for _ in range(_MAX_TRIES):
-                    (pointer,) = await self._commands.read(HOME, ("HGET", self._pointers, queue))
+                    (pointer,) = await self._redis.read(HOME, ("HGET", self._pointers, queue))
                     # Looked for after the pointer is read: a seat taken through another node cannot slip between.
                     if table := await self._own_table(actor.id, game, seats):
                         return table
@@ -83,5 +83,5 @@ class QuickMatcher:
             live = await self._tables.create(settings)
         if live and live.table.status == "waiting" and not has_left_too_often(live.table, actor.id):
             return live
-        await self._commands.swap(HOME, self._pointers, queue, pointer, {queue: new_id(20)})
+        await self._redis.swap(HOME, self._pointers, queue, pointer, {queue: new_id(20)})
         return None

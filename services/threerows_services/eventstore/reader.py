@@ -6,11 +6,11 @@ from threerows_domain.messages import Event, Moved
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.events import HandEnded, HandStarted
 from threerows_domain.table.state import Table, fold
-from threerows_services.log import checkpoints
-from threerows_services.log.checkpoints import Receipt, receipt_name
-from threerows_services.log.entry import Entry, entry_id
-from threerows_services.log.log import Log, Place, Rewound
-from threerows_services.store.commands import Commands
+from threerows_services.eventstore import checkpoints
+from threerows_services.eventstore.checkpoints import Receipt, receipt_name
+from threerows_services.eventstore.entry import Entry, entry_id
+from threerows_services.eventstore.log import Log, Place, Rewound
+from threerows_services.store.batched import BatchedCalls
 
 
 def no_such_table() -> Refusal:
@@ -48,9 +48,9 @@ class Head:
 
 
 class Reader:
-    def __init__(self, log: Log, commands: Commands) -> None:
+    def __init__(self, log: Log, redis: BatchedCalls) -> None:
         self._log = log
-        self._commands = commands
+        self._redis = redis
 
     async def head(self, place: Place) -> Head:
         last, entries = await self._log.page(place, None, 1)
@@ -59,7 +59,7 @@ class Reader:
         first, *rest = entries
         head = Head(fold(None, first.events), first.mark, first.secret)
         game = head.table.settings.game
-        if saved := await checkpoints.nearest(self._commands, place, game, last):
+        if saved := await checkpoints.nearest(self._redis, place, game, last):
             head.mark, head.table = saved
             head.rely_on(head.table.seq // checkpoints.SPAN)
         else:
@@ -73,7 +73,7 @@ class Reader:
 
     async def at(self, place: Place, game: str, seq: int) -> Table:
         """The table as it was after event `seq`."""
-        mark, table = await checkpoints.nearest(self._commands, place, game, seq) or (None, None)
+        mark, table = await checkpoints.nearest(self._redis, place, game, seq) or (None, None)
         async for events, _ in self.events(place, game, table.seq if table else 0, mark, seq):
             table = fold(table, events)
         assert table is not None

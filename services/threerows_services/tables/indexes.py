@@ -31,7 +31,7 @@ def bots_due(table: Table) -> int | None:
     return table.asked_at + min(_BOT_PAUSE_MS, 200 * (table.settings.turn_seconds or _BOT_PAUSE_MS))
 
 
-class Effects:
+class TableIndexes:
     def __init__(self, keys: Keys, settings: Settings) -> None:
         self._keys = keys
         self._idle_waiting = 1000 * settings.idle_waiting_seconds

@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 import redis
 
+from tests.maintenance.room import answers, finish, store_of, tool
 from tests.support.topologies import Cluster
-from tests.upkeep.room import answers, finish, store_of, tool
 from threerows_client import Client
 from threerows_domain.audit import audit
 from threerows_services.errors import SetupError
+from threerows_services.maintenance.restore import restore
 from threerows_services.node import Core
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store
-from threerows_services.upkeep.restore import restore
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 

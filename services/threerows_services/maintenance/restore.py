@@ -9,16 +9,16 @@ from msgspec import DecodeError
 from threerows_domain.table.commands import SERVER, Abandon
 from threerows_domain.table.state import Table, fold
 from threerows_services.errors import SetupError
-from threerows_services.log.entry import read_entry
+from threerows_services.eventstore.entry import read_entry
+from threerows_services.maintenance.backup import Counts
+from threerows_services.maintenance.backup_file import Entries, PlayerFields, Record, Trailer, damaged, reading
+from threerows_services.maintenance.progress import Progress, batches
+from threerows_services.maintenance.rebuild import rebuild
 from threerows_services.node import Core
 from threerows_services.store.keys import HOME, partition_of
 from threerows_services.store.opening import require_format
 from threerows_services.store.script import Job, Script
 from threerows_services.tables.tables import attempt
-from threerows_services.upkeep.archive import Entries, PlayerFields, Record, Trailer, damaged, reading
-from threerows_services.upkeep.backup import Counts
-from threerows_services.upkeep.progress import Progress, batches
-from threerows_services.upkeep.rebuild import rebuild
 
 _RESTORE = Script("restore")
 _RECORDS_A_CALL = 32

@@ -1,1 +1,0 @@
-"""The card room: finding a game, sitting down and seeing who is there."""
