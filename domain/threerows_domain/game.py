@@ -17,6 +17,8 @@ class Game(ABC, Generic[Options, Play, Result]):
 
     id: str
     name: str
+    version: int = 1
+    """Goes up when a change would fail an old log. Every version reads and writes the same types."""
     seats: tuple[int, ...]
     """The table sizes allowed. The last is the default."""
     deck: Cards

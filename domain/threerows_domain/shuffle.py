@@ -40,7 +40,9 @@ class SecretShoe:
         self._deck: Cards = ()
 
     def seed(self, hand: int) -> str:
-        """Seed 0 is the commitment."""
+        """Seed 0 is the commitment. Outside the chain, a value would follow from one that is public."""
+        if not 0 <= hand <= self._hands:
+            raise ValueError(f"This chain has seeds 0 to {self._hands}, so none for hand {hand}.")
         link, steps = divmod(self._hands - hand, _STRIDE)
         while len(self._links) <= link:
             self._links.append(_walk_back(self._links[-1], _STRIDE))

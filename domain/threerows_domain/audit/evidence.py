@@ -5,7 +5,7 @@ from typing import Any
 
 from threerows_domain.audit.reading import Fault, is_digest
 from threerows_domain.cards import Cards
-from threerows_domain.games import GAMES
+from threerows_domain.games import rules_for
 from threerows_domain.messages import Event
 from threerows_domain.shuffle import previous_seed, shuffled
 from threerows_domain.table.events import HandEnded, HandStarted, TableCreated
@@ -19,7 +19,7 @@ class Evidence:
     """
 
     def __init__(self, created: TableCreated, log: Sequence[Event | Fault]) -> None:
-        self._game = GAMES[created.game]
+        self._game = rules_for(created.game, created.rules_version)
         self._seeds = {0: created.commitment}
         self._hands: dict[int, list[Event]] = {}
         self._endings: dict[int, HandEnded] = {}

@@ -8,11 +8,11 @@ from typing import Any
 from msgspec import Struct, ValidationError, convert, inspect, to_builtins
 from msgspec.json import encode
 
-from threerows_domain.games import GAMES
+from threerows_domain.games import GAMES, rules_for
 from threerows_domain.messages import Event
-from threerows_domain.refusal import quoted
+from threerows_domain.refusal import Refusal, quoted
 from threerows_domain.table.codec import event_types
-from threerows_domain.table.events import FORMAT
+from threerows_domain.table.events import FORMAT, TableCreated
 
 _UPGRADE = "If a newer server wrote this log, upgrade threerows."
 
@@ -47,7 +47,14 @@ def read_events(log: Iterable[object]) -> list[Event | Fault]:
     if not isinstance(game, str) or game not in GAMES:
         return [Fault(1, f"This version knows no game {quoted(str(game))}. {_UPGRADE}", True)]
     events = [_read(entry, seq, _kinds(game)) for seq, entry in enumerate(entries, start=1)]
-    return events[:1] if isinstance(events[0], Fault) else events
+    if not isinstance(created := events[0], TableCreated):
+        return events[:1]
+    try:
+        rules_for(game, created.rules_version)
+    except Refusal as refusal:
+        newer = created.rules_version > GAMES[game].version
+        return [Fault(1, f"{refusal} {_UPGRADE}" if newer else "rules_version names no rules of this game.", newer)]
+    return events
 
 
 def is_digest(text: str) -> bool:

@@ -8,7 +8,7 @@ from threerows_domain.audit.causes import actor_at, cause_of
 from threerows_domain.audit.difference import difference
 from threerows_domain.audit.evidence import Evidence
 from threerows_domain.audit.reading import Fault, is_digest, read_events
-from threerows_domain.games import GAMES
+from threerows_domain.games import rules_for
 from threerows_domain.messages import Command, Event, Move, Moved, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor, Level
@@ -60,7 +60,7 @@ class _Rerun:
     def __init__(self, created: TableCreated, log: Sequence[Event | Fault]) -> None:
         self._created = created
         self._log = log
-        self._game = GAMES[created.game]
+        self._game = rules_for(created.game, created.rules_version)
         self._evidence = Evidence(created, log)
         self._agreed: list[tuple[Event, Event]] = []  # as logged, and as due
         self._hand = 0
@@ -99,7 +99,7 @@ class _Rerun:
             raise Refusal("bad_request", "A commitment is 64 lower-case hex digits.")
         if created.turn_seconds is not None and created.turn_seconds < 1:
             raise Refusal("bad_request", "A clock gives at least a second.")
-        return create(created, created.at, self._evidence, dict(self._following_bots()))
+        return create(created, created.at, self._evidence, dict(self._following_bots()), created.rules_version)
 
     def _following_bots(self) -> Iterator[tuple[Seat, Level]]:
         """The bots that a rematch seats as it is created."""
@@ -121,7 +121,7 @@ class _Rerun:
             if isinstance(opener, Moved) and not opener.auto:
                 actor = actor_at(table, opener.seat)
                 if opener.seat not in table.to_act:
-                    raise Refusal("not_your_turn", f"It is not seat {opener.seat}'s turn.")
+                    raise Refusal("not_your_turn", f"It is not seat {opener.seat + 1}'s turn.")
                 asked = actor, self._recall(view(table, opener.seat))
             else:
                 asked = cause_of(table, opener)

@@ -1,23 +1,55 @@
-"""The games. A new one is a package beside these and one entry in `GAMES`."""
+"""The games. A new one is a package beside these and one `register` call at the end of this file."""
+
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
 
 from msgspec import ValidationError, convert
 
 from threerows_domain.game import Game
 from threerows_domain.games.chinese_poker.rules import ChinesePoker
 from threerows_domain.games.east_west.rules import EastWest
-from threerows_domain.messages import Options
+from threerows_domain.games.registry import Part, Registration, require_no_collisions
+from threerows_domain.messages import Move, Options
 from threerows_domain.refusal import Refusal, quoted
 
-GAMES: dict[str, Game] = {
-    EastWest.id: EastWest(),
-    ChinesePoker.id: ChinesePoker(),
-}
+GAMES: dict[str, Game] = {}
+"""Each game's current rules, by id."""
+
+REGISTRY: dict[str, Registration] = {}
+
+
+def register(*entries: Registration) -> None:
+    """Add games. Raises `TypeError`, and adds none, if an id, a tag or a schema name is taken."""
+    games = [*GAMES.values(), *(entry.rules for entry in entries)]
+    if len({game.id for game in games}) < len(games):
+        raise TypeError("Two games have the same id.")
+    require_no_collisions(games)
+    for entry in entries:
+        GAMES[entry.rules.id], REGISTRY[entry.rules.id] = entry.rules, entry
+
+
+def load_part(game: str, part: Part) -> Any:
+    """One of a game's parts, imported on first use; `None` if it names none."""
+    name = getattr(REGISTRY.get(game), part, None)
+    return name and _imported(name)
+
+
+_imported = cache(resolve_name)
 
 
 def game_named(game: str) -> Game:
     if game not in GAMES:
         raise Refusal("bad_request", f"There is no game {quoted(game)}. Choose {' or '.join(GAMES)}.")
     return GAMES[game]
+
+
+def rules_for(game: str, version: int) -> Game:
+    """A game's rules as they were at a version."""
+    for rules in (game_named(game), *(REGISTRY[game].earlier if game in REGISTRY else ())):
+        if rules.version == version:
+            return rules
+    raise Refusal("bad_request", f"This release does not have those rules of {GAMES[game].name}.")
 
 
 def read_options(game: Game[Options], options: dict[str, object] | None) -> Options:
@@ -27,3 +59,16 @@ def read_options(game: Game[Options], options: dict[str, object] | None) -> Opti
     except ValidationError as error:
         raise Refusal("bad_request", f"Bad options for {game.name}: {str(error)[:200]}") from None
     return filled
+
+
+register(
+    Registration(
+        EastWest(),
+    ),
+    Registration(
+        ChinesePoker(),
+    ),
+)
+
+MOVES: tuple[type[Move], ...] = tuple(dict.fromkeys(move for game in GAMES.values() for move in game.moves))
+"""Every game's moves. One that games share is listed once."""

@@ -6,7 +6,7 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from threerows_domain.game import Game
-from threerows_domain.games import game_named
+from threerows_domain.games import game_named, rules_for
 from threerows_domain.messages import Command, Move, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import Shoe
@@ -30,12 +30,19 @@ from threerows_domain.table.state import Table, evolve
 TIMEOUTS_TO_RESIGN = 3
 
 
-def create(settings: TableCreated, now: int, shoe: Shoe, bots: Mapping[Seat, Level] | None = None) -> Decision:
-    """A table's first events. `bots` are those that follow their players to a rematch."""
-    require_seats(game_named(settings.game), settings.seats)
+def create(
+    settings: TableCreated,
+    now: int,
+    shoe: Shoe,
+    bots: Mapping[Seat, Level] | None = None,
+    rules_version: int | None = None,
+) -> Decision:
+    """A table's first events, by default under the current rules. `bots` follow their players to a rematch."""
+    game = game_named(settings.game) if rules_version is None else rules_for(settings.game, rules_version)
+    require_seats(game, settings.seats)
     if not 1 <= settings.hands <= MAX_HANDS:
         raise Refusal("bad_request", f"A table plays 1 to {MAX_HANDS} hands.")
-    created = replace(settings, seq=1, at=now, commitment=shoe.seed(0))
+    created = replace(settings, seq=1, at=now, commitment=shoe.seed(0), rules_version=game.version)
     decision = Decision(evolve(None, created), now, shoe, first_legal)
     decision.events.append(created)
     for seat, level in (bots or {}).items():

@@ -28,6 +28,7 @@ class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="tabl
     bot_pace: BotPace = "human"
     quick_match: bool = False
     invited: tuple[str, ...] | None = None
+    rules_version: int = 1
 
 
 class PlayerJoined(Event, frozen=True, kw_only=True, tag="player_joined"):
@@ -88,3 +89,16 @@ class RematchOffered(Event, frozen=True, kw_only=True, tag="rematch_offered"):
 
     seat: Seat
     table: str
+
+
+TABLE_EVENTS = (
+    TableCreated,
+    PlayerJoined,
+    PlayerLeft,
+    PlayerResigned,
+    HandStarted,
+    HandEnded,
+    ClockExtended,
+    TableEnded,
+    RematchOffered,
+)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from threerows_domain.game import Game
-from threerows_domain.games import GAMES
+from threerows_domain.games import GAMES, rules_for
 from threerows_domain.messages import Event, Moved, Options, Play, Result, Seat
 from threerows_domain.table.commands import Level, Skill
 from threerows_domain.table.events import (
@@ -71,7 +71,10 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
 
     @property
     def game(self) -> Game:
-        return GAMES[self.settings.game]
+        """The rules, at the version that this table was created under."""
+        settings = self.settings
+        game = GAMES[settings.game]
+        return game if game.version == settings.rules_version else rules_for(settings.game, settings.rules_version)
 
     @property
     def deadline(self) -> int | None:

@@ -108,7 +108,7 @@ class ChinesePoker(Game[ChinesePokerOptions, ChinesePokerPlay, ChinesePokerResul
             try:
                 _require_allowed(setting, options)
             except Refusal as refusal:
-                raise Refusal(refusal.code, f"Seat {seat}: {refusal.message}") from None
+                raise Refusal(refusal.code, f"Seat {seat + 1}: {refusal.message}") from None
         return ChinesePokerPlay(cards, settings)
 
     def recall(self, event: Moved, shown: ChinesePokerPlay | None) -> Move | None:
