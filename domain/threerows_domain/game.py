@@ -4,12 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
+from msgspec import Struct
+
 from threerows_domain.cards import Cards
 from threerows_domain.hands import Ranking
 from threerows_domain.messages import Event, Move, Moved, Options, Play, Result, Seat
 
 Shuffled = Callable[[str], Cards]
 """This hand's deck for a purpose, such as `deal`."""
+
+
+class LastHand(Struct, Generic[Play, Result], frozen=True, gc=False):
+    """How the hand before finished."""
+
+    play: Play
+    result: Result
 
 
 class Game(ABC, Generic[Options, Play, Result]):
@@ -38,9 +47,15 @@ class Game(ABC, Generic[Options, Play, Result]):
     def undealt(self, seats: int) -> Play:
         """The play before a hand's first event."""
 
-    @abstractmethod
     def deal(self, seats: int, previous: Play | None, shuffled: Shuffled) -> Sequence[Event]:
         """The events that open a hand. `previous` is how the last hand finished."""
+        raise NotImplementedError("A game defines `deal` or `open_hand`.")
+
+    def open_hand(
+        self, options: Options, seats: int, last: LastHand[Play, Result] | None, shuffled: Shuffled
+    ) -> Sequence[Event]:
+        """`deal`, for a game that also needs the options or the last result."""
+        return self.deal(seats, last.play if last else None, shuffled)
 
     @abstractmethod
     def decide(self, options: Options, play: Play, seat: Seat, move: Move, shuffled: Shuffled) -> Sequence[Event]:
@@ -81,3 +96,19 @@ class Game(ABC, Generic[Options, Play, Result]):
     @abstractmethod
     def seen(self, events: Sequence[Event], purpose: str) -> dict[int, str]:
         """The cards that a hand's logged events show, by their place in the deck for `purpose`."""
+
+    def clock_multiple(self, play: Play) -> int:
+        """How many times the table's clock the seats to act are allowed."""
+        return 1
+
+    def most_extra_hands(self, options: Options, hands: int) -> int:
+        """How many hands the game may add to a match. The seed chain is committed for them all."""
+        return 0
+
+    def limit_extra_hand(self, result: Result, eligible: tuple[Seat, ...]) -> Result:
+        """`result`, with only the `eligible` seats earning an extra hand: none once the seed chain is used up."""
+        return result
+
+    def earns_extra_hand(self, result: Result) -> bool:
+        """Whether the next hand is extra: it does not count toward the match's length, and is always played."""
+        return False

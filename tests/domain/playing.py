@@ -12,6 +12,7 @@ from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table import commands
 from threerows_domain.table.commands import SERVER, Actor
+from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.decision import first_legal
 from threerows_domain.table.events import TableCreated
@@ -52,7 +53,6 @@ class Sitting:
     """One table, its whole log with nothing hidden, and the live state after each decision."""
 
     def __init__(self, game="east-west", *, seats=2, hands=1, options=None, shoe=None, bots=None, seed=0, **settings):
-        self.shoe = shoe or SecretShoe(sha256(str(seed).encode()).hexdigest(), hands)
         self.stand_in = first_legal
         self.now = START
         self.events, self.states, self.refusals = [], [], []
@@ -66,6 +66,7 @@ class Sitting:
             commitment="",
             **settings,
         )
+        self.shoe = shoe or shoe_for(created, sha256(str(seed).encode()).hexdigest())
         self._keep(create(created, self.now, self.shoe, bots))
 
     def send(self, who, command):

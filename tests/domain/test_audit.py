@@ -218,7 +218,10 @@ def test_fields_from_a_later_version_are_ignored_wherever_they_are():
     assert audit(log).fault is None
 
 
-@pytest.mark.parametrize(("place", "change"), [(0, {"format": 2}), (0, {"game": "open-face"}), (9, {"type": "chat"})])
+@pytest.mark.parametrize(
+    ("place", "change"),
+    [(0, {"format": 2}), (0, {"game": "mahjong"}), (0, {"rules_version": 2}), (9, {"type": "chat"})],
+)
 def test_what_only_a_later_version_could_check_is_said_to_be_unknown(place, change):
     log = east_west()
     log[place] |= change

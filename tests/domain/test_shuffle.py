@@ -32,6 +32,12 @@ def test_each_seed_hashes_to_the_one_before_in_whatever_order_they_are_asked_for
     assert [shoe.seed(hand) for hand in range(hands + 1)] == chain
 
 
+@pytest.mark.parametrize("hand", [-1, 4, 40])
+def test_there_is_no_seed_outside_the_chain(hand):
+    with pytest.raises(ValueError, match="seeds 0 to 3"):
+        SecretShoe("ab" * 32, 3).seed(hand)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_east_wests_cut_board_and_draws_follow_from_the_published_seeds(seed):
     log = Sitting(hands=2, seed=seed).fill().finish().log()

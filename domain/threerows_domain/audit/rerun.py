@@ -99,7 +99,7 @@ class _Rerun:
             raise Refusal("bad_request", "A commitment is 64 lower-case hex digits.")
         if created.turn_seconds is not None and created.turn_seconds < 1:
             raise Refusal("bad_request", "A clock gives at least a second.")
-        return create(created, created.at, self._evidence, dict(self._following_bots()), created.rules_version)
+        return create(created, created.at, self._evidence, dict(self._following_bots()))
 
     def _following_bots(self) -> Iterator[tuple[Seat, Level]]:
         """The bots that a rematch seats as it is created."""

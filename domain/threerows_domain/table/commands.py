@@ -38,7 +38,7 @@ class Rematch(Command, frozen=True, kw_only=True, tag="rematch"):
     """Offer the same players a new table with the same settings."""
 
 
-PLAYER_COMMANDS = (Join, Leave, Resign, AddBot, Rematch)
+PLAYER_COMMANDS: tuple[type[Command], ...] = (Join, Leave, Resign, AddBot, Rematch)
 
 
 class TimeOut(Command, frozen=True, kw_only=True, tag="time_out"):

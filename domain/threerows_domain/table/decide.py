@@ -6,7 +6,6 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from threerows_domain.game import Game
-from threerows_domain.games import game_named, rules_for
 from threerows_domain.messages import Command, Move, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import Shoe
@@ -23,6 +22,7 @@ from threerows_domain.table.commands import (
     Resign,
     TimeOut,
 )
+from threerows_domain.table.dealing import rules_of
 from threerows_domain.table.decision import Decision, StandIn, first_legal
 from threerows_domain.table.events import MAX_HANDS, ClockExtended, RematchOffered, TableCreated
 from threerows_domain.table.state import Table, evolve
@@ -30,15 +30,9 @@ from threerows_domain.table.state import Table, evolve
 TIMEOUTS_TO_RESIGN = 3
 
 
-def create(
-    settings: TableCreated,
-    now: int,
-    shoe: Shoe,
-    bots: Mapping[Seat, Level] | None = None,
-    rules_version: int | None = None,
-) -> Decision:
-    """A table's first events, by default under the current rules. `bots` follow their players to a rematch."""
-    game = game_named(settings.game) if rules_version is None else rules_for(settings.game, rules_version)
+def create(settings: TableCreated, now: int, shoe: Shoe, bots: Mapping[Seat, Level] | None = None) -> Decision:
+    """A table's first events. `bots` are those that follow their players to a rematch."""
+    game = rules_of(settings)
     require_seats(game, settings.seats)
     if not 1 <= settings.hands <= MAX_HANDS:
         raise Refusal("bad_request", f"A table plays 1 to {MAX_HANDS} hands.")

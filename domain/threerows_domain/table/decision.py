@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from threerows_domain.cards import Cards
+from threerows_domain.game import LastHand
 from threerows_domain.messages import Event, Move, Seat
 from threerows_domain.shuffle import Shoe
+from threerows_domain.table.dealing import most_hands
 from threerows_domain.table.events import HandEnded, HandStarted, PlayerResigned, Reason, TableEnded
 from threerows_domain.table.state import Table, evolve
 from threerows_domain.table.view import View, view
@@ -39,10 +41,11 @@ class Decision:
         self.events.append(event)
         self.table = evolve(self.table, event)
 
-    def start_hand(self) -> None:
-        previous = self.table.play
-        self.record(HandStarted(hand=self.table.hand + 1))
-        for event in self.table.game.deal(len(self.table.seats), previous, self._shuffled):
+    def start_hand(self, *, extra: bool = False) -> None:
+        table = self.table
+        last = LastHand(table.play, table.result) if table.hand else None
+        self.record(HandStarted(hand=table.hand + 1, extra=extra))
+        for event in table.game.open_hand(table.settings.options, len(table.seats), last, self._shuffled):
             self.record(event)
 
     def move(self, seat: Seat, move: Move, *, auto: bool = False) -> None:
@@ -72,17 +75,26 @@ class Decision:
             else:
                 if table.to_act:
                     return
-                self._end_hand(table.game.score(table.settings.options, table.play))
-                if table.hand < table.settings.hands:
-                    self.start_hand()
-                else:
-                    self.end_table("completed")
+                self._settle()
 
     def end_table(self, reason: Reason) -> None:
         if self.table.status == "playing" and not self.table.hand_over:
             self._end_hand(None)
         winners = () if reason == "abandoned" else self._winners()
         self.record(TableEnded(reason=reason, scores=self.table.scores, winners=winners))
+
+    def _settle(self) -> None:
+        """Score the hand, then deal the next or end the match."""
+        table, game = self.table, self.table.game
+        seed_to_spare = table.hand + table.hands_left < most_hands(table.settings)
+        eligible = tuple(self._contenders()) if seed_to_spare else ()
+        result = game.limit_extra_hand(game.score(table.settings.options, table.play), eligible)
+        self._end_hand(result)
+        extra = seed_to_spare and game.earns_extra_hand(result)
+        if extra or table.hands_left:
+            self.start_hand(extra=extra)
+        else:
+            self.end_table("completed")
 
     def _end_hand(self, result: object) -> None:
         hand = self.table.hand

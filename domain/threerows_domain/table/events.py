@@ -56,9 +56,10 @@ class PlayerResigned(Event, frozen=True, kw_only=True, tag="player_resigned"):
 
 
 class HandStarted(Event, frozen=True, kw_only=True, tag="hand_started"):
-    """The deal follows."""
+    """The deal follows. An `extra` hand does not count toward the match's `hands`."""
 
     hand: int
+    extra: bool = False
 
 
 class HandEnded(Event, Generic[Play, Result], frozen=True, kw_only=True, tag="hand_ended"):
@@ -91,7 +92,7 @@ class RematchOffered(Event, frozen=True, kw_only=True, tag="rematch_offered"):
     table: str
 
 
-TABLE_EVENTS = (
+TABLE_EVENTS: tuple[type[Event], ...] = (
     TableCreated,
     PlayerJoined,
     PlayerLeft,

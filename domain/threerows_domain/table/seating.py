@@ -60,7 +60,9 @@ def _sit(decision: Decision, joined: PlayerJoined) -> None:
 
 def _free_seat(table: Table, wanted: Seat | None, player: str | None) -> Seat:
     if wanted is not None and not 0 <= wanted < len(table.seats):
-        raise Refusal("bad_request", f"This table has {len(table.seats)} seats, so `seat` is 0 to {len(table.seats) - 1}.")
+        raise Refusal(
+            "bad_request", f"This table has {len(table.seats)} seats, so `seat` is 0 to {len(table.seats) - 1}."
+        )
     if table.hand:
         raise Refusal("table_full", "This table has already started.")
     if table.status == "ended":

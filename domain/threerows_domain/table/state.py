@@ -64,6 +64,8 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
     winners: tuple[Seat, ...] | None = None
     rematch: str | None = None
     rematch_seats: tuple[Seat, ...] = ()
+    extra_hands: int = 0
+    """How many of the hands dealt did not count toward the match's length."""
 
     @property
     def id(self) -> str:
@@ -77,9 +79,21 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
         return game if game.version == settings.rules_version else rules_for(settings.game, settings.rules_version)
 
     @property
-    def deadline(self) -> int | None:
+    def hands_left(self) -> int:
+        """The counted hands that are yet to be dealt."""
+        return self.settings.hands - self.hand + self.extra_hands
+
+    @property
+    def time_allowed(self) -> int:
+        """Milliseconds on the clock for the decision at hand; 0 without a clock or anyone to act."""
         seconds = self.settings.turn_seconds
-        return max(self.asked_at + 1000 * seconds, self.extended_to) if seconds and self.to_act else None
+        return 1000 * seconds * self.game.clock_multiple(self.play) if seconds and self.to_act else 0
+
+    @property
+    def deadline(self) -> int | None:
+        if not (self.settings.turn_seconds and self.to_act):
+            return None
+        return max(self.asked_at + self.time_allowed, self.extended_to)
 
     @property
     def rated(self) -> bool:
@@ -146,7 +160,13 @@ def _changes(table: Table, event: Event) -> dict[str, Any]:
         case PlayerResigned(seat=seat):
             return {"seats": with_item(table.seats, seat, replace(table.occupant(seat), resigned=True))}
         case HandStarted(hand=hand):
-            return {"status": "playing", "hand": hand, "hand_over": False, "play": table.game.undealt(len(table.seats))}
+            return {
+                "status": "playing",
+                "hand": hand,
+                "hand_over": False,
+                "play": table.game.undealt(len(table.seats)),
+                "extra_hands": table.extra_hands + event.extra,
+            }
         case HandEnded(result=result):
             points = result.points if result else (0,) * len(table.seats)
             scores = tuple(map(sum, zip(table.scores, points, strict=True)))

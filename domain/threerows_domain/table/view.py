@@ -9,7 +9,14 @@ from threerows_domain.table.events import Reason
 from threerows_domain.table.state import Occupant, Status, Table
 
 
-class Summary(Struct, Generic[Options], frozen=True, gc=False):
+class LaterFields(Struct, frozen=True, kw_only=True, gc=False):
+    """Fields of every summary and view that are given by name, so that the others keep their positions."""
+
+    hands_left: int = 0
+    """The counted hands that are yet to be dealt. `hand` counts extra ones too, so it can pass `hands`."""
+
+
+class Summary(LaterFields, Generic[Options], frozen=True, gc=False):
     """A view without `play`, `legal` and `result`, as lists give it. `seat` is the viewer's own."""
 
     table: str
@@ -77,9 +84,10 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
         play,
         legal,
         table.result,
+        hands_left=table.hands_left,
     )
 
 
 def summary(table: Table, seat: Seat | None) -> Summary:
     whole = view(table, seat, past=True)
-    return Summary(*(getattr(whole, field) for field in Summary.__struct_fields__))
+    return Summary(**{field: getattr(whole, field) for field in Summary.__struct_fields__})

@@ -210,6 +210,7 @@ export type ChinesePokerSummary = {
   private: boolean;
   rated: boolean;
   rematch: string | null;
+  hands_left: number;
 };
 
 /** A table's settings, and the commitment that fixes its cards. `invited` keeps a rematch for its players. */
@@ -230,6 +231,7 @@ export type ChinesePokerTableCreated = {
   bot_pace: "human" | "instant";
   quick_match: boolean;
   invited: string[] | null;
+  rules_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -257,6 +259,7 @@ export type ChinesePokerView = {
   play: ChinesePokerPlay | null;
   legal: ChinesePokerMove[];
   result: ChinesePokerResult | null;
+  hands_left: number;
 };
 
 /** What a client sends on the socket. */
@@ -408,6 +411,7 @@ export type EastWestSummary = {
   private: boolean;
   rated: boolean;
   rematch: string | null;
+  hands_left: number;
 };
 
 /** A table's settings, and the commitment that fixes its cards. `invited` keeps a rematch for its players. */
@@ -428,6 +432,7 @@ export type EastWestTableCreated = {
   bot_pace: "human" | "instant";
   quick_match: boolean;
   invited: string[] | null;
+  rules_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -455,6 +460,7 @@ export type EastWestView = {
   play: EastWestPlay | null;
   legal: EastWestMove[];
   result: EastWestResult | null;
+  hands_left: number;
 };
 
 /** A frame was refused. With `retry`, sending the same command again is safe and may work. */
@@ -500,12 +506,13 @@ export type HandSet = {
   setting: Setting | null;
 };
 
-/** The deal follows. */
+/** The deal follows. An `extra` hand does not count toward the match's `hands`. */
 export type HandStarted = {
   type: "hand_started";
   seq: number;
   at: number;
   hand: number;
+  extra: boolean;
 };
 
 /** The first frame. No `token` makes a spectator; `after` and `mark` say where you left off. */
