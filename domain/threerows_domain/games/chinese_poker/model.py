@@ -87,7 +87,7 @@ class Setting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class CardsDealt(Event, frozen=True, kw_only=True, tag="cards_dealt"):
-    """A seat's thirteen cards, hidden from everyone else."""
+    """Cards dealt to a seat, hidden from everyone else."""
 
     seat: Seat
     cards: Cards | None

@@ -29,6 +29,8 @@ from threerows_domain.tuples import only, with_item
 
 
 class ChinesePoker(Game[ChinesePokerOptions, ChinesePokerPlay, ChinesePokerResult]):
+    """The closed game: thirteen cards each, set at once and in secret."""
+
     id = "chinese-poker"
     name = "Chinese Poker"
     seats = (2, 3, 4)

@@ -38,7 +38,7 @@ def settle(options: ChinesePokerOptions, settings: Sequence[Setting]) -> Chinese
         items = [*_without_rows(pair, shown, options), *_for_rows(pair, rows, shown, options)]
         if options.home_run and any(rows_won.count(seat) == 9 for seat in pair):
             items.append(Item("home_run", "Home run", sum(item.points for item in items)))
-        pairing = _pairing(pair, rows, items)
+        pairing = pairing_of(pair, rows, items)
         points[pair[0]] += pairing.points
         points[pair[1]] -= pairing.points
         pairings.append(pairing)
@@ -98,7 +98,7 @@ def _for_rows(pair: Pair, winners: Winners, shown: Sequence[ShownSeat], options:
                 yield Item("royalty", f"{hand.label} in the {row}", sign[winner] * royalty)
 
 
-def _pairing(pair: Pair, winners: Winners, items: Sequence[Item]) -> Pairing:
+def pairing_of(pair: Pair, winners: Winners, items: Sequence[Item]) -> Pairing:
     front, middle, back = winners
     bonus = sum(item.points for item in items if item.kind not in ("row", "royalty"))
     royalties = sum(item.points for item in items if item.kind == "royalty")
