@@ -1,4 +1,4 @@
-"""Write the Chinese Poker book by repeated best response: `python scripts/tabulate_chinese_poker.py`.
+"""Write the Chinese Poker book by repeated best response: `python -m scripts.tabulate_chinese_poker`.
 
 Every hand starts with its strongest back. Each round, a shrinking share of the hands is set again, as well as it can
 be against the book so far. Setting them all every time would go round in circles.
@@ -12,18 +12,9 @@ import numpy as np
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games.chinese_poker.model import ChinesePokerOptions
 from threerows_domain.games.chinese_poker.naturals import best_natural
-from threerows_engine.arrays import Floats, Ints
+from threerows_engine.arrays import Ints
 from threerows_engine.chinese_poker.arrangements import contenders, split_strengths
-from threerows_engine.chinese_poker.book import (
-    BEGINNERS,
-    BOOK_FILE,
-    LEAN_UNIT,
-    NATURALS,
-    STYLES,
-    as_bits,
-    book_hands,
-    possible,
-)
+from threerows_engine.chinese_poker.book import BOOK_FILE, NATURALS, STYLES, book_hands
 from threerows_engine.chinese_poker.payoffs import payoffs, row_worth
 
 HANDS = 65_536
@@ -36,8 +27,6 @@ PILOT = 512
 """So many hands go first, with every contender, to learn which contenders the rest need not try."""
 SLACK = 0.4
 """How many points, before bonuses, a split may lie behind the best and still be tried."""
-
-LEAN_ROUNDS = 100
 
 Choices = list[tuple[Ints, Ints]]
 
@@ -59,40 +48,6 @@ def settle(choices: Choices, style: ChinesePokerOptions) -> Ints:
     return np.array([splits[pick] for (splits, _), pick in zip(choices, picks, strict=True)], np.uint16)
 
 
-def lean(dealt: Ints, book: Ints) -> dict[str, Ints]:
-    """The beginners' splits, and what hunters do: they and we answer each other until neither gains by a change."""
-    style, cards = STYLES[0], as_bits(dealt)
-    choices = [contenders(hand, style) for hand in dealt]
-    back_first = np.array([splits[np.lexsort(rows)[-1]] for splits, rows in choices], np.uint16)
-    beginners = split_strengths(dealt, back_first, style)
-    tried, counts = np.hstack([rows for _, rows in choices]), np.array([len(splits) for splits, _ in choices])
-    starts = counts.cumsum() - counts
-
-    def totals(worth: Floats, strengths: Ints) -> Floats:
-        return worth[0].take(strengths[0]) + worth[1].take(strengths[1]) + worth[2].take(strengths[2])
-
-    def worth_against(strengths: Ints) -> Floats:
-        return row_worth(strengths, np.ones(len(dealt), int), style) / len(dealt)
-
-    def knowing_own_cards(hand: Ints, rows: Ints) -> list[Floats]:
-        held, ways = possible(cards, hand)
-        worths = (row_worth(theirs.take(held, axis=1), ways, style) for theirs in (book, beginners))
-        return [totals(worth, rows) / max(1, ways.sum()) for worth in worths]
-
-    def best(values: Floats) -> Ints:
-        found = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), counts))
-        return tried[:, found[np.searchsorted(found, starts)]]
-
-    known = [knowing_own_cards(hand, rows) for hand, (_, rows) in zip(dealt, choices, strict=True)]
-    (from_book, from_beginners), neutral = np.hstack(known), worth_against(book)
-    hunters = np.zeros_like(neutral)
-    for done in range(LEAN_ROUNDS):
-        ours = best(BEGINNERS * from_beginners + (1 - BEGINNERS) * (from_book + totals(hunters, tried)))
-        theirs = best(from_book + totals(worth_against(ours) - neutral, tried))
-        hunters += (worth_against(theirs) - neutral - hunters) * 2 / (done + 4)
-    return {"beginners": back_first, "hunters": np.round(hunters * LEAN_UNIT).astype(np.int16)}
-
-
 def tabulate(hands: int, output: Path) -> None:
     dealt = book_hands(hands)
     pilot = [contenders(hand, ChinesePokerOptions()) for hand in dealt[:PILOT]]
@@ -103,8 +58,7 @@ def tabulate(hands: int, output: Path) -> None:
         choices[style.royalties] = [contenders(hand, style, worth, int(SLACK * len(pilot))) for hand in dealt]
     naturals = [NATURALS.index(best_natural(tuple(FULL_DECK[card] for card in hand))) for hand in dealt]
     splits = np.stack([settle(choices[style.royalties], style) for style in STYLES], axis=1)
-    leaning = lean(dealt, split_strengths(dealt, splits[:, 0], STYLES[0]))
-    np.savez_compressed(output, allow_pickle=False, splits=splits, naturals=np.array(naturals, np.uint8), **leaning)
+    np.savez_compressed(output, allow_pickle=False, splits=splits, naturals=np.array(naturals, np.uint8))
     print(f"{hands:,} hands, set {len(STYLES)} ways: {output.stat().st_size:,} bytes")
 
 

@@ -1,4 +1,4 @@
-"""Teach the East-West network by self-play: `python scripts/train_east_west.py`.
+"""Teach the East-West network by self-play: `python -m scripts.train_east_west`.
 
 Temporal-difference learning: each position is moved towards what the network thought of the positions that followed.
 """
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.adam import Adam
 from threerows_domain.games.east_west.model import ROWS, EastWestOptions
 from threerows_domain.games.east_west.rules import PLACEMENTS, EastWest
 from threerows_domain.hands import Ranking
@@ -105,39 +106,23 @@ def gradients(weights: Weights, inputs: Floats, targets: Floats) -> tuple[Weight
     return slopes, float(np.mean(errors**2))
 
 
-class Adam:
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
-        self.means = [np.zeros_like(layer) for layer in weights]
-        self.squares = [np.zeros_like(layer) for layer in weights]
-        self.steps = 0
-
-    def step(self, slopes: Weights, rate: float) -> None:
-        self.steps += 1
-        rate *= (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        for layer, slope, mean, square in zip(self.weights, slopes, self.means, self.squares, strict=True):
-            slope += 1e-12  # keeps an idle unit's averages out of the slow subnormal range
-            mean += 0.1 * (slope - mean)
-            square += 0.001 * (slope * slope - square)
-            layer -= rate * mean / (np.sqrt(square) + 1e-8)
-
-
 def train(hands: int, seed: int, output: Path) -> None:
     random = np.random.default_rng(seed)
-    adam = Adam(untrained(random))
+    weights = untrained(random)
+    adam = Adam(weights)
     rounds = max(1, hands // HANDS_PER_ROUND)
     errors = []
     for done in range(1, rounds + 1):
-        played = [self_play(adam.weights, random) for _ in range(HANDS_PER_ROUND // HANDS_AT_ONCE)]
+        played = [self_play(weights, random) for _ in range(HANDS_PER_ROUND // HANDS_AT_ONCE)]
         inputs, targets = map(np.concatenate, zip(*played, strict=True))
         for batch in random.permutation(len(targets)).reshape(-1, BATCH):
-            slopes, error = gradients(adam.weights, inputs[batch].transpose(1, 2, 0).copy(), targets[batch])
+            slopes, error = gradients(weights, inputs[batch].transpose(1, 2, 0).copy(), targets[batch])
             adam.step(slopes, LEARNING_RATE * (1 - (done - 1) / max(rounds, DECAY_ROUNDS)))
             errors.append(error)
         if done % 50 == 0 or done == rounds:
             print(f"{done * HANDS_PER_ROUND:>9,} hands: mean squared error {np.mean(errors):.5f}", flush=True)
             errors.clear()
-            np.savez(output, **{name: layer.astype(np.float16) for name, layer in adam.weights._asdict().items()})
+            np.savez(output, **{name: layer.astype(np.float16) for name, layer in weights._asdict().items()})
 
 
 if __name__ == "__main__":

@@ -14,9 +14,9 @@ from threerows_domain.table.view import View
 from threerows_engine.bots import choose
 from threerows_engine.chinese_poker.arrangements import numbered, scale_for
 from threerows_engine.chinese_poker.book import Book, as_bits
+from threerows_engine.chinese_poker.expected_value import ExpectedValue
 from threerows_engine.chinese_poker.moves import move_for
 from threerows_engine.chinese_poker.player import choose_setting
-from threerows_engine.chinese_poker.prospects import Prospects
 from threerows_engine.east_west.positions import CARD_BITS, FULL, choices, live_cards, points, strengths
 from threerows_engine.quick import quick_move
 
@@ -73,7 +73,7 @@ def best_response(hands: int, seed: int) -> Player:
     )
 
     def respond(view: View, seed: int) -> Move:
-        values = Prospects(view.play.cards[view.seat], options, 2, seen).candidates()
+        values = ExpectedValue(view.play.cards[view.seat], options, 2, seen).candidates()
         return move_for(max(values, key=values.__getitem__), view.hand)
 
     return respond

@@ -4,16 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from threerows_domain.analysis import MoveAnalysis
-from threerows_domain.games import GAMES
-from threerows_domain.games.chinese_poker.model import ChinesePokerPlay, HandSet
-from threerows_domain.games.east_west.model import CardPlaced, EastWestPlay, Place
-from threerows_domain.messages import Event
+from threerows_domain.games import GAMES, load_part
+from threerows_domain.messages import Event, Moved
 from threerows_domain.table.events import HandEnded, TableCreated
-from threerows_engine.chinese_poker.moves import move_for
-from threerows_engine.chinese_poker.prospects import Prospects
-from threerows_engine.east_west.player import weigh
-
-_DIGITS = 6
+from threerows_engine.parts import Analysis
 
 
 def analyse(
@@ -22,20 +16,21 @@ def analyse(
     """One entry for each move in `events`: one hand's, up to its `hand_ended`, as a spectator sees them.
 
     `progress` is told how many moves are done, and out of how many. A move as good as any is its own `best`.
+    A game that registers no analysis gets no entries.
     """
     endings = [event for event in events if isinstance(event, HandEnded)]
     if len(endings) != 1:
         raise ValueError(f"An analysis needs the events of one ended hand, not of {len(endings)}.")
     game, ended = GAMES[created.game], endings[0]
-    total = sum(isinstance(event, CardPlaced | HandSet) for event in events)
+    analyse_move: Analysis | None = load_part(created.game, "analysis")
+    if analyse_move is None:
+        return ()
+    total = sum(isinstance(event, Moved) for event in events)
     play = game.undealt(created.seats)
     moves: list[MoveAnalysis] = []
     for event in events:
-        if isinstance(event, CardPlaced | HandSet):
-            if isinstance(event, CardPlaced):
-                moves.append(_placement(created, play, event, ended.hand))
-            else:
-                moves.append(_setting(created, ended.shown, event, ended.hand))
+        if isinstance(event, Moved):
+            moves.append(analyse_move(created, play, event, ended))
             if progress:
                 progress(len(moves), total)
         if isinstance(event, game.events):
@@ -44,7 +39,7 @@ def analyse(
 
 
 class Share(NamedTuple):
-    """A seat's points from a hand of East-West, as `luck + skill`."""
+    """A seat's points from a hand in which two seats take turns, as `luck + skill`."""
 
     luck: float
     """What the deal and the draws did."""
@@ -60,28 +55,3 @@ def luck_and_skill(moves: Sequence[MoveAnalysis]) -> tuple[Share, Share]:
     points = moves[-1].value * (-1) ** moves[-1].seat if moves else 0.0
     luck = points - (east - west)
     return Share(luck, east - west, west), Share(0.0 - luck, west - east, east)
-
-
-def _placement(created: TableCreated, play: EastWestPlay, event: CardPlaced, hand: int) -> MoveAnalysis:
-    weighed = weigh(play, event.seat, GAMES[created.game].ranking(created.options))
-    values = {row: _rounded(value) for row, value in weighed.values.items()}
-    row = max((event.row, *values), key=values.__getitem__)
-    best = Place(hand=hand, card=event.card, row=row)
-    return MoveAnalysis(event.seq, event.seat, values[event.row], best, values[row], weighed.exact)
-
-
-def _setting(created: TableCreated, shown: ChinesePokerPlay, event: HandSet, hand: int) -> MoveAnalysis:
-    cards, played = shown.cards[event.seat], shown.settings[event.seat]
-    if cards is None or played is None:
-        raise ValueError(f"The hand's end does not show what seat {event.seat} did.")
-    prospects = Prospects(cards, created.options, created.seats)
-    values = {
-        each: _rounded(value) for each, value in ({played: prospects.value(played)} | prospects.candidates()).items()
-    }
-    best = max(values, key=values.__getitem__)
-    return MoveAnalysis(event.seq, event.seat, values[played], move_for(best, hand), values[best], exact=False)
-
-
-def _rounded(value: float) -> float:
-    """Short on the wire, free of the last bits' noise, and never minus zero."""
-    return round(value, _DIGITS) + 0.0

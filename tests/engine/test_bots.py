@@ -12,8 +12,11 @@ from benchmarks.arena.match import match
 from benchmarks.arena.rivals import at_random, bot, stand_in
 from benchmarks.arena.tables import Hand
 from threerows_domain.cards import FULL_DECK
+from threerows_domain.games import GAMES, REGISTRY
+from threerows_domain.games.registry import Registration
 from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table.view import view
+from threerows_engine.analysis import analyse
 from threerows_engine.bots import choose
 from threerows_engine.quick import quick_move
 
@@ -109,9 +112,26 @@ def test_a_view_with_no_move_is_refused(player, seat):
         player(view(hand.table, seat), 0)
 
 
-def test_the_quick_move_does_not_load_numpy():
-    code = "import sys, threerows_engine.quick; sys.exit('numpy' in sys.modules)"
+def test_no_stand_in_loads_numpy():
+    code = """
+import sys
+from benchmarks.arena.tables import Hand
+from threerows_domain.games import GAMES
+from threerows_engine.quick import quick_move
+for game in GAMES:
+    Hand(game, 1).play([lambda view, seed: quick_move(view)] * 2)
+sys.exit("numpy" in sys.modules)
+"""
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_game_that_registers_only_its_rules_is_played_by_its_first_legal_move(monkeypatch):
+    monkeypatch.setitem(REGISTRY, "east-west", Registration(GAMES["east-west"]))
+    hand = Hand("east-west", 1)
+    while hand.table.to_act:
+        assert choose(hand.turn(), "strong", 1) == quick_move(hand.turn()) == hand.turn().legal[0]
+        hand.step([at_random] * 2)
+    assert analyse(hand.events[0], hand.events[1:]) == ()
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,10 @@ from threerows_domain.games.chinese_poker.scoring import settle
 from threerows_domain.hands import rank
 from threerows_engine.chinese_poker.arrangements import SPLITS, contenders, numbered, scale_for, setting_of
 from threerows_engine.chinese_poker.book import NATURALS, STYLES, book_for, book_hands, possible
-from threerows_engine.chinese_poker.instinct import obvious_settings
+from threerows_engine.chinese_poker.expected_value import ExpectedValue
+from threerows_engine.chinese_poker.heuristic import obvious_settings
 from threerows_engine.chinese_poker.payoffs import payoffs, row_worth
 from threerows_engine.chinese_poker.player import choose_setting
-from threerows_engine.chinese_poker.prospects import Prospects
 
 RUBBISH = "2c 3d 4h 5s 7c 8d 9h Ts Qc Kd 2h 3s 7d"
 MONSTER = "As Ah Ad Ac Ks Kh Kd Kc Qs Qh Qd 3c 2d"
@@ -81,9 +81,9 @@ def test_payoffs_are_the_showdowns(options):
 def test_adding_up_rows_finds_the_best_of_all_contenders(royalties):
     options = Options(royalties=royalties)
     for hand in map(cards, AWKWARD):
-        prospects, numbers = Prospects(hand, options, 2), numbered(hand)
-        values = [prospects.value(setting_of(numbers, split, options)) for split in contenders(numbers, options)[0]]
-        assert max(prospects.candidates().values()) == pytest.approx(max(values))
+        expected, numbers = ExpectedValue(hand, options, 2), numbered(hand)
+        values = [expected.value(setting_of(numbers, split, options)) for split in contenders(numbers, options)[0]]
+        assert max(expected.candidates().values()) == pytest.approx(max(values))
 
 
 def test_the_opponent_cannot_hold_our_cards():
@@ -99,7 +99,7 @@ def test_a_hand_from_the_book_expects_about_nothing(options):
     random = Random(1)
     decks = [random.sample(FULL_DECK, 52) for _ in range(12)]
     hands = [tuple(deck[start : start + 13]) for deck in decks for start in range(0, 52, 13)]
-    values = np.reshape([max(Prospects(hand, options, 4).candidates().values()) for hand in hands], (-1, 4)).mean(1)
+    values = np.reshape([max(ExpectedValue(hand, options, 4).candidates().values()) for hand in hands], (-1, 4)).mean(1)
     assert abs(values.mean()) < 3 * values.std() / len(values) ** 0.5
 
 
@@ -142,7 +142,7 @@ def test_the_wheel_goes_behind_another_straight_where_it_ranks_second():
 
 def test_a_home_run_doubles_a_sure_sweep_at_four_seats_only():
     def value(seats, **options):
-        return max(Prospects(cards(MONSTER), Options(**options), seats).candidates().values())
+        return max(ExpectedValue(cards(MONSTER), Options(**options), seats).candidates().values())
 
     assert value(4, home_run=True) == pytest.approx(2 * value(4), rel=0.03)
     assert value(3, home_run=True) == pytest.approx(value(3))
@@ -151,7 +151,7 @@ def test_a_home_run_doubles_a_sure_sweep_at_four_seats_only():
 def test_a_foul_loses_all_three_rows_to_everyone():
     hand = cards(MONSTER)
     foul = Setting(hand[:3], hand[8:], hand[3:8])
-    assert Prospects(hand, Options(fouls="penalize", scoring="1-6"), 3).value(foul) == pytest.approx(-12)
+    assert ExpectedValue(hand, Options(fouls="penalize", scoring="1-6"), 3).value(foul) == pytest.approx(-12)
 
 
 def test_the_obvious_settings_use_every_card_and_never_foul():
@@ -176,5 +176,5 @@ def test_the_shipped_book_belongs_to_the_hands_that_this_machine_deals():
 def test_the_script_writes_a_book_of_contenders(tmp_path):
     tabulate(8, tmp_path / "book.npz")
     stored = np.load(tmp_path / "book.npz")
-    for hand, splits, beginner in zip(book_hands(8), stored["splits"], stored["beginners"], strict=True):
-        assert {*splits, beginner} <= set(contenders(hand, Options())[0])
+    for hand, splits in zip(book_hands(8), stored["splits"], strict=True):
+        assert set(splits) <= set(contenders(hand, Options())[0])

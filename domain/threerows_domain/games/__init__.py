@@ -64,9 +64,15 @@ def read_options(game: Game[Options], options: dict[str, object] | None) -> Opti
 register(
     Registration(
         EastWest(),
+        stand_in="threerows_engine.east_west.heuristic:stand_in",
+        bots="threerows_engine.east_west.player:BOTS",
+        analysis="threerows_engine.east_west.analysis:analyse_move",
     ),
     Registration(
         ChinesePoker(),
+        stand_in="threerows_engine.chinese_poker.heuristic:stand_in",
+        bots="threerows_engine.chinese_poker.player:BOTS",
+        analysis="threerows_engine.chinese_poker.analysis:analyse_move",
     ),
 )
 

@@ -1,7 +1,6 @@
 """The book: how good players set a fixed list of hands. `scripts/tabulate_chinese_poker.py` produces it.
 
-The hands follow from a hash, so the file holds only each one's natural, its split for each way of scoring, and the
-split that a beginner would make.
+The hands follow from a hash, so the file holds only each one's natural and its split for each way of scoring.
 """
 
 from functools import cache, lru_cache
@@ -32,13 +31,6 @@ STYLES = [
 """The house rules that change how a hand is best set by enough to deserve their own column."""
 
 NATURALS = [None, *PRICES]
-BEGINNERS = 0.41
-"""The share of opponents that the lean expects to play back-first. More wins more from them, and loses to experts.
-
-After a change, make the book again.
-"""
-LEAN_UNIT = 4096
-"""The file keeps the hunters' difference in whole numbers, so many to a point."""
 
 _SUIT_ORDERS = np.array(list(permutations(range(4))))
 _PANEL = 1024
@@ -56,15 +48,6 @@ class Book(NamedTuple):
     surrenders: Flags
     sweeps: Floats
     """The chance of winning all three rows from another opponent; 0 where there are no home runs."""
-
-
-class Lean(NamedTuple):
-    """A field of beginners, who put their best cards at the back, and hunters, who make the best response to us."""
-
-    beginners: Ints
-    """The strengths by (row, hand) when the book's hands are set back-first."""
-    hunters: Floats
-    """By (row, strength): how many more points it wins from a hunter than from the book."""
 
 
 def book_hands(count: int) -> Ints:
@@ -105,18 +88,6 @@ def book_for(options: ChinesePokerOptions) -> Book:
             stays = (~surrenders & (naturals == 0))[: len(lead)]
             sweeps = (lead[stays] == -3).sum(axis=0, dtype=np.int16) / len(lead)
     return Book(as_bits(hands), strengths, naturals, surrenders, sweeps)
-
-
-@lru_cache(maxsize=16)
-def lean_for(options: ChinesePokerOptions) -> Lean | None:
-    """Whom to expect, so as to take more from beginners while giving an expert next to nothing.
-
-    It is worked out for plain scoring only.
-    """
-    if options.scoring != "per-row" or options.royalties != "none" or options.surrender or options.home_run:
-        return None
-    with np.load(BOOK_FILE) as stored:
-        return Lean(split_strengths(_shipped()[0], stored["beginners"], options), stored["hunters"] / LEAN_UNIT)
 
 
 def _surrenders(strengths: Ints, merit: Ints, options: ChinesePokerOptions) -> Flags:

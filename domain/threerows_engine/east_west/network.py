@@ -20,6 +20,8 @@ _BATCH = 512  # larger batches fall out of the processor's cache
 
 
 class Weights(NamedTuple):
+    """The network's layers."""
+
     first: Floats
     first_bias: Floats
     second: Floats

@@ -4,15 +4,23 @@ from collections import Counter
 from functools import cache
 
 from threerows_domain.cards import SHORT_DECK, Cards, rank_of
-from threerows_domain.games.east_west.model import ROW_ROOM, EastWestPlay
+from threerows_domain.games import GAMES
+from threerows_domain.games.east_west.model import ROW_ROOM, EastWestPlay, Place
 from threerows_domain.hands import Ranking, rank
 from threerows_domain.messages import Seat
+from threerows_domain.table.view import View
 
 _FULL = ROW_ROOM + 1
 _RANKS = 8
 
 # Categories on the scale of `Rank.strength`, by how many cards there are of each rank.
 _CATEGORY_BY_SHAPE = {(1, 1, 1, 1, 1): 0, (2, 1, 1, 1): 1, (2, 2, 1): 2, (3, 1, 1): 3, (3, 2): 6, (4, 1): 7}
+
+
+def stand_in(view: View, seat: Seat) -> Place:
+    assert view.play is not None
+    rows = gains(view.play, seat, GAMES[view.game].ranking(view.options))
+    return Place(hand=view.hand, card=view.play.drawn, row=max(rows, key=rows.__getitem__))
 
 
 def gains(play: EastWestPlay, seat: Seat, ranking: Ranking) -> dict[int, float]:

@@ -6,8 +6,11 @@ from itertools import combinations, groupby, product
 
 from threerows_domain.cards import ACE, RANKS, SUITS, Cards, rank_of
 from threerows_domain.games.chinese_poker.arranging import plain_setting, ranking_for
-from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, Setting
+from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, Declare, Setting
 from threerows_domain.hands import rank
+from threerows_domain.messages import Move, Seat
+from threerows_domain.table.view import View
+from threerows_engine.chinese_poker.moves import move_for
 
 # Roughly how often a row wins, at points along the scale of `Rank.strength`: the category, then the top rank.
 _FRONT = {0x000000: 0.0, 0x0D0000: 0.12, 0x0E0000: 0.22, 0x0F0000: 0.5, 0x120000: 0.5, 0x1F0000: 0.99, 0xA00000: 1.0}
@@ -16,6 +19,15 @@ _BACK = {0x230000: 0.02, 0x450000: 0.16, 0x4F0000: 0.34, 0x590000: 0.34, 0x5F000
 _CURVES = [sorted(({0: 0.0, 0xA00000: 1.0} | points).items()) for points in (_FRONT, _MIDDLE, _BACK)]
 
 _RUNS = [(RANKS[-1] + RANKS)[low : low + 5][::-1] for low in range(ACE - 4)]
+
+
+def stand_in(view: View, seat: Seat) -> Move:
+    """It declares a natural, and never fouls or surrenders."""
+    assert view.play is not None
+    if Declare(hand=view.hand) in view.legal:
+        return Declare(hand=view.hand)
+    settings = obvious_settings(view.play.cards[seat], view.options)
+    return move_for(max(settings, key=settings.__getitem__), view.hand)
 
 
 def obvious_settings(cards: Cards, options: ChinesePokerOptions) -> dict[Setting, float]:

@@ -8,13 +8,13 @@ from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, Sett
 from threerows_domain.games.chinese_poker.naturals import PRICES, best_natural
 from threerows_engine.arrays import Floats, Ints
 from threerows_engine.chinese_poker.arrangements import FOUL, contenders, numbered, scale_for, setting_of
-from threerows_engine.chinese_poker.book import BEGINNERS, NATURALS, Book, Lean, book_for, possible
+from threerows_engine.chinese_poker.book import NATURALS, Book, book_for, possible
 from threerows_engine.chinese_poker.payoffs import payoffs, row_worth
 
 _PRICES = np.array([0, *PRICES.values()])
 
 
-class Prospects:
+class ExpectedValue:
     """Expected points from all the other seats together, each holding one of the book's hands."""
 
     def __init__(self, cards: Cards, options: ChinesePokerOptions, seats: int, book: Book | None = None) -> None:
@@ -25,18 +25,14 @@ class Prospects:
         stays = (naturals == 0) & ~book.surrenders[hands]
         self._declares = np.bincount(naturals, chances, len(_PRICES))
         self._surrenders = float(chances @ book.surrenders[hands])
-        self._hands, self._ways, self._chances = hands, ways * stays, chances * stays
+        self._ways, self._chances = ways * stays, chances * stays
         self._strengths, self._sweeps = book.strengths.take(hands, axis=1), book.sweeps[hands]
 
-    def candidates(self, lean: Lean | None = None) -> dict[Setting, float]:
-        """Every setting that could be the best, with its value. A `lean` sways the choice but not the values."""
+    def candidates(self) -> dict[Setting, float]:
+        """Every setting that could be the best, with its value."""
         # With no bonus the rows simply add up, which finds the best split without playing out the others.
         adds_up = self._options.scoring == "per-row" and not self._options.home_run
         worth = row_worth(self._strengths, self._ways, self._options) if adds_up else None
-        if worth is not None and lean is not None:
-            beginners = row_worth(lean.beginners.take(self._hands, axis=1), self._ways, self._options)
-            hunters = worth + lean.hunters * self._ways.sum()
-            worth = (BEGINNERS * beginners + (1 - BEGINNERS) * hunters).astype(worth.dtype)
         splits, strengths = contenders(self._hand, self._options, worth)
         settings = (setting_of(self._hand, split, self._options) for split in splits)
         values = dict(zip(settings, self._arranged(strengths).tolist(), strict=True))

@@ -1,0 +1,37 @@
+"""What a game's entry in the registry names, for the engine to call."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any, NamedTuple
+
+from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.messages import Move, Seat
+from threerows_domain.table.commands import Level
+from threerows_domain.table.events import HandEnded, TableCreated
+from threerows_domain.table.view import View
+
+StandIn = Callable[[View, Seat], Move]
+"""A move at once for the viewer. It runs on the server's event loop, so its module must not load NumPy."""
+
+Analysis = Callable[[TableCreated, Any, Any, HandEnded], MoveAnalysis]
+"""Values a move, given the table, the play before it and its `Moved` event as a spectator saw them, and the end."""
+
+
+class Bots(NamedTuple):
+    """A game's bots, at every level."""
+
+    choose: Callable[[View, Seat, Level, Random], Move]
+    warm_up: Callable[[], object]
+    """Builds the tables for the default rules."""
+
+
+def seat_to_act(view: View) -> Seat:
+    """The check that every way of choosing a move starts with."""
+    if view.seat is None or not view.legal:
+        raise ValueError("This view offers no move: it must be that of a seat whose turn it is.")
+    return view.seat
+
+
+def rounded(value: float) -> float:
+    """For an analysis: short on the wire, free of the last bits' noise, and never minus zero."""
+    return round(float(value), 6) + 0.0
