@@ -1,33 +1,84 @@
 """`threerows verify`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import click
+from rich.console import Console
 
-from threerows_cli.terminal.logs import load
-from threerows_cli.terminal.text import counted, open_console, plain, signed
-from threerows_domain.audit import Audit, audit
+from threerows_cli.terminal.links import server_option
+from threerows_cli.terminal.logs import Log, load_each
+from threerows_cli.terminal.text import Failure, counted, open_console, plain, signed
+from threerows_domain.audit import Audit, Fault, audit
 from threerows_domain.games import GAMES
 from threerows_domain.table.state import fold
 
 
-@click.command(short_help="Check a table's log: the deals, the moves and the scores.")
-@click.argument("source")
-def verify(source: str) -> None:
+@click.command(short_help="Check tables' logs: the deals, the moves and the scores.")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@server_option
+def verify(sources: tuple[str, ...], server: str) -> None:
     """Check that a log's deals follow from its seeds, and that its moves and scores follow the rules.
 
-    SOURCE is a log file, - for standard input, or a table's link. A file needs no server. The exit status is 0, or 1
-    with the first seq that is wrong. A log cannot prove who chose a move.
+    SOURCE is a file of one log or many, - for standard input, a table's link, or its id at --server. A file needs no
+    server. The exit status is 0, or 1 with the first seq that is wrong. A log cannot prove who chose a move.
     """
-    log = load(source)
-    found = audit(log.entries)
+    logs = _logs(sources, server)
+    first = list(islice(logs, 2))
     console = open_console()
-    if found.fault:
-        verdict = "CANNOT CHECK" if found.fault.unknown else "WRONG at"
-        console.print(f"{verdict} {plain(log.explain(found.fault))}", style="bold red", soft_wrap=True)
+    if not (_verify_one(console, first[0][1]) if len(first) == 1 else _verify_many(console, chain(first, logs))):
         raise SystemExit(1)
-    for line, style in _report(found):
+
+
+def _logs(sources: Iterable[str], server: str) -> Iterator[tuple[str, Log | Failure]]:
+    """Each log with its source. A source that cannot be read does not stop the others."""
+    for source in sources:
+        try:
+            for log in load_each(source, server):
+                yield source, log
+        except Failure as failure:
+            yield source, failure
+
+
+def _verify_one(console: Console, log: Log | Failure) -> bool:
+    if isinstance(log, Failure):
+        raise log
+    found = audit(log.entries)
+    for line, style in [(_verdict(log, found.fault), "bold red")] if found.fault else _report(found):
         console.print(plain(line), style=style, soft_wrap=True)
+    return not found.fault
+
+
+def _verify_many(console: Console, logs: Iterable[tuple[str, Log | Failure]]) -> bool:
+    """A line for each log that is not both right and whole, then the totals."""
+    passed = failed = hands = 0
+
+    def say(line: str, style: str) -> None:
+        console.print(plain(line), style=style, soft_wrap=True)
+
+    for source, log in logs:
+        if isinstance(log, Failure):
+            failed += 1
+            say(f"{source}: CANNOT READ: {log.message}", "bold red")
+            continue
+        found, name = audit(log.entries), f"{source}, table {str(log.entries[0].get('table'))[:40]}"
+        if found.fault:
+            failed += 1
+            say(f"{name}: {_verdict(log, found.fault)}", "bold red")
+            continue
+        passed, hands = passed + 1, hands + found.hands_proved
+        if not found.ended:
+            say(f"{name}: right so far, but it stops at seq {len(log.entries)}, before the table's end.", "yellow")
+    totals = f"{counted(passed, 'log')} verified, {counted(hands, 'hand')} proved."
+    say(
+        f"FAILED: {failed} did not verify; {totals}" if failed else f"OK: {totals}",
+        f"bold {'red' if failed else 'green'}",
+    )
+    return not failed
+
+
+def _verdict(log: Log, fault: Fault) -> str:
+    return f"{'CANNOT CHECK' if fault.unknown else 'WRONG at'} {log.explain(fault)}"
 
 
 def _report(found: Audit) -> Iterator[tuple[str, str]]:

@@ -1,13 +1,15 @@
-"""Reading a log as people really save it."""
+"""Reading logs as people really save them."""
 
+import codecs
+import io
 import json
+import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import nullcontext
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from threerows_cli.terminal.links import Link, table_link
 from threerows_cli.terminal.text import Failure
@@ -15,6 +17,9 @@ from threerows_domain.audit import Fault
 from threerows_domain.refusal import quoted
 
 _LARGEST = 128 * 2**20  # the longest match, pretty-printed in UTF-16, is about 30 MiB
+_MOST_EVENTS = 1_000_000
+_BLOCK_BYTES = 2**20
+_TABLE_ID = re.compile(r"[a-z0-9]{20}")  # no looser, or a mistyped file name would be asked of a server
 _BLANK = re.compile(r"[\s\ufeff]*")  # files joined end to end keep a byte-order mark each
 _FRAMES_WITHOUT_EVENTS = ("ack", "error", "pong", "presence")
 
@@ -29,31 +34,51 @@ class Log(NamedTuple):
         return f"seq {fault.seq} (line {self.lines[fault.seq - 1]}): {fault.cause}"
 
 
-def link_in(source: str) -> Link | None:
-    is_link = "://" in source or (re.match(r"[\w.-]+:\d+/", source) and not Path(source).exists())
-    return table_link(source) if is_link else None
+def link_in(source: str, server: str | None = None) -> Link | None:
+    """The table that `source` names, unless it is a file. With a `server`, a bare id names one too."""
+    if "://" in source:
+        return table_link(source)
+    if source == "-" or os.path.exists(source):
+        return None
+    if re.match(r"[\w.-]+:\d+/", source):
+        return table_link(source)
+    return Link(server, source) if server and _TABLE_ID.fullmatch(source) else None
 
 
 def load(source: str) -> Log:
-    """From a file, a table's link, or `-` for standard input."""
-    if link := link_in(source):
+    """The one log in a file, at a table's link, or on standard input for `-`."""
+    return _only(load_each(source))
+
+
+def load_each(source: str, server: str | None = None) -> Iterator[Log]:
+    """Every log there, one at a time, so that an export of any size can be read."""
+    if link := link_in(source, server):
         from threerows_cli.terminal.online import download_log
 
-        return parse(download_log(link))
+        yield parse(download_log(link))
+        return
     try:
-        with nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb") as file:
-            saved = file.read(_LARGEST + 1)
+        with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
+            yield from _logs(file)
     except OSError as error:
         raise Failure(f"Cannot read {source}: {error.strerror}. Give a log file or a table's link.") from None
-    if len(saved) > _LARGEST:
-        raise Failure(f"{source} is over {_LARGEST >> 20} MiB, which is more than any table's log.")
-    return parse(saved)
 
 
 def parse(saved: bytes) -> Log:
+    return _only(_logs(io.BytesIO(saved)))
+
+
+def _only(logs: Iterator[Log]) -> Log:
+    log, other = next(logs), next(logs, None)
+    if other:
+        raise Failure(f"Line {other.lines[0]}: a second log starts here. Give one table's log.")
+    return log
+
+
+def _logs(file: BinaryIO) -> Iterator[Log]:
     """JSON objects one after another or in an array, laid out in any way: events, or frames and pages of them."""
     log = Log([], [])
-    for line, value in _Scanner(_text(saved)).values():
+    for line, value in _Scanner(_blocks(file)).values():
         match value:
             case {"events": list(events)} if "at" not in value:
                 if value.get("resync") is True:
@@ -64,32 +89,56 @@ def parse(saved: bytes) -> Log:
                 raise Failure(f"Line {line}: this is an error from a server, not a log: {detail[:200]}")
             case _:
                 events = [value]
-        if not all(isinstance(event, dict) and "type" in event for event in events):
-            raise Failure(f"Line {line}: an event is a JSON object with a type, and this is not.")
-        log.entries.extend(events)
-        log.lines.extend([line] * len(events))
+        for event in events:
+            if not (isinstance(event, dict) and "type" in event):
+                raise Failure(f"Line {line}: an event is a JSON object with a type, and this is not.")
+            if log.entries and event["type"] == "table_created" and event.get("seq") == 1:
+                yield log
+                log = Log([], [])
+            log.entries.append(event)
+            log.lines.append(line)
+        if len(log.entries) > _MOST_EVENTS:
+            raise Failure(f"Line {line}: this log has over {_MOST_EVENTS:,} events, which is more than any table's.")
     if not log.entries:
         raise Failure("Line 1: the log has no events.")
-    return log
+    yield log
 
 
-def _text(saved: bytes) -> str:
+def _blocks(file: BinaryIO) -> Iterator[str]:
+    """The file's text in blocks of whole lines."""
+    saved = file.read(_BLOCK_BYTES)
     if saved.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         raise Failure("Line 1: the file is compressed. Unpack it first.")
     encoding = json.detect_encoding(saved)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    line, unfinished = 1, ""
     try:
-        return re.sub("\r\n?", "\n", saved.decode(encoding))
+        while saved:
+            lines, newline, rest = decoder.decode(saved).rpartition("\n")
+            if newline:
+                yield unfinished + lines + newline
+                line, unfinished = line + lines.count("\n") + 1, ""
+            unfinished += rest
+            if len(unfinished) > _LARGEST:
+                raise _too_large(line)
+            saved = file.read(_BLOCK_BYTES)
+        yield unfinished + decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
-        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        line += len(re.findall("\r\n?|\n", error.object[: error.start].decode(error.encoding, "replace")))
         name = encoding[:6].rstrip("-").upper()
         raise Failure(f"Line {line}: the text is not valid {name}. Save the log again as UTF-8.") from None
+
+
+def _too_large(line: int) -> Failure:
+    return Failure(f"Line {line}: what starts here is over {_LARGEST >> 20} MiB, which is more than any table's log.")
 
 
 class _Scanner:
     """Walks the text itself, as `json.loads` would not say on which line each event of an array starts."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, blocks: Iterator[str]) -> None:
+        self._blocks = blocks
+        self._text = ""
         self._place = 0
         self._line = 1
         self._decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number)
@@ -117,11 +166,12 @@ class _Scanner:
             raise Failure(f"Line {self._line}: an event should start here, with {{, but found {quoted(rest)}.")
         line = self._line
         try:
-            value, end = self._decoder.raw_decode(self._text, self._place)
+            value, end = self._decode()
         except json.JSONDecodeError as error:
-            begun = f" in the event that starts on line {line}" if error.lineno != line else ""
+            broken = line + self._text.count("\n", self._place, error.pos)
+            begun = f" in the event that starts on line {line}" if broken != line else ""
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
-            raise Failure(f"Line {error.lineno}, column {error.colno}: broken JSON{begun}: {cause}.") from None
+            raise Failure(f"Line {broken}, column {error.colno}: broken JSON{begun}: {cause}.") from None
         except RecursionError:
             raise Failure(f"Line {line}: the JSON is nested too deeply.") from None
         except KeyError as error:
@@ -131,12 +181,35 @@ class _Scanner:
         self._move_to(end)
         return line, value
 
+    def _decode(self) -> tuple[Any, int]:
+        while True:
+            try:
+                return self._decoder.raw_decode(self._text, self._place)
+            except json.JSONDecodeError as error:
+                # A block ends with a line, so a value that goes on in the next can only fail at the very end.
+                if error.pos < len(self._text) or not self._read_on():
+                    raise
+
     def _next(self) -> str:
         """The next character that is not blank; empty at the end."""
-        blank = _BLANK.match(self._text, self._place)
-        assert blank is not None
-        self._move_to(blank.end())
-        return self._text[self._place : self._place + 1]
+        while True:
+            blank = _BLANK.match(self._text, self._place)
+            assert blank is not None
+            self._move_to(blank.end())
+            if self._place < len(self._text) or not self._read_on():
+                return self._text[self._place : self._place + 1]
+
+    def _read_on(self) -> bool:
+        """Drop the lines that are done with, and at least double the rest. False at the end of the file."""
+        start = self._text.rfind("\n", 0, self._place) + 1
+        kept, added = self._text[start:], ""
+        if len(kept) > _LARGEST:
+            raise _too_large(self._line)
+        while len(added) <= len(kept) and (block := next(self._blocks, "")):
+            added += block
+        if added:
+            self._text, self._place = kept + added, self._place - start
+        return bool(added)
 
     def _takes(self, mark: str) -> bool:
         found = self._next() == mark
