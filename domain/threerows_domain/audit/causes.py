@@ -9,17 +9,20 @@ from threerows_domain.table.commands import (
     Abandon,
     Actor,
     AddBot,
+    Decline,
     Entropy,
     ExtendClock,
     Join,
     Leave,
     Rematch,
+    Remove,
     Resign,
     TimeOut,
 )
 from threerows_domain.table.events import (
     ClockExtended,
     HandEnded,
+    InvitationDeclined,
     PlayerJoined,
     PlayerLeft,
     PlayerResigned,
@@ -35,9 +38,14 @@ def cause_of(table: Table, event: Event) -> tuple[Actor, Command]:
         return SERVER, TimeOut()
     match event:
         case PlayerJoined(bot=level) if level is not None:
-            return Actor(table.settings.host), AddBot(level=level, seat=event.seat)
+            return _bot_adder(table), AddBot(level=level, seat=event.seat)
         case PlayerJoined():
-            return Actor(event.player, event.name, event.skill), Join(seat=event.seat, entropy=_entropy(event.entropy))
+            actor = Actor(event.player, event.name, event.skill, event.program)
+            return actor, Join(seat=event.seat, entropy=_entropy(event.entropy))
+        case InvitationDeclined():
+            return Actor(event.player), Decline()
+        case PlayerLeft(removed=True):
+            return Actor(table.settings.host), Remove(seat=event.seat)
         case PlayerLeft():
             return actor_at(table, event.seat), Leave()
         case PlayerResigned():
@@ -55,6 +63,11 @@ def actor_at(table: Table, seat: Seat) -> Actor:
     if not 0 <= seat < len(table.seats) or table.seats[seat] is None:
         raise Refusal("not_seated", "Nobody sits in that seat.")
     return Actor(table.occupant(seat).player)
+
+
+def _bot_adder(table: Table) -> Actor:
+    """The log does not say who added a bot. A table without an owner leaves it to those seated."""
+    return Actor(table.owner or next(iter(table.people), ""))
 
 
 def _entropy(text: str) -> str:

@@ -102,10 +102,11 @@ class _Rerun:
         return create(created, created.at, self._evidence, dict(self._following_bots()))
 
     def _following_bots(self) -> Iterator[tuple[Seat, Level]]:
-        """The bots that a rematch seats as it is created."""
+        """The bots that a rematch or a tournament seats as the table is created."""
         taken = set()
-        for event in self._log[1 : self._created.seats] if self._created.invited is not None else ():
-            if not isinstance(event, PlayerJoined) or event.bot is None:
+        most = self._created.seats if self._created.tournament else self._created.seats - 1
+        for event in self._log[1 : most + 1] if self._created.invited is not None else ():
+            if not isinstance(event, PlayerJoined) or event.bot is None or event.at != self._created.at:
                 return
             if event.seat in taken or not 0 <= event.seat < self._created.seats:
                 return

@@ -27,6 +27,7 @@ def event_types(game_id: str) -> tuple[Any, ...]:
         filled(events.TableCreated, game.options_type),
         events.PlayerJoined,
         events.PlayerLeft,
+        events.InvitationDeclined,
         events.PlayerResigned,
         events.HandStarted,
         *game.events,

@@ -35,10 +35,24 @@ class AddBot(Command, frozen=True, kw_only=True, tag="add_bot"):
 
 
 class Rematch(Command, frozen=True, kw_only=True, tag="rematch"):
-    """Offer the same players a new table with the same settings."""
+    """Offer the same players a new table with the same settings. At a rematch that still waits: a smaller one."""
 
 
-PLAYER_COMMANDS: tuple[type[Command], ...] = (Join, Leave, Resign, AddBot, Rematch)
+class Decline(Command, frozen=True, kw_only=True, tag="decline"):
+    """Turn down an invitation. The table ends if it can no longer fill."""
+
+
+class Cancel(Command, frozen=True, kw_only=True, tag="cancel"):
+    """End a table before play starts. For its host."""
+
+
+class Remove(Command, frozen=True, kw_only=True, tag="remove"):
+    """Free a player's or a bot's seat before play starts. For the host. That player cannot sit there again."""
+
+    seat: BoundedSeat
+
+
+PLAYER_COMMANDS: tuple[type[Command], ...] = (Join, Leave, Resign, AddBot, Rematch, Decline, Cancel, Remove)
 
 
 class TimeOut(Command, frozen=True, kw_only=True, tag="time_out"):
@@ -46,7 +60,7 @@ class TimeOut(Command, frozen=True, kw_only=True, tag="time_out"):
 
 
 class ExtendClock(Command, frozen=True, kw_only=True, tag="extend_clock"):
-    """The server's own: it was down, so the players get until `deadline`."""
+    """The server's own: it was down, or a table is still waited at, so the players get until `deadline`."""
 
     deadline: int
 
@@ -68,6 +82,7 @@ class Actor(Struct, frozen=True, gc=False):
     id: str
     name: str = ""
     skill: Skill | None = None
+    program: bool = False
 
 
 SERVER = Actor("")

@@ -1,41 +1,47 @@
 """`decide`: the events that a command causes, or a refusal."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 
 from msgspec.structs import replace
 
 from threerows_domain.game import Game
+from threerows_domain.games import read_options
 from threerows_domain.messages import Command, Move, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import Shoe
-from threerows_domain.table import seating
+from threerows_domain.table import rematch, seating
 from threerows_domain.table.commands import (
     Abandon,
     Actor,
     AddBot,
+    Cancel,
+    Decline,
     ExtendClock,
     Join,
     Leave,
     Level,
     Rematch,
+    Remove,
     Resign,
     TimeOut,
 )
 from threerows_domain.table.dealing import rules_of
 from threerows_domain.table.decision import Decision, StandIn, first_legal
-from threerows_domain.table.events import MAX_HANDS, ClockExtended, RematchOffered, TableCreated
-from threerows_domain.table.state import Table, evolve
+from threerows_domain.table.events import MAX_HANDS, ClockExtended, TableCreated
+from threerows_domain.table.rematch import rematch_id
+from threerows_domain.table.state import TIMEOUTS_TO_RESIGN, Table, evolve
 
-TIMEOUTS_TO_RESIGN = 3
+__all__ = ["TIMEOUTS_TO_RESIGN", "create", "decide", "rematch_id", "require_seats"]
 
 
 def create(settings: TableCreated, now: int, shoe: Shoe, bots: Mapping[Seat, Level] | None = None) -> Decision:
-    """A table's first events. `bots` are those that follow their players to a rematch."""
+    """A table's first events. `bots` are seated at once, as at a rematch or in a tournament."""
     game = rules_of(settings)
     require_seats(game, settings.seats)
     if not 1 <= settings.hands <= MAX_HANDS:
         raise Refusal("bad_request", f"A table plays 1 to {MAX_HANDS} hands.")
+    if settings.rated:
+        _require_ratable(settings, game, bots)
     created = replace(settings, seq=1, at=now, commitment=shoe.seed(0), rules_version=game.version)
     decision = Decision(evolve(None, created), now, shoe, first_legal)
     decision.events.append(created)
@@ -67,11 +73,18 @@ def decide(
         case Resign():
             _resign(decision, _seat(table, actor))
         case Rematch():
-            _offer_rematch(decision, _seat(table, actor))
+            rematch.offer(decision, _seat(table, actor))
+        case Decline():
+            seating.decline(decision, actor)
+        case Cancel():
+            seating.cancel(decision, actor)
+        case Remove(seat=seat):
+            seating.remove(decision, actor, seat)
         case TimeOut():
             _time_out(decision)
         case ExtendClock(deadline=deadline):
-            if table.deadline is None or deadline <= table.deadline:
+            due = table.deadline or table.expires
+            if due is None or deadline <= due:
                 raise Refusal("wrong_status", "No clock runs out before then.")
             decision.record(ClockExtended(deadline=deadline))
         case Abandon():
@@ -91,9 +104,15 @@ def require_seats(game: Game, seats: int | None) -> int:
     return seats or game.seats[-1]
 
 
-def rematch_id(table: str) -> str:
-    """Follows from the old table's id, so offers made at once on two nodes name one table."""
-    return sha256(f"rematch|{table}".encode()).hexdigest()[:20]
+def _require_ratable(settings: TableCreated, game: Game, bots: Mapping[Seat, Level] | None) -> None:
+    if not settings.turn_seconds:
+        raise Refusal("bad_request", "A rated table needs a clock: set `turn_seconds`.")
+    if settings.options != read_options(game, None):
+        raise Refusal("bad_request", "A rated table is played by the default options.")
+    if bots:
+        raise Refusal("bad_request", "A rated table takes no built-in bot.")
+    if settings.invited is not None and len({settings.host, *settings.invited}) < settings.seats:
+        raise Refusal("bad_request", "A rated table takes no bot, so invite a player for every seat.")
 
 
 def _seat(table: Table, actor: Actor) -> Seat:
@@ -113,15 +132,6 @@ def _resign(decision: Decision, seat: Seat) -> None:
     if decision.table.occupant(seat).resigned:
         raise Refusal("wrong_status", "You have already resigned.")
     decision.resign([seat])
-
-
-def _offer_rematch(decision: Decision, seat: Seat) -> None:
-    table = decision.table
-    if table.status != "ended" or not table.hand:
-        raise Refusal("wrong_status", "A rematch follows a match that was played and has ended.")
-    if seat in table.rematch_seats:
-        raise Refusal("wrong_status", "You have already offered a rematch.")
-    decision.record(RematchOffered(seat=seat, table=rematch_id(table.id)))
 
 
 def _time_out(decision: Decision) -> None:

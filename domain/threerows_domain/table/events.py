@@ -10,10 +10,11 @@ MAX_HANDS = 1000
 
 Reason = Literal["completed", "resigned", "timeout", "abandoned"]
 BotPace = Literal["human", "instant"]
+Queue = Literal["people", "programs"]
 
 
 class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="table_created"):
-    """A table's settings, and the commitment that fixes its cards. `invited` keeps a rematch for its players."""
+    """A table's settings, and the commitment that fixes its cards. With `invited`, only they and the host may sit."""
 
     format: int = FORMAT
     table: str
@@ -29,10 +30,21 @@ class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="tabl
     quick_match: bool = False
     invited: tuple[str, ...] | None = None
     rules_version: int = 1
+    rated: bool = False
+    """Older logs lack this: their quick matches are rated all the same, and forgive a first timeout."""
+    title: str | None = None
+    tournament: str | None = None
+    rematch_of: str | None = None
+    queue: Queue | None = None
+    """Whom a quick-match table is for."""
+    wait_seconds: int | None = None
+    """How long the table waits for players, from its last event."""
+    show_seconds: int | None = None
+    """How long the table waits for players, from its creation."""
 
 
 class PlayerJoined(Event, frozen=True, kw_only=True, tag="player_joined"):
-    """A seat was taken. At a quick-match table, `skill` is the player's as they sat down."""
+    """A seat was taken. At a rated table, `skill` is the player's as they sat down."""
 
     seat: Seat
     player: str
@@ -40,12 +52,20 @@ class PlayerJoined(Event, frozen=True, kw_only=True, tag="player_joined"):
     entropy: str
     bot: Level | None = None
     skill: Skill | None = None
+    program: bool = False
 
 
 class PlayerLeft(Event, frozen=True, kw_only=True, tag="player_left"):
-    """A seat was given up before play."""
+    """A seat was given up before play, or the host `removed` whoever had it."""
 
     seat: Seat
+    removed: bool = False
+
+
+class InvitationDeclined(Event, frozen=True, kw_only=True, tag="invitation_declined"):
+    """An invited player will not come."""
+
+    player: str
 
 
 class PlayerResigned(Event, frozen=True, kw_only=True, tag="player_resigned"):
@@ -72,7 +92,7 @@ class HandEnded(Event, Generic[Play, Result], frozen=True, kw_only=True, tag="ha
 
 
 class ClockExtended(Event, frozen=True, kw_only=True, tag="clock_extended"):
-    """The service was down, so the seats to act have until `deadline`."""
+    """The seats to act have until `deadline`, since the service was down; or a waiting table waits until then."""
 
     deadline: int
 
@@ -96,6 +116,7 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     TableCreated,
     PlayerJoined,
     PlayerLeft,
+    InvitationDeclined,
     PlayerResigned,
     HandStarted,
     HandEnded,

@@ -4,7 +4,7 @@ from threerows_domain.messages import Seat
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor, AddBot, Join, Level
 from threerows_domain.table.decision import Decision
-from threerows_domain.table.events import PlayerJoined, PlayerLeft
+from threerows_domain.table.events import InvitationDeclined, PlayerJoined, PlayerLeft, Queue
 from threerows_domain.table.state import Table
 
 # Coming and going is the one way to grow a log without playing, so both are counted.
@@ -13,39 +13,87 @@ MAX_DEPARTURES = 200
 
 
 def join(decision: Decision, actor: Actor, command: Join) -> None:
-    table = decision.table
+    table, settings = decision.table, decision.table.settings
     if table.status == "waiting" and table.seat_of(actor.id) is not None:
         raise Refusal("already_seated", "You already have a seat at this table.")
-    seat = _free_seat(table, command.seat, actor.id)
+    _require_open(table, command.seat)
+    _require_welcome(table, actor)
+    seat = _free_seat(table, command.seat)
     if has_left_too_often(table, actor.id):
         raise Refusal("wrong_status", "You have left this table too often to sit down again.")
-    skill = actor.skill if table.settings.quick_match else None
-    _sit(
-        decision, PlayerJoined(seat=seat, player=actor.id, name=actor.name, entropy=command.entropy or "", skill=skill)
+    joined = PlayerJoined(
+        seat=seat,
+        player=actor.id,
+        name=actor.name,
+        entropy=command.entropy or "",
+        skill=actor.skill if settings.rated or settings.quick_match else None,
+        program=actor.program,
     )
+    _sit(decision, joined)
 
 
 def add_bot(decision: Decision, actor: Actor, command: AddBot) -> None:
-    table = decision.table
-    # A quick-match table's host is only the seeker who came first.
-    hosts = actor.id == table.settings.host and not table.settings.quick_match
-    if not hosts and table.seat_of(actor.id) is None:
+    table, settings = decision.table, decision.table.settings
+    if actor.id != table.owner and table.seat_of(actor.id) is None:
         raise Refusal("not_host", "Only the host or a seated player can add a bot.")
-    seat_bot(decision, _free_seat(table, command.seat, None), command.level)
+    _require_open(table, command.seat)
+    if settings.tournament:
+        raise Refusal("not_offered", "A tournament's table is for the players drawn to it.")
+    # A quick match that takes a bot just stops being rated.
+    if settings.rated and not settings.quick_match:
+        raise Refusal("not_offered", "A rated table takes no built-in bot.")
+    if settings.invited is not None and table.seats.count(None) == 1 and len(table.people) < 2:
+        raise Refusal("table_full", "The last seat is kept for an invited player.")
+    seat_bot(decision, _free_seat(table, command.seat), command.level)
 
 
 def seat_bot(decision: Decision, seat: Seat, level: Level) -> None:
-    """A bot brings no entropy, since the server that runs it knows the seed."""
-    name = f"{level.capitalize()} bot"
-    _sit(decision, PlayerJoined(seat=seat, player=f"bot-{level}-{seat}", name=name, entropy="", bot=level))
+    """A bot brings no entropy, since the server that runs it knows the seed. In a tournament it is an entrant."""
+    settings = decision.table.settings
+    drawn = settings.invited if settings.tournament else None
+    player = drawn[seat] if drawn and len(drawn) == settings.seats else f"bot-{level}-{seat}"
+    _sit(decision, PlayerJoined(seat=seat, player=player, name=f"{level.capitalize()} bot", entropy="", bot=level))
 
 
 def leave(decision: Decision, seat: Seat) -> None:
     if decision.table.status != "waiting":
         raise Refusal("wrong_status", "You can leave only before play starts.")
-    decision.record(PlayerLeft(seat=seat))
-    if len(decision.table.departed) >= MAX_DEPARTURES:
-        decision.end_table("abandoned")
+    _vacate(decision, PlayerLeft(seat=seat))
+
+
+def remove(decision: Decision, actor: Actor, seat: Seat) -> None:
+    table = decision.table
+    _require_owner(table, actor, "remove a player")
+    _require_seat_number(table, seat)
+    if (occupant := table.seats[seat]) is None:
+        raise Refusal("wrong_status", f"Seat {seat + 1} is already free.")
+    if occupant.player == actor.id:
+        raise Refusal("bad_request", "That is your own seat: leave it instead.")
+    _vacate(decision, PlayerLeft(seat=seat, removed=True))
+
+
+def cancel(decision: Decision, actor: Actor) -> None:
+    _require_owner(decision.table, actor, "close this table")
+    decision.end_table("abandoned")
+
+
+def decline(decision: Decision, actor: Actor) -> None:
+    table = decision.table
+    if actor.id not in (table.settings.invited or ()):
+        raise Refusal("not_seated", "You have no invitation to this table.")
+    _require_waiting(table)
+    if actor.id in table.declined:
+        raise Refusal("wrong_status", "You have already declined.")
+    if (seat := table.seat_of(actor.id)) is not None:
+        leave(decision, seat)
+    if decision.table.status == "waiting":
+        decision.record(InvitationDeclined(player=actor.id))
+        if not _can_start(decision.table):
+            decision.end_table("abandoned")
+
+
+def queue_of(actor: Actor) -> Queue:
+    return "programs" if actor.program else "people"
 
 
 def has_left_too_often(table: Table, player: str) -> bool:
@@ -58,17 +106,58 @@ def _sit(decision: Decision, joined: PlayerJoined) -> None:
         decision.start_hand()
 
 
-def _free_seat(table: Table, wanted: Seat | None, player: str | None) -> Seat:
-    if wanted is not None and not 0 <= wanted < len(table.seats):
-        raise Refusal(
-            "bad_request", f"This table has {len(table.seats)} seats, so `seat` is 0 to {len(table.seats) - 1}."
-        )
+def _vacate(decision: Decision, left: PlayerLeft) -> None:
+    decision.record(left)
+    if len(decision.table.departed) >= MAX_DEPARTURES:
+        decision.end_table("abandoned")
+
+
+def _can_start(table: Table) -> bool:
+    """Whether enough of an invited table's players may still come. A rematch can go on with a bot, or smaller."""
+    if table.settings.rematch_of:
+        return len(table.members) >= 2
+    return len(table.members) - len(table.people) >= table.seats.count(None)
+
+
+def _require_owner(table: Table, actor: Actor, action: str) -> None:
+    if table.owner is None:
+        raise Refusal("not_host", f"Nobody can {action} in a quick match or a tournament.")
+    if actor.id != table.owner:
+        raise Refusal("not_host", f"Only the host can {action}.")
+    _require_waiting(table)
+
+
+def _require_waiting(table: Table) -> None:
+    if table.status != "waiting":
+        raise Refusal("wrong_status", "This table has ended." if table.status == "ended" else "Play has started.")
+
+
+def _require_seat_number(table: Table, seat: Seat) -> None:
+    if not 0 <= seat < (seats := len(table.seats)):
+        raise Refusal("bad_request", f"This table has {seats} seats, so `seat` is 0 to {seats - 1}.")
+
+
+def _require_open(table: Table, wanted: Seat | None) -> None:
+    if wanted is not None:
+        _require_seat_number(table, wanted)
     if table.hand:
         raise Refusal("table_full", "This table has already started.")
-    if table.status == "ended":
-        raise Refusal("wrong_status", "This table has ended.")
-    if table.settings.invited is not None and player not in table.settings.invited:
-        raise Refusal("table_full", "This rematch is kept for the players of the last match.")
+    _require_waiting(table)
+
+
+def _require_welcome(table: Table, actor: Actor) -> None:
+    settings = table.settings
+    if actor.id in table.removed:
+        raise Refusal("table_full", "The host has removed you from this table.")
+    if actor.id in table.declined:
+        raise Refusal("table_full", "You have declined this invitation.")
+    if settings.invited is not None and actor.id not in settings.invited and actor.id != table.owner:
+        raise Refusal("table_full", "This table is kept for the players who were invited.")
+    if settings.queue not in (None, queue_of(actor)):
+        raise Refusal("table_full", f"This quick match is for {settings.queue}.")
+
+
+def _free_seat(table: Table, wanted: Seat | None) -> Seat:
     if wanted is None:
         return table.seats.index(None)
     if table.seats[wanted] is not None:

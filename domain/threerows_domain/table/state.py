@@ -14,6 +14,7 @@ from threerows_domain.table.events import (
     ClockExtended,
     HandEnded,
     HandStarted,
+    InvitationDeclined,
     PlayerJoined,
     PlayerLeft,
     PlayerResigned,
@@ -26,6 +27,8 @@ from threerows_domain.tuples import with_item
 
 Status = Literal["waiting", "playing", "ended"]
 
+TIMEOUTS_TO_RESIGN = 3
+
 
 class Occupant(Struct, frozen=True, gc=False):
     """Who sits in a seat."""
@@ -35,6 +38,7 @@ class Occupant(Struct, frozen=True, gc=False):
     bot: Level | None
     resigned: bool
     skill: Skill | None
+    program: bool = False
 
 
 class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
@@ -47,7 +51,7 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
     entropies: tuple[str, ...]
     scores: tuple[int, ...]
     timeouts: tuple[int, ...]
-    """By seat: how many moves in a row the server has made for it."""
+    """By seat: how many moves in a row the server has made for it. At a rated table it starts one short."""
     status: Status = "waiting"
     has_bots: bool = False
     departed: tuple[str, ...] = ()
@@ -66,6 +70,10 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
     rematch_seats: tuple[Seat, ...] = ()
     extra_hands: int = 0
     """How many of the hands dealt did not count toward the match's length."""
+    declined: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    """The players whom the host has sent away."""
+    ended_at: int | None = None
 
     @property
     def id(self) -> str:
@@ -96,8 +104,33 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
         return max(self.asked_at + self.time_allowed, self.extended_to)
 
     @property
+    def expires(self) -> int | None:
+        """When a waiting table will be given up. Older logs do not say."""
+        settings = self.settings
+        if self.status != "waiting":
+            return None
+        if settings.show_seconds:
+            return max(settings.at + 1000 * settings.show_seconds, self.extended_to)
+        if settings.wait_seconds:
+            return max(self.at + 1000 * settings.wait_seconds, self.extended_to)
+        return None
+
+    @property
     def rated(self) -> bool:
-        return self.settings.quick_match and not self.has_bots
+        return (self.settings.rated or self.settings.quick_match) and not self.has_bots
+
+    @property
+    def owner(self) -> str | None:
+        """The host, unless that is only a quick match's first seeker or a tournament's organiser."""
+        settings = self.settings
+        return None if settings.quick_match or settings.tournament else settings.host
+
+    @property
+    def members(self) -> set[str]:
+        """The players whose table this is: its owner, those seated, and those invited who may still come."""
+        bots = [occupant.player for occupant in self.seats if occupant and occupant.bot]
+        asked = {*(self.settings.invited or ()), *([self.owner] if self.owner else [])}
+        return asked.difference(bots, self.declined, self.removed).union(self.people)
 
     @property
     def people(self) -> list[str]:
@@ -146,21 +179,29 @@ def fold(table: Table | None, events: Iterable[Event]) -> Table:
 def _changes(table: Table, event: Event) -> dict[str, Any]:
     match event:
         case PlayerJoined(seat=seat):
-            occupant = Occupant(event.player, event.name, event.bot, False, event.skill)
+            occupant = Occupant(event.player, event.name, event.bot, False, event.skill, event.program)
             return {
                 "seats": with_item(table.seats, seat, occupant),
                 "entropies": with_item(table.entropies, seat, event.entropy),
                 "has_bots": table.has_bots or event.bot is not None,
             }
         case PlayerLeft(seat=seat):
+            gone, seats = table.occupant(seat), with_item(table.seats, seat, None)
             return {
-                "seats": with_item(table.seats, seat, None),
-                "departed": (*table.departed, table.occupant(seat).player),
+                "seats": seats,
+                "departed": (*table.departed, gone.player),
+                "removed": (*table.removed, gone.player) if event.removed and not gone.bot else table.removed,
+                "has_bots": any(occupant and occupant.bot for occupant in seats),
             }
+        case InvitationDeclined(player=player):
+            return {"declined": (*table.declined, player)}
         case PlayerResigned(seat=seat):
             return {"seats": with_item(table.seats, seat, replace(table.occupant(seat), resigned=True))}
         case HandStarted(hand=hand):
+            # Nobody wins a rated match on the server's moves alone: until its first own move, one timeout ends a seat.
+            strict = hand == 1 and table.settings.rated and not table.has_bots
             return {
+                "timeouts": (TIMEOUTS_TO_RESIGN - 1,) * len(table.seats) if strict else table.timeouts,
                 "status": "playing",
                 "hand": hand,
                 "hand_over": False,
@@ -174,7 +215,8 @@ def _changes(table: Table, event: Event) -> dict[str, Any]:
         case ClockExtended(deadline=deadline):
             return {"extended_to": deadline}
         case TableEnded():
-            return {"status": "ended", "reason": event.reason, "scores": event.scores, "winners": event.winners}
+            outcome = {"reason": event.reason, "scores": event.scores, "winners": event.winners}
+            return {"status": "ended", "ended_at": event.at, **outcome}
         case RematchOffered(seat=seat):
             return {"rematch": event.table, "rematch_seats": (*table.rematch_seats, seat)}
     raise TypeError(f"{type(event).__name__} cannot follow event {table.seq}")

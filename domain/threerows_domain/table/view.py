@@ -5,7 +5,7 @@ from typing import Generic
 from msgspec import Struct
 
 from threerows_domain.messages import Move, Options, Play, Result, Seat
-from threerows_domain.table.events import Reason
+from threerows_domain.table.events import Queue, Reason
 from threerows_domain.table.state import Occupant, Status, Table
 
 
@@ -14,6 +14,16 @@ class LaterFields(Struct, frozen=True, kw_only=True, gc=False):
 
     hands_left: int = 0
     """The counted hands that are yet to be dealt. `hand` counts extra ones too, so it can pass `hands`."""
+    title: str | None = None
+    invited: tuple[str, ...] | None = None
+    declined: tuple[str, ...] = ()
+    expires: int | None = None
+    """When a waiting table will be given up."""
+    ended: int | None = None
+    queue: Queue | None = None
+    """Whom a quick-match table is for."""
+    tournament: str | None = None
+    rematch_of: str | None = None
 
 
 class Summary(LaterFields, Generic[Options], frozen=True, gc=False):
@@ -85,6 +95,14 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
         legal,
         table.result,
         hands_left=table.hands_left,
+        title=settings.title,
+        invited=settings.invited,
+        declined=table.declined,
+        expires=None if table.hand else table.expires,
+        ended=table.ended_at,
+        queue=settings.queue,
+        tournament=settings.tournament,
+        rematch_of=settings.rematch_of,
     )
 
 
