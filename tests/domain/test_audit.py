@@ -157,7 +157,7 @@ def nudged(value):
 
 
 # Nothing in a log vouches for these, or they show only in what follows from them.
-FREE = {"at", "name", "player", "entropy", "row", "auto", "deadline"}
+FREE = {"program", "at", "name", "player", "entropy", "row", "auto", "deadline"}
 
 
 @pytest.mark.parametrize("log", [east_west(), chinese_poker(), chinese_poker(1)], ids=["east-west", "rail", "seat"])

@@ -27,11 +27,12 @@ from threerows_domain.games.east_west.model import (
 )
 from threerows_domain.hands import Rank
 from threerows_domain.messages import Command, Event, Move
-from threerows_domain.table.commands import AddBot, Join, Leave, Rematch, Resign
+from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Rematch, Remove, Resign
 from threerows_domain.table.events import (
     ClockExtended,
     HandEnded,
     HandStarted,
+    InvitationDeclined,
     PlayerJoined,
     PlayerLeft,
     PlayerResigned,
@@ -48,6 +49,7 @@ __all__ = [
     "AddBot",
     "Arrange",
     "BoardDealt",
+    "Cancel",
     "CardDrawn",
     "CardPlaced",
     "CardsDealt",
@@ -60,6 +62,7 @@ __all__ = [
     "Credentials",
     "DealerCut",
     "Declare",
+    "Decline",
     "EastWestOptions",
     "EastWestPlay",
     "EastWestPosition",
@@ -70,6 +73,7 @@ __all__ = [
     "HandEnded",
     "HandSet",
     "HandStarted",
+    "InvitationDeclined",
     "Join",
     "Leaderboard",
     "Leave",
@@ -85,6 +89,7 @@ __all__ = [
     "Rank",
     "Rematch",
     "RematchOffered",
+    "Remove",
     "Resign",
     "Setting",
     "Summary",
