@@ -147,7 +147,8 @@ def _gather(sitting, random):
     join = commands.Join(seat=random.choice([None, 0, 1, 3]), entropy=random.choice([None, random.randbytes(6).hex()]))
     choices = [(random.choice(PLAYERS), join), (random.choice(PLAYERS), commands.Leave())]
     choices += [(HOST, commands.AddBot(level="easy")), (SERVER, commands.Abandon())]
-    sitting.refusal(*random.choices(choices, [70, 20, 9, 1])[0])
+    choices += [(HOST, commands.Remove(seat=1)), (PLAYERS[-1], commands.Decline())]
+    sitting.refusal(*random.choices(choices, [70, 20, 9, 1, 5, 15])[0])
 
 
 def _play(sitting, random, absent):

@@ -42,8 +42,8 @@ def add_bot(decision: Decision, actor: Actor, command: AddBot) -> None:
     # A quick match that takes a bot just stops being rated.
     if settings.rated and not settings.quick_match:
         raise Refusal("not_offered", "A rated table takes no built-in bot.")
-    if settings.invited is not None and table.seats.count(None) == 1 and len(table.people) < 2:
-        raise Refusal("table_full", "The last seat is kept for an invited player.")
+    if settings.invited is not None and table.seats.count(None) + len(table.people) <= min(2, len(table.members)):
+        raise Refusal("table_full", "The free seats are kept for the players who were invited.")
     seat_bot(decision, _free_seat(table, command.seat), command.level)
 
 
@@ -133,7 +133,8 @@ def _require_waiting(table: Table) -> None:
 
 
 def _require_seat_number(table: Table, seat: Seat) -> None:
-    if not 0 <= seat < (seats := len(table.seats)):
+    seats = len(table.seats)
+    if not 0 <= seat < seats:
         raise Refusal("bad_request", f"This table has {seats} seats, so `seat` is 0 to {seats - 1}.")
 
 

@@ -12,6 +12,7 @@ from threerows_domain.table.events import (
     ClockExtended,
     HandEnded,
     HandStarted,
+    InvitationDeclined,
     PlayerJoined,
     PlayerLeft,
     PlayerResigned,
@@ -45,6 +46,8 @@ def _parts(event: Event, view: Summary) -> list[str | Text]:
             return [words(event.name, "bold"), f" takes seat {seat}."]
         case PlayerLeft(seat=seat):
             return [f"Seat {seat} is free again."]
+        case InvitationDeclined():
+            return ["An invited player declines."]
         case PlayerResigned(seat=seat, auto=auto):
             return [name(view, seat), " runs out of time once too often, and resigns." if auto else " resigns."]
         case HandStarted(hand=hand):
@@ -65,6 +68,8 @@ def _parts(event: Event, view: Summary) -> list[str | Text]:
             return [f"Hand {hand} is cut short, and is not scored."]
         case HandEnded(hand=hand):
             return [f"Hand {hand} ends: ", _tally(view, event.result.points if event.result else ()), "."]
+        case ClockExtended() if not view.hand:
+            return ["The table goes on waiting."]
         case ClockExtended():
             return ["The server was away, so the clock is extended."]
         case TableEnded():
