@@ -8,6 +8,8 @@ from threerows_services.settings import Settings, listed
 
 
 class Callers:
+    """Applies the settings for trusted proxies and allowed origins to a request."""
+
     def __init__(self, settings: Settings) -> None:
         self.origins = [origin.rstrip("/").lower() for origin in listed(settings.allowed_origins)]
         try:

@@ -54,23 +54,18 @@ class _File(NamedTuple):
 )
 async def client_page(request: _AnyRequest) -> Response[bytes]:
     """Every screen is the same page, which reads its own address."""
-    return _serve(request, "index.html")
-
-
-@route("/docs", http_method=_READ)
-async def docs_page(request: _AnyRequest) -> Response[bytes]:
-    return _serve(request, "sdk/docs.html")
+    return serve_file(request, "index.html")
 
 
 @route("/static/{name:path}", http_method=_READ)
 async def static_file(request: _AnyRequest) -> Response[bytes]:
-    return _serve(request, request.path_params["name"].removeprefix("/"))
+    return serve_file(request, request.path_params["name"].removeprefix("/"))
 
 
-routes: list[HTTPRouteHandler] = [client_page, docs_page, static_file]
+routes: list[HTTPRouteHandler] = [client_page, static_file]
 
 
-def _serve(request: _AnyRequest, name: str) -> Response[bytes]:
+def serve_file(request: _AnyRequest, name: str) -> Response[bytes]:
     path = _STATIC / name
     if not (_FILE_NAME.fullmatch(name) and path.suffix in _MEDIA_TYPES and path.is_file()):
         raise NotFoundException("There is no such file.")

@@ -1,11 +1,17 @@
 """Cards, decks, and reading cards as people write them."""
 
 from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from msgspec import Meta
 
 from threerows_domain.refusal import Refusal, quoted
 
-Card = str
-"""Rank then suit: `Ah`, `Td`, `7c`."""
+_NOTATION = (
+    "A card: its rank, one of `23456789TJQKA`, then its suit, one of `cdhs` (clubs, diamonds, hearts, spades), as in "
+    "`Ah`, `Td`, `7c`. The server always writes this form. It also reads `10h`, `AH` and `A♥`."
+)
+Card = Annotated[str, Meta(description=_NOTATION, examples=["Ah"])]
 
 Cards = tuple[Card, ...]
 

@@ -8,11 +8,20 @@ from threerows_protocol.specs import asyncapi, openapi
 
 OPENAPI, ASYNCAPI = openapi(), asyncapi()
 
-# The documents leave answers open for later servers. Closed, they also show a field that they forgot.
-_SCHEMAS = {
-    name: schema | {"additionalProperties": False} if "properties" in schema else schema
-    for name, schema in (ASYNCAPI["components"]["schemas"] | OPENAPI["components"]["schemas"]).items()
-}
+
+def _strict(node):
+    """Closed objects show a field that the documents forgot, and 32-bit bounds a time that is not marked `int64`."""
+    if isinstance(node, list):
+        return list(map(_strict, node))
+    if not isinstance(node, dict):
+        return node
+    strict = {keyword: _strict(value) for keyword, value in node.items()}
+    if node.get("type") == "integer" and node.get("format") != "int64":
+        return {"maximum": 2**31 - 1} | strict
+    return strict | {"additionalProperties": False} if "properties" in node else strict
+
+
+_SCHEMAS = _strict(ASYNCAPI["components"]["schemas"] | OPENAPI["components"]["schemas"])
 
 
 @cache
@@ -25,6 +34,9 @@ def check_answer(route, response):
     method, path = route.split()
     documented = OPENAPI["paths"][path][method.lower()]["responses"][str(response.status_code)]
     assert all(header in response.headers for header in documented.get("headers", ()))
+    if "content" not in documented:
+        assert not response.content
+        return
     content = documented["content"][response.headers["content-type"].partition(";")[0]]
     if "$ref" in content["schema"]:
         validator(content["schema"]["$ref"].rpartition("/")[2]).validate(response.json())

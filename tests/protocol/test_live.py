@@ -1,19 +1,13 @@
 """The documents against the server that serves them."""
 
 import json
-import re
 
 import httpx
 import pytest
-from msgspec import inspect
 from websockets.sync.client import connect
 
 from tests.protocol.conformance import ASYNCAPI, OPENAPI, check_answer, validator
 from tests.support.waiting import wait_until
-from threerows_api import pages
-from threerows_api.app import API_ROUTES
-from threerows_api.routes import queries
-from threerows_protocol.specs.schemas import Schemas
 
 ROUTES = {
     f"{method.upper()} {path}": operation
@@ -22,36 +16,31 @@ ROUTES = {
 }
 
 
-def test_the_documented_routes_are_exactly_the_apps():
-    served = {
-        f"{method} {re.sub(r':[a-z]+}', '}', path)}".replace("HEAD", "GET")
-        for handler in (*API_ROUTES, pages.docs_page)
-        for path in handler.paths
-        for method in handler.http_methods
-    }
-    assert set(ROUTES) == served
+def test_head_works_wherever_get_does_and_allow_names_every_method(server):
+    with httpx.Client(base_url=server.url, timeout=60) as http:
+        player = http.post("/v1/players", json={"name": "Ann"}).json()
+        http.headers["Authorization"] = f"Bearer {player['token']}"
+        table = http.post("/v1/tables", json={"game": "east-west"}).json()["table"]
+        for template, operations in (OPENAPI["paths"] | {"/": ["get"], "/static/icon.svg": ["get"]}).items():
+            path = template.format(id=player["id"] if "/players/" in template else table)
+            allowed = {"OPTIONS", *map(str.upper, operations), *(["HEAD"] if "get" in operations else [])}
+            for method, status in [("OPTIONS", 204), ("PUT", 405)]:
+                answer = http.request(method, path)
+                assert (answer.status_code, set(answer.headers["allow"].split(", "))) == (status, allowed), path
+            if "get" in operations:
+                got, head = http.get(path), http.head(path)
+                assert (head.status_code, head.content) == (got.status_code, b""), path
+                for header in ("content-type", "cache-control", "content-disposition"):
+                    assert head.headers.get(header) == got.headers.get(header), path
 
 
-@pytest.mark.parametrize(
-    ("route", "query"),
-    [
-        ("GET /v1/tables", queries.LobbyQuery),
-        ("GET /v1/tables/{id}", queries.ViewQuery),
-        ("GET /v1/tables/{id}/events", queries.EventsQuery),
-        ("GET /v1/tables/{id}/analysis", queries.AnalysisQuery),
-        ("GET /v1/players/{id}/tables", queries.ListQuery),
-        ("GET /v1/leaderboard", queries.ListQuery),
-    ],
-)
-def test_the_documented_query_has_the_names_bounds_and_defaults_that_the_route_reads(route, query):
-    documented = {each["name"]: each["schema"] for each in ROUTES[route]["parameters"] if each["in"] == "query"}
-    schemas = Schemas()
-    read = schemas.resolve(schemas.answer(query))["properties"]
-    assert set(documented) == set(read)
-    for field in inspect.type_info(query).fields:
-        schema = read[field.name].get("anyOf", [read[field.name]])[0]
-        assert schema.items() <= documented[field.name].items()
-        assert documented[field.name].get("default") == field.default
+def test_the_token_is_checked_before_the_input_and_the_input_before_the_table(server):
+    with httpx.Client(base_url=server.url, timeout=60) as http:
+        wrong = {"Authorization": "Bearer wrong"}
+        assert http.post("/v1/tables/nowhere/commands", content="{").json()["code"] == "unauthorized"
+        assert http.get("/v1/tables/nowhere?at=x", headers=wrong).json()["code"] == "unauthorized"
+        assert http.get("/v1/tables/nowhere?at=x").json()["code"] == "bad_request"
+        assert http.get("/v1/tables/nowhere?at=").json()["code"] == "not_found"
 
 
 def test_every_route_answers_as_documented(server):

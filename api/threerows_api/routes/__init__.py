@@ -1,1 +1,1 @@
-"""The HTTP routes. Each reads its input, asks a service and shows the answer."""
+"""The HTTP routes. Each is one typed handler, which asks a service and returns a struct: see `routing.py`."""

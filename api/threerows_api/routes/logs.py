@@ -1,76 +1,105 @@
 """Watching and replaying: a table's view at any moment, its events, its log and its analysis."""
 
 from collections.abc import AsyncIterator
+from typing import Annotated, Any
 
-from litestar import get
+from litestar import Response
 from litestar.params import FromPath
-from litestar.response import Stream
-from msgspec import Raw
+from msgspec import Meta, Raw, Struct
 from msgspec.json import Encoder
 
-from threerows_api.routes.queries import AnalysisQuery, EventsQuery, ViewQuery
-from threerows_api.routes.visit import AnyRequest, Json, answer, visit
+from threerows_api.routes.context import AnyRequest
+from threerows_api.routes.routing import Context, JsonLines, Query, RouteGroup
 from threerows_domain.messages import Event
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.view import view
-from threerows_protocol.bodies import EventPage, State
+from threerows_domain.table.events import MAX_HANDS
+from threerows_domain.table.view import View, view
+from threerows_protocol.bodies import Analysis, EventPage, State
+from threerows_protocol.frames import MAX_SEQ
+
+route = RouteGroup("Tables")
 
 _encoder = Encoder()
 _CHUNK_EVENTS = 200
 
 
-@get("/v1/tables/{id:str}")
-async def show_table(request: AnyRequest, id: FromPath[str]) -> Json:
-    asking = await visit(request, "reads")
-    query, live = asking.query(ViewQuery), await asking.node.tables.open(id)
+class ViewQuery(Struct, frozen=True):
+    """Which moment of a table to show."""
+
+    at: Annotated[int, Meta(ge=1, le=MAX_SEQ, description="The `seq` to look at.")] | None = None
+    reveal: Annotated[bool, Meta(description="Show everyone's cards, if that hand has since ended.")] = False
+
+
+@route("GET", "/v1/tables/{id:str}", "getView", limit="reads")
+async def get_view(context: Context, id: FromPath[str], params: Query[ViewQuery]) -> View:
+    """See a table, now or as it was."""
+    live = await context.node.tables.open(id)
     head = table = live.table
-    if query.at is not None and query.at > head.seq:
+    if params.at is not None and params.at > head.seq:
         raise Refusal("bad_request", f"`at` is past the end of the log, which has {head.seq} events.")
-    if query.at is not None and query.at < head.seq:
-        table = await asking.node.reader.at(live.place, head.settings.game, query.at)
-    reveal = query.reveal and (table.hand < head.hand or head.hand_over)
-    return answer(view(table, asking.seat_at(table), past=table is not head, reveal=reveal))
+    if params.at is not None and params.at < head.seq:
+        table = await context.node.reader.at(live.place, head.settings.game, params.at)
+    reveal = params.reveal and (table.hand < head.hand or head.hand_over)
+    return view(table, context.seat_at(table), past=table is not head, reveal=reveal)
 
 
-@get("/v1/tables/{id:str}/events")
-async def list_events(request: AnyRequest, id: FromPath[str]) -> Json:
-    asking = await visit(request, "reads")
-    query, live, reader = asking.query(EventsQuery), await asking.node.tables.open(id), asking.node.reader
-    table, seat = live.table, asking.seat_at(live.table)
-    after, mark, resync = await reader.resume(live.place, live.head, query.after, query.mark)
+class EventsQuery(Struct, frozen=True):
+    """Where a page of events starts, and how long it is."""
+
+    after: Annotated[int, Meta(ge=0, le=MAX_SEQ, description="The last `seq` that you have.")] = 0
+    mark: Annotated[str, Meta(description="The `mark` that came with it, so that a rewound log is noticed.")] | None = (
+        None
+    )
+    limit: Annotated[int, Meta(ge=1, le=1000, description="The most to return.")] = 500
+
+
+@route("GET", "/v1/tables/{id:str}/events", "getEvents", limit="reads")
+async def get_events(context: Context, id: FromPath[str], params: Query[EventsQuery]) -> EventPage:
+    """Read a page of events.
+
+    With `resync`, forget what you had: `events` start from 1.
+    """
+    live, reader = await context.node.tables.open(id), context.node.reader
+    table, seat = live.table, context.seat_at(live.table)
+    after, mark, resync = await reader.resume(live.place, live.head, params.after, params.mark)
     shown: list[Event] = []
-    until = min(table.seq, after + query.limit)
+    until = min(table.seq, after + params.limit)
     async for events, reached in reader.events(live.place, table.settings.game, after, mark, until):
         shown += (table.game.redact(event, seat) for event in events)
         mark = reached
-    return answer(EventPage(tuple(shown), table.seq, mark or "", resync))
+    return EventPage(tuple(shown), table.seq, mark or "", resync)
 
 
-@get("/v1/tables/{id:str}/log")
-async def download_log(request: AnyRequest, id: FromPath[str]) -> Stream:
-    asking = await visit(request, "logs")
-    live = await asking.node.tables.open(id)
+@route("GET", "/v1/tables/{id:str}/log", "getLog", limit="logs")
+async def get_log(request: AnyRequest, context: Context, id: FromPath[str]) -> JsonLines[Event]:
+    """Download the log, as a spectator sees it."""
+    live = await context.node.tables.open(id)
     table = live.table
 
-    async def lines() -> AsyncIterator[bytes]:
+    async def chunks() -> AsyncIterator[bytes]:
         shown: list[Event] = []
-        async for events, _ in asking.node.reader.events(live.place, table.settings.game, 0, None, table.seq):
+        async for events, _ in context.node.reader.events(live.place, table.settings.game, 0, None, table.seq):
             shown += (table.game.redact(event, None) for event in events)
             if len(shown) >= _CHUNK_EVENTS:
                 yield _encoder.encode_lines(shown)
                 shown.clear()
         yield _encoder.encode_lines(shown)
 
-    headers = {"content-disposition": f'inline; filename="{table.id}.jsonl"', "cache-control": "no-store"}
-    return Stream(lines(), media_type="application/x-ndjson", headers=headers)
+    return JsonLines(request, chunks(), f"{table.id}.jsonl")
 
 
-@get("/v1/tables/{id:str}/analysis")
-async def analyse_hand(request: AnyRequest, id: FromPath[str]) -> Json:
-    asking = await visit(request, "reads")
-    query, live = asking.query(AnalysisQuery), await asking.node.tables.open(id)
-    moves = await asking.node.analyses.of(live, query.hand, asking.caller)
-    return answer(State("working"), 202, retry_after="1") if moves is None else answer({"moves": Raw(moves)})
+class AnalysisQuery(Struct, frozen=True):
+    """Which hand to analyse."""
+
+    hand: Annotated[int, Meta(ge=1, le=MAX_HANDS, description="By default the last that ended.")] | None = None
 
 
-routes = [show_table, list_events, download_log, analyse_hand]
+@route("GET", "/v1/tables/{id:str}/analysis", "getAnalysis", limit="reads", pending=State, refusals=["wrong_status"])
+async def get_analysis(context: Context, id: FromPath[str], params: Query[AnalysisQuery]) -> Response[Analysis | State]:
+    """Analyse an ended hand."""
+    live = await context.node.tables.open(id)
+    encoded = await context.node.analyses.of(live, params.hand, context.caller)
+    if encoded is None:
+        return Response(State("working"), status_code=202, headers={"retry-after": "1"})
+    moves: Any = Raw(encoded)
+    return Response(Analysis(moves))

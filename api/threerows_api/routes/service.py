@@ -1,49 +1,49 @@
 """Health checks and the specifications."""
 
 from functools import cache
+from typing import Any
 
-from litestar import get, head
-from msgspec import Raw
-from msgspec.json import encode
+from litestar import Response
 
-from threerows_api.routes.visit import AnyRequest, Json, answer
+from threerows_api.pages import serve_file
+from threerows_api.routes.context import AnyRequest
+from threerows_api.routes.routing import RouteGroup
 from threerows_protocol import specs
 from threerows_protocol.bodies import State
 from threerows_services.errors import Unavailable
 
+route = RouteGroup("Service")
 
-@get("/healthz")
-async def alive() -> Json:
-    return answer(State("ok"))
+_openapi, _asyncapi = cache(specs.openapi), cache(specs.asyncapi)
 
 
-@get("/readyz")
-async def ready(request: AnyRequest) -> Json:
+@route("GET", "/healthz", "getHealth")
+async def get_health() -> State:
+    """Is the process alive?"""
+    return State("ok")
+
+
+@route("GET", "/readyz", "getReadiness", refusals=["unavailable"])
+async def get_readiness(request: AnyRequest) -> State:
+    """Can it reach Redis?"""
     if not await request.app.state.node.store.reachable():
         raise Unavailable("Redis does not answer", "The server cannot reach Redis.")
-    return answer(State("ok"))
+    return State("ok")
 
 
-@get("/openapi.json")
-async def openapi() -> Json:
-    return answer(_documents()[0])
+@route("GET", "/openapi.json", "getOpenApi")
+async def get_openapi() -> dict[str, Any]:
+    """Get this document."""
+    return _openapi()
 
 
-@get("/asyncapi.json")
-async def asyncapi() -> Json:
-    return answer(_documents()[1])
+@route("GET", "/asyncapi.json", "getAsyncApi")
+async def get_asyncapi() -> dict[str, Any]:
+    """Get the sockets' AsyncAPI document."""
+    return _asyncapi()
 
 
-@cache
-def _documents() -> tuple[Raw, Raw]:
-    return Raw(encode(specs.openapi())), Raw(encode(specs.asyncapi()))
-
-
-@head(["/healthz", "/readyz"])
-async def probe(request: AnyRequest) -> None:
-    """For uptime monitors, which ask with HEAD."""
-    if request.url.path.startswith("/readyz"):
-        await ready.fn(request)
-
-
-routes = [alive, ready, openapi, asyncapi]
+@route("GET", "/docs", "getDocs", media_type="text/html")
+async def get_docs(request: AnyRequest) -> Response[bytes]:
+    """Read both documents as a page."""
+    return serve_file(request, "sdk/docs.html")

@@ -1,108 +1,158 @@
 """Making, finding and playing at tables."""
 
-from typing import Any
+from typing import Annotated
 
-from litestar import get, post
-from litestar.params import FromPath
+from litestar import Response
+from litestar.params import FromPath, HeaderParameter
+from msgspec import Meta
 from msgspec.structs import replace
 
-from threerows_api.problems import outcome_of
-from threerows_api.routes.queries import LobbyQuery
-from threerows_api.routes.visit import AnyRequest, Json, answer, visit
+from threerows_api import problems
+from threerows_api.routes.context import AnyRequest
+from threerows_api.routes.paging import ListQuery
+from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_domain.games import game_named, read_options
 from threerows_domain.messages import Command
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.codec import union
 from threerows_domain.table.commands import Actor
 from threerows_domain.table.decide import require_seats
 from threerows_domain.table.events import TableCreated
-from threerows_domain.table.view import summary, view
+from threerows_domain.table.state import Status
+from threerows_domain.table.view import View, summary, view
+from threerows_protocol import codes
 from threerows_protocol.bodies import Accepted, Hint, NewTable, QuickMatch, TableList
-from threerows_protocol.commands import COMMANDS, require_id
+from threerows_protocol.commands import require_id
 from threerows_services.eventstore.entry import settings_fingerprint
 from threerows_services.ids import new_id
+from threerows_services.node import Node
 from threerows_services.tables.indexes import PUBLIC
 from threerows_services.tables.lobby import STATUSES
 from threerows_services.tables.tables import perform
 from threerows_services.workers.bots import hint
 
-_ANY_COMMAND: Any = union(COMMANDS)
+route = RouteGroup("Tables")
+
 _MAX_KEY_LENGTH = 255
+IdempotencyKey = Annotated[
+    str | None,
+    HeaderParameter(
+        name="Idempotency-Key",
+        description="The same key from the same player gives the same table.",
+        schema_extra={"minLength": 1, "maxLength": _MAX_KEY_LENGTH},
+    ),
+]
 
 
-@post("/v1/tables")
-async def create_table(request: AnyRequest) -> Json:
-    asking = await visit(request, "tables")
-    player, node, wanted = asking.player, asking.node, await asking.body(NewTable)
-    game = game_named(wanted.game)
-    key = request.headers.get("idempotency-key")
+@route(
+    "POST",
+    "/v1/tables",
+    "createTable",
+    limit="tables",
+    status=201,
+    refusals=["id_reused"],
+    example={"game": "east-west", "hands": 3},
+)
+async def create_table(context: SignedIn, payload: Body[NewTable], key: IdempotencyKey = None) -> Response[View]:
+    """Create a table.
+
+    The creator is the host, and sits only by joining.
+    """
+    player, node, game = context.player, context.node, game_named(payload.game)
     if key is not None and not 1 <= len(key) <= _MAX_KEY_LENGTH:
         raise Refusal("bad_request", f"An Idempotency-Key has 1 to {_MAX_KEY_LENGTH} characters.")
     settings = TableCreated(
         table="",
         game=game.id,
-        seats=require_seats(game, wanted.seats),
-        hands=wanted.hands,
-        options=read_options(game, wanted.options),
+        seats=require_seats(game, payload.seats),
+        hands=payload.hands,
+        options=read_options(game, payload.options),
         host=player.id,
         commitment="",
-        turn_seconds=wanted.turn_seconds,
-        private=wanted.private,
-        bot_pace=wanted.bot_pace,
+        turn_seconds=payload.turn_seconds,
+        private=payload.private,
+        bot_pace=payload.bot_pace,
     )
     id = player.table_id(key) if key else new_id(20)
     if not key or await node.tables.find(id) is None:
-        await node.open_tables.require_room(asking.caller)
+        await node.open_tables.require_room(context.caller)
     live = await node.tables.create(replace(settings, table=id), settings_fingerprint(settings))
-    await node.open_tables.remember(asking.caller, id)
-    return answer(view(live.table, asking.seat_at(live.table)), 201, location=f"/v1/tables/{id}")
+    await node.open_tables.remember(context.caller, id)
+    return Response(view(live.table, context.seat_at(live.table)), headers={"location": f"/v1/tables/{id}"})
 
 
-@get("/v1/tables")
-async def list_tables(request: AnyRequest) -> Json:
-    asking = await visit(request, "lists")
-    query = asking.query(LobbyQuery)
-    audiences = [PUBLIC, asking.viewer] if asking.viewer else [PUBLIC]
-    statuses = [query.status] if query.status else STATUSES
-    tables, cursor = await asking.node.lobby.page(audiences, query.games, statuses, query.cursor, query.limit)
-    return answer(TableList(tuple(summary(table, asking.seat_at(table)) for table in tables), cursor))
+class LobbyQuery(ListQuery, frozen=True):
+    """Which tables to list."""
+
+    status: Annotated[Status, Meta(description="Only tables in this state.")] | None = None
 
 
-@post("/v1/tables/{id:str}/commands")
-async def send_command(request: AnyRequest, id: FromPath[str]) -> Json:
-    node, outcome = request.app.state.node, None
-    try:
-        asking = await visit(request, "commands")
-        actor = Actor(asking.player.id, asking.player.name)
-        command: Command = await asking.body(_ANY_COMMAND)
-        require_id(command)
-        live = await node.tables.open(id, fresh=False)
-        seq = await perform(live, await node.hosting.prepare(live, actor, command, asking.caller), command)
-    except Exception as error:
-        outcome = error
-        raise
-    finally:
-        if node.metrics:
-            node.metrics.commands.labels(outcome_of(outcome)).inc()
-    return answer(Accepted(seq, view(live.table, asking.seat_at(live.table))))
+@route("GET", "/v1/tables", "listTables", limit="lists")
+async def list_tables(context: Context, params: Query[LobbyQuery]) -> TableList:
+    """List tables, newest first.
+
+    A private table is listed only to its own players.
+    """
+    audiences = [PUBLIC, context.viewer] if context.viewer else [PUBLIC]
+    statuses = [params.status] if params.status else STATUSES
+    tables, cursor = await context.node.lobby.page(audiences, params.games, statuses, params.cursor, params.limit)
+    return TableList(tuple(summary(table, context.seat_at(table)) for table in tables), cursor)
 
 
-@post("/v1/quick-match")
-async def quick_match(request: AnyRequest) -> Json:
-    asking = await visit(request, "tables")
-    actor, wanted = Actor(asking.player.id, asking.player.name), await asking.body(QuickMatch)
-    game = game_named(wanted.game)
-    seats = require_seats(game, wanted.seats)
-    table = await asking.node.quick_match.seat(actor, asking.caller, game, seats, wanted.entropy)
-    return answer(view(table, asking.seat_at(table)))
+@route("POST", "/v1/quick-match", "quickMatch", limit="tables", example={"game": "east-west", "entropy": "mTq3x8ZkP0"})
+async def quick_match(context: SignedIn, payload: Body[QuickMatch]) -> View:
+    """Sit down with strangers.
+
+    Default options and a 60 second clock. Asking again gives the same seat. Only these are rated.
+    """
+    actor, game = Actor(context.player.id, context.player.name), game_named(payload.game)
+    seats = require_seats(game, payload.seats)
+    table = await context.node.quick_match.seat(actor, context.caller, game, seats, payload.entropy)
+    return view(table, context.seat_at(table))
 
 
-@get("/v1/tables/{id:str}/hint")
-async def give_hint(request: AnyRequest, id: FromPath[str]) -> Json:
-    asking = await visit(request, "bots")
-    player = asking.player
-    table = (await asking.node.tables.open(id)).table
-    return answer(Hint(await hint(asking.node.bot_pool, table, table.seat_of(player.id))))
+def _count_command(node: Node, error: Exception | None) -> None:
+    if node.metrics:
+        node.metrics.commands.labels(problems.outcome_of(error)).inc()
 
 
-routes = [create_table, list_tables, send_command, quick_match, give_hint]
+def _refuse_command(request: AnyRequest, error: Exception) -> Response[bytes]:
+    _count_command(request.app.state.node, error)
+    return problems.respond(request, error)
+
+
+@route(
+    "POST",
+    "/v1/tables/{id:str}/commands",
+    "sendCommand",
+    limit="commands",
+    refusals=["bad_card", *(code for code, status in codes.STATUSES.items() if status in (403, 409))],
+    example={"type": "join", "id": "c1", "entropy": "mTq3x8ZkP0"},
+    on_error=_refuse_command,
+)
+async def send_command(context: SignedIn, id: FromPath[str], payload: Body[Command]) -> Accepted:
+    """Send a command.
+
+    A command sent again with its `id` is not applied again: it is answered with its first `seq`.
+    """
+    require_id(payload)
+    node, actor = context.node, Actor(context.player.id, context.player.name)
+    live = await node.tables.open(id, fresh=False)
+    seq = await perform(live, await node.hosting.prepare(live, actor, payload, context.caller), payload)
+    _count_command(node, None)
+    return Accepted(seq, view(live.table, context.seat_at(live.table)))
+
+
+@route(
+    "GET",
+    "/v1/tables/{id:str}/hint",
+    "getHint",
+    limit="bots",
+    refusals=["not_seated", "not_your_turn", "not_offered", "wrong_status"],
+)
+async def get_hint(context: SignedIn, id: FromPath[str]) -> Hint:
+    """Ask what the strong bot would do.
+
+    On your turn, at a table that is not rated.
+    """
+    table = (await context.node.tables.open(id)).table
+    return Hint(await hint(context.node.bot_pool, table, context.seat_at(table)))

@@ -1,15 +1,19 @@
-"""JSON Schema from the structs.
+"""The schemas of both documents: msgspec's, adapted to the wire and named for code generators.
 
-msgspec's own generator describes what its decoder accepts. The wire differs in three ways: a view or an event has one
-shape for each game, an answer holds even the fields that have defaults, and only a command that is sent has an `id`.
+msgspec describes what its decoder accepts. The wire differs in three ways: a view or an event has one shape for each
+game, an answer holds even the fields that have defaults, and only a command that is sent has an `id`.
 """
 
+import json
 from collections.abc import Iterable
 from inspect import cleandoc
-from typing import Any, get_args, get_type_hints
+from typing import Any, NamedTuple, NewType, get_args
 
-from msgspec import NODEFAULT, inspect
+from msgspec import NODEFAULT, structs, to_builtins
+from msgspec.json import schema as msgspec_schema
+from msgspec.json import schema_components
 
+from threerows_domain.cards import Card
 from threerows_domain.game import Game
 from threerows_domain.games import GAMES, game_named
 from threerows_domain.messages import Command, Event, Move
@@ -17,12 +21,27 @@ from threerows_domain.table.codec import event_types, filled
 from threerows_domain.table.view import Summary, View
 from threerows_protocol import bodies, frames
 from threerows_protocol.commands import COMMANDS
+from threerows_protocol.specs.annotations import alias_of, is_literal, named_parts, struct_class, union_members
 
 Schema = dict[str, Any]
 
+ScoreRequest = NewType("ScoreRequest", dict[str, Any])
+"""Any game's position, with `game` and `options` beside its own fields."""
+GameResult = NewType("GameResult", object)
+"""Any game's result."""
+
 _PREFIX = "#/components/schemas/"
-_POSITIONS = tuple(game.position_type for game in GAMES.values())
-_ONLY_SENT: tuple[type, ...] = (bodies.Request, Command, frames.Hello, frames.Ping, *_POSITIONS)
+_NULL = {"type": "null"}
+_CARD = msgspec_schema(Card)
+_INT64_FIELDS = {"at", "created", "deadline", "ended", "expires", "now", "since", "starts", "until", "head", "seq"}
+"""Times, and positions in a log. Any other time must say `format: int64` in its `Meta`."""
+
+
+class _Use(NamedTuple):
+    """Where a type appears: in which game's messages, if in one's alone, and whether a client sends it."""
+
+    game: Game | None
+    sent: bool
 
 
 class Schemas:
@@ -30,38 +49,34 @@ class Schemas:
 
     def __init__(self) -> None:
         self.named: dict[str, Schema] = {}
+        self._references: dict[tuple[Any, _Use], Schema] = {}
 
     def answer(self, kind: Any) -> Schema:
         """What the server writes."""
-        return self._schema(inspect.type_info(kind), None, sent=False)
+        if kind is GameResult:
+            results = (self.answer(game.result_type) for game in GAMES.values())
+            return self.union("Result", results, "A hand's `points` by seat, and all that a showdown shows.")
+        return self._schema(kind, _Use(None, sent=False), "")
 
     def request(self, kind: Any) -> Schema:
         """What a client sends. One that names a `game` has a shape for each."""
         if kind is Command:
             return self.union("Command", map(self.request, COMMANDS), "What a player asks of a table.")
-        info = inspect.type_info(kind)
+        if kind is ScoreRequest:
+            return self._score_request()
         if "game" in getattr(kind, "__struct_fields__", ()):
-            return self.union(kind.__name__, (self._schema(info, game, sent=True) for game in GAMES.values()))
-        return self._schema(info, None, sent=True)
+            return self.union(kind.__name__, (self._struct(kind, _Use(game, sent=True)) for game in GAMES.values()))
+        return self._schema(kind, _Use(None, sent=True), "")
 
-    def result(self) -> Schema:
-        results = (self.answer(game.result_type) for game in GAMES.values())
-        return self.union("Result", results, "A hand's `points` by seat, and all that a showdown shows.")
-
-    def score_request(self) -> Schema:
-        """A position, with its game and options beside its own fields."""
-        positions = [self.request(game.position_type) for game in GAMES.values()]
-        self.union("Position", positions, "A finished hand.")
-        requests = []
-        for game, reference in zip(GAMES.values(), positions, strict=True):
-            position = self.resolve(reference)
-            properties = {"game": _constant(game.id), "options": self._options(game), **position["properties"]}
-            request = position | {"properties": properties, "required": ["game", *position["required"]]}
-            requests.append(self._name(f"{_prefix(game)}ScoreRequest", request))
-        return self.union("ScoreRequest", requests)
+    def parameter(self, kind: Any, name: str) -> Schema:
+        """A query parameter, which is left out rather than `null`."""
+        schema = _without_null(self._schema(kind, _Use(None, sent=True), name.title(), name))
+        if schema.get("enum") == list(GAMES):
+            return self._name("GameId", {"type": schema.pop("type"), "enum": schema.pop("enum")}) | schema
+        return schema
 
     def union(self, name: str, members: Iterable[Schema], description: str = "") -> Schema:
-        references = list(members)
+        references = list({member["$ref"]: member for member in members}.values())
         schema: Schema = {"anyOf": references}
         for field in ("type", "game"):
             tags = [self.resolve(member).get("properties", {}).get(field, {}).get("const") for member in references]
@@ -74,99 +89,152 @@ class Schemas:
         return self.named[reference["$ref"].removeprefix(_PREFIX)]
 
     def _name(self, name: str, schema: Schema) -> Schema:
+        if not name:
+            raise TypeError("A union that is a whole body needs an alias, as in `SomeCommand = This | That`")
         if self.named.setdefault(name, schema) != schema:
-            raise TypeError(f"Two schemas are called {name}")
+            raise TypeError(f"Two schemas are called {name}: rename one of the classes or aliases")
         return {"$ref": _PREFIX + name}
 
-    def _schema(self, info: inspect.Type, game: Game | None, *, sent: bool) -> Schema:
-        match info:
-            case inspect.Metadata(type=inner, extra_json_schema=extra):
-                return (extra or {}) | self._schema(inner, game, sent=sent)
-            case inspect.UnionType(types=types):
-                return {"anyOf": [self._schema(member, game, sent=sent) for member in types]}
-            case inspect.VarTupleType(item_type=item, min_length=least, max_length=most):
-                return _given(type="array", items=self._schema(item, game, sent=sent), minItems=least, maxItems=most)
-            case inspect.TupleType(item_types=(item, *others)) if all(other == item for other in others):
-                size = 1 + len(others)
-                return _given(type="array", items=self._schema(item, game, sent=sent), minItems=size, maxItems=size)
-            case inspect.StructType(cls=cls) if cls in (Event, Move, View, Summary):
-                return self._family(cls, game)
-            case inspect.StructType():
-                return self._struct(info, game, sent=sent)
-        return _scalar(info)
+    def _schema(self, kind: Any, use: _Use, name: str, field: str = "") -> Schema:
+        """msgspec's schema, with our references for its own. `name` is for an enum or a union that has no alias."""
+        members = [member for member in union_members(kind) if struct_class(member)]
+        if len(members) > 1:
+            union = self.union(alias_of(kind) or name, (self._struct(member, use) for member in members))
+            return {"anyOf": [union, _NULL]} if type(None) in get_args(kind) else union
+        if struct_class(kind):
+            return self._struct(kind, use)
+        parts = list(named_parts(kind))
+        (whole, *theirs), _ = schema_components([kind, *parts])
+        ours = [self._enum(part, name) if is_literal(part) else self._struct(part, use) for part in parts]
+        adapted: Schema = self._adapt(whole, list(zip(theirs, ours, strict=True)), field)
+        return adapted
+
+    def _adapt(self, node: Any, replacements: list[tuple[Schema, Schema]], field: str) -> Any:
+        if isinstance(node, list):
+            return [self._adapt(item, replacements, field) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if node == _CARD:
+            return self._name("Card", _CARD)
+        for theirs, ours in replacements:
+            if theirs.items() <= node.items():
+                return ours | {keyword: value for keyword, value in node.items() if keyword not in theirs}
+        schema = {keyword: self._adapt(value, replacements, field) for keyword, value in node.items()}
+        if (items := schema.get("prefixItems")) and items.count(items[0]) == len(items):
+            # Few generators know `prefixItems`, and AsyncAPI does not.
+            schema["items"] = schema.pop("prefixItems")[0]
+        if "pattern" in schema:
+            # The guard against a final newline is for Python's `$`. JSON Schema's has no need of it.
+            schema["pattern"] = schema["pattern"].removesuffix(r"(?!\n)")
+        if schema.get("type") == "integer" and (field in _INT64_FIELDS or schema.get("maximum", 0) >= 2**31):
+            schema["format"] = "int64"
+        return schema
+
+    def _enum(self, literal: Any, name: str) -> Schema:
+        return self._name(alias_of(literal) or name, _enum(literal))
+
+    def _struct(self, kind: Any, use: _Use) -> Schema:
+        if (kind, use) not in self._references:
+            of_each_game = kind in (Event, Move, View, Summary)
+            self._references[kind, use] = self._family(kind, use.game) if of_each_game else self._object(kind, use)
+        return self._references[kind, use]
 
     def _family(self, base: type, game: Game | None) -> Schema:
         """One game's events, moves, view or summary; without a game, any game's."""
         if game is None:
             return self.union(base.__name__, (self._family(base, each) for each in GAMES.values()), _summary(base))
+        use = _Use(game, sent=False)
         if base is View:
-            return self._of_game(filled(View, game.options_type, game.play_type, game.result_type), game)
+            return self._struct(filled(View, game.options_type, game.play_type, game.result_type), use)
         if base is Summary:
-            return self._of_game(filled(Summary, game.options_type), game)
+            return self._struct(filled(Summary, game.options_type), use)
         kinds = event_types(game.id) if base is Event else game.moves
-        return self.union(_prefix(game) + base.__name__, (self._of_game(kind, game) for kind in kinds))
+        return self.union(_prefix(game) + base.__name__, (self._struct(kind, use) for kind in kinds))
 
-    def _of_game(self, kind: Any, game: Game) -> Schema:
-        return self._schema(inspect.type_info(kind), game, sent=False)
-
-    def _struct(self, info: inspect.StructType, game: Game | None, *, sent: bool) -> Schema:
-        cls = getattr(info.cls, "__origin__", info.cls)
-        properties = {"type": _constant(info.tag)} if info.tag else {}
+    def _object(self, kind: Any, use: _Use) -> Schema:
+        cls: Any = struct_class(kind)
+        config = cls.__struct_config__
+        properties = {config.tag_field: _constant(config.tag)} if config.tag else {}
         required = list(properties)
-        for field in info.fields:
-            schema = self._schema(field.type, game, sent=sent)
-            if "enum" in schema:
-                # msgspec sorts the words, but their order has meaning: easy, medium, strong.
-                schema["enum"] = list(get_args(get_type_hints(cls)[field.name]))
-            optional = not field.required and (sent or cls.__struct_config__.omit_defaults)
-            if issubclass(cls, Command) and field.name == "id":
-                if not sent:
-                    continue
-                optional = False
-            elif issubclass(cls, Move) and field.name == "hand" and not sent:
-                schema, optional = _without_null(schema), False
-            elif game and field.name == "game":
-                schema = _constant(game.id)
-            elif game and sent and field.name == "options":
-                schema = self._options(game)
-            elif game and issubclass(cls, bodies.Request) and field.name == "seats":
-                schema = {"anyOf": [{"type": "integer", "enum": list(game.seats)}, {"type": "null"}]}
-            elif optional and not sent:
-                schema = _without_null(schema)
-            elif optional and field.default not in (None, NODEFAULT):
-                schema = schema | {"default": list(field.default) if field.default == () else field.default}
-            properties[field.name] = schema
-            if not optional:
-                required.append(field.name)
+        for field in structs.fields(kind):
+            is_id = issubclass(cls, Command) and field.name == "id"
+            if is_id and not use.sent:
+                continue
+            schema = self._field(cls, field, use)
+            always = field.required or is_id or not (use.sent or config.omit_defaults)
+            if issubclass(cls, Move) and field.name == "hand" and not use.sent:
+                schema, always = _without_null(schema), True
+            if always:
+                required.append(field.encode_name)
+            properties[field.encode_name] = schema if always else _optional(schema, field, use)
+        schema = {"description": _summary(cls), "type": "object", "properties": properties, "required": required}
         # Answers stay open, since a later server may add to them.
-        closed = False if sent and info.forbid_unknown_fields else None
-        schema = _given(
-            description=_summary(cls),
-            type="object",
-            properties=properties,
-            required=required,
-            additionalProperties=closed,
-        )
-        return self._name(_struct_name(cls, game, sent=sent), schema)
+        if use.sent and config.forbid_unknown_fields:
+            schema["additionalProperties"] = False
+        return self._name(_struct_name(cls, use), schema)
+
+    def _field(self, cls: type, field: structs.FieldInfo, use: _Use) -> Schema:
+        if use.game and field.name == "game":
+            return _constant(use.game.id)
+        if use.game and use.sent and field.name == "options":
+            return self._options(use.game)
+        if use.game and issubclass(cls, bodies.Request) and field.name == "seats":
+            # Every game's sizes are a range. An enum of numbers would become a class of its own in generated code.
+            return {
+                "anyOf": [{"type": "integer", "minimum": min(use.game.seats), "maximum": max(use.game.seats)}, _NULL]
+            }
+        return self._schema(field.type, use, cls.__name__ + field.name.title().replace("_", ""), field.name)
 
     def _options(self, game: Game) -> Schema:
-        return {"anyOf": [self.request(game.options_type), {"type": "null"}]}
+        return {"anyOf": [self.request(game.options_type), _NULL]}
+
+    def _score_request(self) -> Schema:
+        positions = [self.request(game.position_type) for game in GAMES.values()]
+        self.union("Position", positions, "A finished hand.")
+        requests = []
+        for game, reference in zip(GAMES.values(), positions, strict=True):
+            position = self.resolve(reference)
+            properties = {"game": _constant(game.id), "options": self._options(game), **position["properties"]}
+            request = position | {"properties": properties, "required": ["game", *position["required"]]}
+            requests.append(self._name(f"{_prefix(game)}ScoreRequest", request))
+        return self.union("ScoreRequest", requests)
 
 
 def options_schema(game: Game | str) -> Schema:
     """A game's options as one flat schema, from which a client can build a form."""
-    schemas = Schemas()
-    rules = game_named(game) if isinstance(game, str) else game
-    return schemas.resolve(schemas.request(rules.options_type))
+    options = (game_named(game) if isinstance(game, str) else game).options_type
+    schema: Schema = schema_components([options])[1][options.__name__]
+    del schema["title"]
+    for field in structs.fields(options):
+        for literal in filter(is_literal, named_parts(field.type)):
+            schema["properties"][field.encode_name] |= _enum(literal)
+    return schema
 
 
-def _struct_name(cls: type, game: Game | None, *, sent: bool) -> str:
+def _optional(schema: Schema, field: structs.FieldInfo, use: _Use) -> Schema:
+    if not use.sent:
+        return _without_null(schema)
+    if field.default in (None, NODEFAULT):
+        return schema
+    # In words, because openapi-typescript makes a field with a `default` required.
+    default = f"Default: `{json.dumps(to_builtins(field.default))}`."
+    return schema | {"description": f"{schema.get('description', '')} {default}".lstrip()}
+
+
+def _struct_name(cls: type, use: _Use) -> str:
     name = "ErrorFrame" if cls is frames.Error else cls.__name__
-    if game and (hasattr(cls, "__parameters__") or issubclass(cls, bodies.Request)):
-        return _prefix(game) + name
-    if sent and not issubclass(cls, _ONLY_SENT):
+    is_generic = bool(getattr(cls, "__parameters__", ()))
+    if use.game and (is_generic or issubclass(cls, bodies.Request)):
+        return _prefix(use.game) + name
+    if use.sent and not _is_only_sent(cls):
         return f"{name}Input"
-    return f"{name}Move" if issubclass(cls, Move) and not sent else name
+    return f"{name}Move" if issubclass(cls, Move) and not use.sent else name
+
+
+def _is_only_sent(cls: Any) -> bool:
+    """Requests, positions, and what has a `type`: commands and frames."""
+    positions = tuple(game.position_type for game in GAMES.values())
+    return bool(cls.__struct_config__.tag) or issubclass(cls, (bodies.Request, *positions))
 
 
 def _prefix(game: Game) -> str:
@@ -177,24 +245,10 @@ def _summary(cls: type) -> str:
     return cleandoc(cls.__doc__ or "")
 
 
-def _scalar(info: inspect.Type) -> Schema:
-    match info:
-        case inspect.NoneType():
-            return {"type": "null"}
-        case inspect.BoolType():
-            return {"type": "boolean"}
-        case inspect.IntType(ge=least, le=most):
-            return _given(type="integer", minimum=least, maximum=most)
-        case inspect.FloatType():
-            return {"type": "number"}
-        case inspect.StrType(min_length=least, max_length=most, pattern=pattern):
-            # The guard against a final newline is for Python's `$`. JSON Schema's has no need of it.
-            return _given(type="string", minLength=least, maxLength=most, pattern=pattern and pattern.split("(?!")[0])
-        case inspect.LiteralType(values=values):
-            return {"type": "string", "enum": list(values)}
-        case inspect.DictType():
-            return {"type": "object"}
-    raise TypeError(f"No schema for {info}")
+def _enum(literal: Any) -> Schema:
+    """msgspec sorts the words, but their order has meaning: easy, medium, strong."""
+    values = get_args(literal)
+    return msgspec_schema(type(values[0])) | {"enum": list(values)}
 
 
 def _constant(value: object) -> Schema:
@@ -202,8 +256,6 @@ def _constant(value: object) -> Schema:
 
 
 def _without_null(schema: Schema) -> Schema:
-    return dict(schema["anyOf"][0]) if {"type": "null"} in schema.get("anyOf", ()) else schema
-
-
-def _given(**keywords: Any) -> Schema:
-    return {keyword: value for keyword, value in keywords.items() if value is not None}
+    if _NULL not in schema.get("anyOf", ()):
+        return schema
+    return {keyword: value for keyword, value in schema.items() if keyword != "anyOf"} | dict(schema["anyOf"][0])

@@ -1,17 +1,18 @@
 """The AsyncAPI document."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from threerows_protocol.commands import COMMANDS
 from threerows_protocol.frames import SERVER_FRAMES, Close, Hello, Ping
 from threerows_protocol.specs.schemas import Schema, Schemas
 
 _DESCRIPTION = """\
-One table, live, in JSON text frames. Send `hello` within 10 seconds; tokens never go in the URL. Every command gets
-exactly one `ack` or one `error`, and one socket's commands are applied in the order sent.
+Tables, live, in JSON text frames. Send `hello` within 10 seconds; tokens never go in the URL. Every command gets
+exactly one `ack` or one `error`, and one socket's commands for a table are applied in the order sent.
 
-After a lost connection, say `hello` with the last `seq` as `after` and its `mark`, then send again, with the same `id`,
-each command that got no answer. Ignore frames, events and fields that you do not know."""
+After a lost connection, ask for the table with the last `seq` as `after` and its `mark`, then send again, with the same
+`id`, each command that got no answer. Ignore frames, events and fields that you do not know."""
 
 _CLOSES = {
     Close.TOO_LARGE: "A frame was over 64 KiB.",
@@ -25,34 +26,41 @@ _CLOSES = {
 CLIENT_FRAMES = (Hello, *COMMANDS, Ping)
 
 
+class Channel(NamedTuple):
+    """A socket's address and frames. `prefix` starts the names of its operations, messages and unions."""
+
+    name: str
+    address: str
+    prefix: str
+    client_frames: Sequence[Any]
+    server_frames: Sequence[Any]
+
+
+CHANNELS = (Channel("table", "/v1/tables/{id}/socket", "", CLIENT_FRAMES, SERVER_FRAMES),)
+
+
 def asyncapi() -> dict[str, Any]:
-    """The table socket, as AsyncAPI 3.0. Its operations are the server's: it receives what a client sends."""
+    """The sockets, as AsyncAPI 3.0. Its operations are the server's: it receives what a client sends."""
     schemas = Schemas()
-    received = {_tag(frame): schemas.request(frame) for frame in CLIENT_FRAMES}
-    sent = {_tag(frame): schemas.answer(frame) for frame in SERVER_FRAMES}
-    schemas.union("ClientFrame", received.values(), "What a client sends on the socket.")
-    schemas.union("ServerFrame", sent.values(), "What the server sends on the socket.")
-    messages = {
-        tag: {"name": tag, "summary": schemas.resolve(payload)["description"], "payload": payload}
-        for tag, payload in (received | sent).items()
-    }
+    channels, operations, messages = {}, {}, {}
+    for channel in CHANNELS:
+        received = {_key(channel, frame): schemas.request(frame) for frame in channel.client_frames}
+        sent = {_key(channel, frame): schemas.answer(frame) for frame in channel.server_frames}
+        schemas.union(f"{channel.prefix}ClientFrame", received.values(), f"What a client sends to `{channel.address}`.")
+        schemas.union(f"{channel.prefix}ServerFrame", sent.values(), f"What the server sends on `{channel.address}`.")
+        for key, payload in (received | sent).items():
+            frame = schemas.resolve(payload)
+            name = frame["properties"]["type"]["const"]
+            messages[key] = {"name": name, "summary": frame["description"], "payload": payload}
+        channels[channel.name] = _channel(channel, [*received, *sent])
+        operations[f"from{channel.prefix}Client"] = _operation(channel, "receive", "From the client", received)
+        operations[f"from{channel.prefix}Server"] = _operation(channel, "send", "From the server", sent)
     return {
         "asyncapi": "3.0.0",
-        "info": {"title": "Three Rows table socket", "version": "1", "description": _DESCRIPTION},
+        "info": {"title": "Three Rows sockets", "version": "1", "description": _DESCRIPTION},
         "defaultContentType": "application/json",
-        "channels": {
-            "table": {
-                "address": "/v1/tables/{id}/socket",
-                "parameters": {"id": {"description": "The table's id."}},
-                "messages": {tag: {"$ref": f"#/components/messages/{tag}"} for tag in messages},
-                "bindings": {"ws": {"method": "GET"}},
-                "x-close-codes": {str(code.value): _CLOSES[code] for code in Close},
-            }
-        },
-        "operations": {
-            "fromClient": _operation("receive", "From the client", received),
-            "fromServer": _operation("send", "From the server", sent),
-        },
+        "channels": channels,
+        "operations": operations,
         "components": {
             "messages": messages,
             "schemas": {name: _dialect(schema) for name, schema in sorted(schemas.named.items())},
@@ -60,12 +68,22 @@ def asyncapi() -> dict[str, Any]:
     }
 
 
-def _operation(action: str, title: str, frames: dict[str, Schema]) -> Schema:
+def _channel(channel: Channel, keys: Sequence[str]) -> Schema:
+    return {
+        "address": channel.address,
+        "parameters": {"id": {"description": "The table's id."}} if "{id}" in channel.address else {},
+        "messages": {key: {"$ref": f"#/components/messages/{key}"} for key in keys},
+        "bindings": {"ws": {"method": "GET"}},
+        "x-close-codes": {str(code.value): _CLOSES[code] for code in Close},
+    }
+
+
+def _operation(channel: Channel, action: str, title: str, frames: dict[str, Schema]) -> Schema:
     return {
         "action": action,
         "title": title,
-        "channel": {"$ref": "#/channels/table"},
-        "messages": [{"$ref": f"#/channels/table/messages/{tag}"} for tag in frames],
+        "channel": {"$ref": f"#/channels/{channel.name}"},
+        "messages": [{"$ref": f"#/channels/{channel.name}/messages/{key}"} for key in frames],
     }
 
 
@@ -76,5 +94,6 @@ def _dialect(schema: Schema) -> Schema:
     return schema
 
 
-def _tag(frame: Any) -> str:
-    return str(frame.__struct_config__.tag)
+def _key(channel: Channel, frame: Any) -> str:
+    """A message's key: on the table's own socket its `type`, and elsewhere its class, since types recur."""
+    return f"{channel.prefix}.{frame.__name__}" if channel.prefix else str(frame.__struct_config__.tag)

@@ -34,12 +34,18 @@ def _type(schema: Schema) -> str:
         return " | ".join(map(_type, members))
     if values := schema.get("enum") or ("const" in schema and [schema["const"]]):
         return " | ".join(map(json.dumps, values))
+    if "type" not in schema:
+        return "any"
+    if "prefixItems" in schema:
+        return f"[{', '.join(map(_type, schema['prefixItems']))}]"
     if schema["type"] == "array":
         item = _type(schema["items"])
         if schema.get("minItems") == schema.get("maxItems") == 2 and schema["items"].get("type") != "array":
             return f"[{item}, {item}]"
         return f"({item})[]" if " | " in item else f"{item}[]"
-    return "{ [name: string]: any }" if schema["type"] == "object" else _SCALARS[schema["type"]]
+    if schema["type"] == "object":
+        return f"{{ [name: string]: {_type(schema.get('additionalProperties', {}))} }}"
+    return _SCALARS[schema["type"]]
 
 
 def _comment(schema: Schema, indent: str = "") -> str:

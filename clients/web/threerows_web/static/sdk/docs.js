@@ -58,7 +58,7 @@ function typeOf(schema) {
   const least = schema.minimum ?? schema.minLength ?? schema.minItems;
   const most = schema.maximum ?? schema.maxLength ?? schema.maxItems;
   const limits = most > 2 ** 30 || most === undefined ? "" : ` (${least === most ? most : `${least ?? 0}–${most}`})`;
-  return schema.type === "array" ? ["[", ...typeOf(schema.items), "]", limits] : [schema.type, limits];
+  return schema.items ? ["[", ...typeOf(schema.items), "]", limits] : [schema.type ?? "any", limits];
 }
 
 /** @param {Spec} schema */
@@ -83,11 +83,13 @@ function fields({ properties, required }) {
 }
 
 /**
+ * @param {string} method
  * @param {string} path
  * @param {Spec} operation
  */
-function curl(path, { security, requestBody }) {
-  const lines = [`curl ${location.origin}${path.replace("{id}", "$TABLE")}`];
+function curl(method, path, { security, requestBody }) {
+  const address = path.replace(/(\w+)s\/\{id\}/, (_, noun) => `${noun}s/$${noun.toUpperCase()}`);
+  const lines = [`curl ${method === "post" ? "" : `-X ${method.toUpperCase()} `}${location.origin}${address}`];
   if (security.length === 1) lines.push('-H "Authorization: Bearer $TOKEN"');
   lines.push(`--json '${JSON.stringify(requestBody.content["application/json"].example)}'`);
   return element("pre", {}, lines.join(" \\\n  "));
@@ -129,6 +131,7 @@ function routeCard({ method, path, operation }, schemas) {
   const answers = outcomes
     .filter(([status]) => Number(status) < 400)
     .map(([status, { description, content }]) => {
+      if (!content) return [status, description];
       const [{ schema, "x-itemSchema": line }] = Object.values(content);
       return [status, [typeCell(line ?? schema), description.endsWith(".") && element("p", {}, description)]];
     });
@@ -145,7 +148,7 @@ function routeCard({ method, path, operation }, schemas) {
     table("Parameters", inputs),
     requestBody && table("Body", bodyRows(requestBody.content["application/json"].schema, schemas)),
     table("Answers", answers),
-    requestBody && curl(path, operation),
+    requestBody && curl(method, path, operation),
   );
 }
 
@@ -182,23 +185,28 @@ function httpChapters(openapi) {
  * @returns {Chapter[]}
  */
 function socketChapters({ info, channels, operations, components }) {
-  const { address, "x-close-codes": closes } = channels.table;
-  const heading = element("h3", {}, element("span", { class: "badge socket" }, "WS"), " ", code(address));
+  const headings = Object.values(channels).map(({ address }) =>
+    element("h3", {}, element("span", { class: "badge socket" }, "WS"), " ", code(address)),
+  );
   const overview = element(
     "article",
     {},
-    heading,
+    headings,
     prose(info.description),
-    table("Close codes", Object.entries(closes)),
+    table("Close codes", Object.entries(channels.table["x-close-codes"])),
   );
-  const directions = Object.entries(operations).map(([id, { title, messages }]) => {
+  const directions = Object.entries(operations).map(([id, { title, channel, messages }]) => {
     /** @type {string[]} */
-    const names = messages.map(nameOf);
-    const payload = (/** @type {string} */ name) => components.schemas[nameOf(components.messages[name].payload)];
-    const body = names.map((name) => schemaCard(`frame-${name}`, [code(name)], payload(name)));
-    return { id, title, body, links: names.map((name) => /** @type {[string, string]} */ ([`frame-${name}`, name])) };
+    const keys = messages.map(nameOf);
+    const frames = keys.map((key) => ({ anchor: `frame-${key}`, ...components.messages[key] }));
+    return {
+      id,
+      title: `${title}: ${channels[nameOf(channel)].address}`,
+      body: frames.map(({ anchor, name, payload }) => schemaCard(anchor, [code(name)], components.schemas[nameOf(payload)])),
+      links: frames.map(({ anchor, name }) => /** @type {[string, string]} */ ([anchor, name])),
+    };
   });
-  return [{ id: "socket", title: "The socket", body: [overview], links: [] }, ...directions];
+  return [{ id: "socket", title: "Sockets", body: [overview], links: [] }, ...directions];
 }
 
 /**

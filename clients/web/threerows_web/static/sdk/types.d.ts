@@ -17,7 +17,7 @@ export type Ack = {
 export type AddBot = {
   type: "add_bot";
   id: string;
-  level: "easy" | "medium" | "strong";
+  level: Level;
   seat?: number | null;
 };
 
@@ -31,18 +31,18 @@ export type Arrange = {
   type: "arrange";
   id: string;
   hand?: number | null;
-  front: string[];
-  middle: string[];
-  back: string[];
+  front: Card[];
+  middle: Card[];
+  back: Card[];
 };
 
 /** Set your thirteen cards as three, five and five. */
 export type ArrangeMove = {
   type: "arrange";
   hand: number;
-  front: string[];
-  middle: string[];
-  back: string[];
+  front: Card[];
+  middle: Card[];
+  back: Card[];
 };
 
 /** The three cards that start the rows. */
@@ -51,8 +51,13 @@ export type BoardDealt = {
   seq: number;
   at: number;
   dealer: number;
-  board: string[];
+  board: Card[];
 };
+
+export type BotPace = "human" | "instant";
+
+/** A card: its rank, one of `23456789TJQKA`, then its suit, one of `cdhs` (clubs, diamonds, hearts, spades), as in `Ah`, `Td`, `7c`. The server always writes this form. It also reads `10h`, `AH` and `A♥`. */
+export type Card = string;
 
 /** A seat drew the top card, and must place it. */
 export type CardDrawn = {
@@ -60,7 +65,7 @@ export type CardDrawn = {
   seq: number;
   at: number;
   seat: number;
-  card: string;
+  card: Card;
 };
 
 /** A seat put its card in a row. */
@@ -70,18 +75,20 @@ export type CardPlaced = {
   at: number;
   seat: number;
   auto: boolean;
-  card: string;
+  card: Card;
   row: number;
 };
 
-/** A seat's thirteen cards, hidden from everyone else. */
+/** Cards dealt to a seat, hidden from everyone else. */
 export type CardsDealt = {
   type: "cards_dealt";
   seq: number;
   at: number;
   seat: number;
-  cards: string[] | null;
+  cards: Card[] | null;
 };
+
+export type Category = "high_card" | "pair" | "two_pair" | "three_of_a_kind" | "straight" | "flush" | "full_house" | "four_of_a_kind" | "straight_flush" | "royal_flush";
 
 export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | ClockExtended | TableEnded | RematchOffered;
 
@@ -101,57 +108,70 @@ export type ChinesePokerMove = ArrangeMove | SurrenderMove | DeclareMove;
 /** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
 export type ChinesePokerNewTable = {
   game: "chinese-poker";
-  seats?: 2 | 3 | 4 | null;
+  seats?: number | null;
+  /** Default: `1`. */
   hands?: number;
   options?: ChinesePokerOptionsInput | null;
   turn_seconds?: number | null;
+  /** Default: `false`. */
   private?: boolean;
-  bot_pace?: "human" | "instant";
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
 };
 
 /** Chinese Poker's house rules. */
 export type ChinesePokerOptions = {
   /** A point a row. 2-4 adds one for winning more rows; 1-6, three for all. */
-  scoring: "per-row" | "2-4" | "1-6";
+  scoring: ChinesePokerOptionsScoring;
   /** Rows out of order are sent back to try again, or accepted and lose all three. */
-  fouls: "reject" | "penalize";
+  fouls: ChinesePokerOptionsFouls;
   /** A middle exactly as strong as the back is no foul. */
   equal_rows: boolean;
   /** A 2 3 4 5 is the lowest straight, or second only to the ace-high one. */
-  wheel: "lowest" | "second";
+  wheel: ChinesePokerOptionsWheel;
   /** Casino pays 2 to 10 extra for winning a row with a big hand. */
-  royalties: "none" | "casino";
+  royalties: ChinesePokerOptionsRoyalties;
   /** At four seats, winning all nine rows collects double. */
   home_run: boolean;
   /** What giving up a hand costs per opponent; 0 forbids it. */
   surrender: number;
   /** Classic: declare six pairs, three straights or three flushes for 3, a dragon for 13. */
-  naturals: "none" | "classic";
+  naturals: ChinesePokerOptionsNaturals;
 };
+
+export type ChinesePokerOptionsFouls = "reject" | "penalize";
 
 /** Chinese Poker's house rules. */
 export type ChinesePokerOptionsInput = {
-  /** A point a row. 2-4 adds one for winning more rows; 1-6, three for all. */
-  scoring?: "per-row" | "2-4" | "1-6";
-  /** Rows out of order are sent back to try again, or accepted and lose all three. */
-  fouls?: "reject" | "penalize";
-  /** A middle exactly as strong as the back is no foul. */
+  /** A point a row. 2-4 adds one for winning more rows; 1-6, three for all. Default: `"per-row"`. */
+  scoring?: ChinesePokerOptionsScoring;
+  /** Rows out of order are sent back to try again, or accepted and lose all three. Default: `"reject"`. */
+  fouls?: ChinesePokerOptionsFouls;
+  /** A middle exactly as strong as the back is no foul. Default: `false`. */
   equal_rows?: boolean;
-  /** A 2 3 4 5 is the lowest straight, or second only to the ace-high one. */
-  wheel?: "lowest" | "second";
-  /** Casino pays 2 to 10 extra for winning a row with a big hand. */
-  royalties?: "none" | "casino";
-  /** At four seats, winning all nine rows collects double. */
+  /** A 2 3 4 5 is the lowest straight, or second only to the ace-high one. Default: `"lowest"`. */
+  wheel?: ChinesePokerOptionsWheel;
+  /** Casino pays 2 to 10 extra for winning a row with a big hand. Default: `"none"`. */
+  royalties?: ChinesePokerOptionsRoyalties;
+  /** At four seats, winning all nine rows collects double. Default: `false`. */
   home_run?: boolean;
-  /** What giving up a hand costs per opponent; 0 forbids it. */
+  /** What giving up a hand costs per opponent; 0 forbids it. Default: `0`. */
   surrender?: number;
-  /** Classic: declare six pairs, three straights or three flushes for 3, a dragon for 13. */
-  naturals?: "none" | "classic";
+  /** Classic: declare six pairs, three straights or three flushes for 3, a dragon for 13. Default: `"none"`. */
+  naturals?: ChinesePokerOptionsNaturals;
 };
+
+export type ChinesePokerOptionsNaturals = "none" | "classic";
+
+export type ChinesePokerOptionsRoyalties = "none" | "casino";
+
+export type ChinesePokerOptionsScoring = "per-row" | "2-4" | "1-6";
+
+export type ChinesePokerOptionsWheel = "lowest" | "second";
 
 /** A hand of Chinese Poker, by seat; `null` for what is hidden or not set yet. */
 export type ChinesePokerPlay = {
-  cards: (string[] | null)[];
+  cards: (Card[] | null)[];
   settings: (Setting | null)[];
 };
 
@@ -163,14 +183,14 @@ export type ChinesePokerPosition = {
 /** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
 export type ChinesePokerQuickMatch = {
   game: "chinese-poker";
-  seats?: 2 | 3 | 4 | null;
+  seats?: number | null;
   entropy?: string | null;
 };
 
 /** Hands to judge, each alone. */
 export type ChinesePokerRankRequest = {
   game: "chinese-poker";
-  hands: string[][];
+  hands: Card[][];
   options?: ChinesePokerOptionsInput | null;
 };
 
@@ -194,7 +214,7 @@ export type ChinesePokerSummary = {
   game: "chinese-poker";
   options: ChinesePokerOptions;
   seq: number;
-  status: "waiting" | "playing" | "ended";
+  status: Status;
   host: string;
   seat: number | null;
   seats: (Occupant | null)[];
@@ -203,7 +223,7 @@ export type ChinesePokerSummary = {
   scores: number[];
   to_act: number[];
   deadline: number | null;
-  reason: "abandoned" | "completed" | "resigned" | "timeout" | null;
+  reason: Reason | null;
   winners: number[] | null;
   created: number;
   turn_seconds: number | null;
@@ -228,7 +248,7 @@ export type ChinesePokerTableCreated = {
   commitment: string;
   turn_seconds: number | null;
   private: boolean;
-  bot_pace: "human" | "instant";
+  bot_pace: BotPace;
   quick_match: boolean;
   invited: string[] | null;
   rules_version: number;
@@ -240,7 +260,7 @@ export type ChinesePokerView = {
   game: "chinese-poker";
   options: ChinesePokerOptions;
   seq: number;
-  status: "waiting" | "playing" | "ended";
+  status: Status;
   host: string;
   seat: number | null;
   seats: (Occupant | null)[];
@@ -249,7 +269,7 @@ export type ChinesePokerView = {
   scores: number[];
   to_act: number[];
   deadline: number | null;
-  reason: "abandoned" | "completed" | "resigned" | "timeout" | null;
+  reason: Reason | null;
   winners: number[] | null;
   created: number;
   turn_seconds: number | null;
@@ -262,7 +282,7 @@ export type ChinesePokerView = {
   hands_left: number;
 };
 
-/** What a client sends on the socket. */
+/** What a client sends to `/v1/tables/{id}/socket`. */
 export type ClientFrame = Hello | Join | Leave | Resign | AddBot | Rematch | Place | Arrange | Surrender | Declare | Ping;
 
 /** The service was down, so the seats to act have until `deadline`. */
@@ -288,7 +308,7 @@ export type DealerCut = {
   type: "dealer_cut";
   seq: number;
   at: number;
-  cuts: [string, string][];
+  cuts: [Card, Card][];
 };
 
 /** Claim the best natural in your cards. */
@@ -322,12 +342,15 @@ export type EastWestMove = PlaceMove;
 /** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
 export type EastWestNewTable = {
   game: "east-west";
-  seats?: 2 | null;
+  seats?: number | null;
+  /** Default: `1`. */
   hands?: number;
   options?: EastWestOptionsInput | null;
   turn_seconds?: number | null;
+  /** Default: `false`. */
   private?: boolean;
-  bot_pace?: "human" | "instant";
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
 };
 
 /** East-West's house rules. */
@@ -340,37 +363,37 @@ export type EastWestOptions = {
 
 /** East-West's house rules. */
 export type EastWestOptionsInput = {
-  /** A 7 8 9 10 counts as the lowest straight. */
+  /** A 7 8 9 10 counts as the lowest straight. Default: `false`. */
   ace_low_straight?: boolean;
-  /** With 32 cards the flush is rarer, so let it rank higher. */
+  /** With 32 cards the flush is rarer, so let it rank higher. Default: `false`. */
   flush_beats_full_house?: boolean;
 };
 
 /** A hand of East-West, all of it public. `rows[seat][row]` leaves out the board card. */
 export type EastWestPlay = {
   dealer: number | null;
-  board: string[];
-  rows: string[][][];
-  drawn: string | null;
+  board: Card[];
+  rows: Card[][][];
+  drawn: Card | null;
 };
 
 /** A finished hand to score: `board` and `rows` as in the view. */
 export type EastWestPosition = {
-  board: string[];
-  rows: string[][][];
+  board: Card[];
+  rows: Card[][][];
 };
 
 /** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
 export type EastWestQuickMatch = {
   game: "east-west";
-  seats?: 2 | null;
+  seats?: number | null;
   entropy?: string | null;
 };
 
 /** Hands to judge, each alone. */
 export type EastWestRankRequest = {
   game: "east-west";
-  hands: string[][];
+  hands: Card[][];
   options?: EastWestOptionsInput | null;
 };
 
@@ -385,8 +408,8 @@ export type EastWestResult = {
 export type EastWestScoreRequest = {
   game: "east-west";
   options?: EastWestOptionsInput | null;
-  board: string[];
-  rows: string[][][];
+  board: Card[];
+  rows: Card[][][];
 };
 
 /** A view without `play`, `legal` and `result`, as lists give it. `seat` is the viewer's own. */
@@ -395,7 +418,7 @@ export type EastWestSummary = {
   game: "east-west";
   options: EastWestOptions;
   seq: number;
-  status: "waiting" | "playing" | "ended";
+  status: Status;
   host: string;
   seat: number | null;
   seats: (Occupant | null)[];
@@ -404,7 +427,7 @@ export type EastWestSummary = {
   scores: number[];
   to_act: number[];
   deadline: number | null;
-  reason: "abandoned" | "completed" | "resigned" | "timeout" | null;
+  reason: Reason | null;
   winners: number[] | null;
   created: number;
   turn_seconds: number | null;
@@ -429,7 +452,7 @@ export type EastWestTableCreated = {
   commitment: string;
   turn_seconds: number | null;
   private: boolean;
-  bot_pace: "human" | "instant";
+  bot_pace: BotPace;
   quick_match: boolean;
   invited: string[] | null;
   rules_version: number;
@@ -441,7 +464,7 @@ export type EastWestView = {
   game: "east-west";
   options: EastWestOptions;
   seq: number;
-  status: "waiting" | "playing" | "ended";
+  status: Status;
   host: string;
   seat: number | null;
   seats: (Occupant | null)[];
@@ -450,7 +473,7 @@ export type EastWestView = {
   scores: number[];
   to_act: number[];
   deadline: number | null;
-  reason: "abandoned" | "completed" | "resigned" | "timeout" | null;
+  reason: Reason | null;
   winners: number[] | null;
   created: number;
   turn_seconds: number | null;
@@ -482,6 +505,8 @@ export type EventPage = {
   mark: string;
   resync: boolean;
 };
+
+export type GameId = "east-west" | "chinese-poker";
 
 /** A game, its table sizes, and the JSON Schema of its options. */
 export type GameInfo = {
@@ -530,10 +555,12 @@ export type Hint = {
 
 /** One reason for which points changed hands. `points` are those of the pair's first seat. */
 export type Item = {
-  kind: "row" | "bonus" | "royalty" | "home_run" | "surrender" | "natural";
+  kind: ItemKind;
   label: string;
   points: number;
 };
+
+export type ItemKind = "row" | "bonus" | "royalty" | "home_run" | "surrender" | "natural";
 
 /** Take a seat, by default the lowest free one. `entropy` goes into every shuffle. */
 export type Join = {
@@ -563,6 +590,8 @@ export type Leave = {
   id: string;
 };
 
+export type Level = "easy" | "medium" | "strong";
+
 /** Who you are, and the open tables that you sit at or host. */
 export type Me = {
   id: string;
@@ -585,6 +614,8 @@ export type MoveAnalysis = {
   exact: boolean;
 };
 
+export type Natural = "six_pairs" | "three_straights" | "three_flushes" | "dragon";
+
 /** A name is public and permanent: any script, but no control or direction-override characters. */
 export type NewPlayer = {
   name: string;
@@ -596,7 +627,7 @@ export type NewTable = EastWestNewTable | ChinesePokerNewTable;
 export type Occupant = {
   player: string;
   name: string;
-  bot: "easy" | "medium" | "strong" | null;
+  bot: Level | null;
   resigned: boolean;
   skill: Skill | null;
 };
@@ -623,7 +654,7 @@ export type Place = {
   type: "place";
   id: string;
   hand?: number | null;
-  card: string;
+  card: Card;
   row: number;
 };
 
@@ -631,7 +662,7 @@ export type Place = {
 export type PlaceMove = {
   type: "place";
   hand: number;
-  card: string;
+  card: Card;
   row: number;
 };
 
@@ -644,7 +675,7 @@ export type PlayerJoined = {
   player: string;
   name: string;
   entropy: string;
-  bot: "easy" | "medium" | "strong" | null;
+  bot: Level | null;
   skill: Skill | null;
 };
 
@@ -703,7 +734,7 @@ export type QuickMatch = EastWestQuickMatch | ChinesePokerQuickMatch;
 
 /** What a hand is. A greater `strength` is stronger, across hand sizes too. */
 export type Rank = {
-  category: "high_card" | "pair" | "two_pair" | "three_of_a_kind" | "straight" | "flush" | "full_house" | "four_of_a_kind" | "straight_flush" | "royal_flush";
+  category: Category;
   label: string;
   strength: number;
 };
@@ -712,8 +743,8 @@ export type RankRequest = EastWestRankRequest | ChinesePokerRankRequest;
 
 /** A row as a showdown shows it. */
 export type RankedRow = {
-  cards: string[];
-  category: "high_card" | "pair" | "two_pair" | "three_of_a_kind" | "straight" | "flush" | "full_house" | "four_of_a_kind" | "straight_flush" | "royal_flush";
+  cards: Card[];
+  category: Category;
   label: string;
 };
 
@@ -721,6 +752,8 @@ export type RankedRow = {
 export type Ranks = {
   hands: Rank[];
 };
+
+export type Reason = "completed" | "resigned" | "timeout" | "abandoned";
 
 /** A player's finished matches of one game. `rating` and `deviation` are `null` before the first rated one. */
 export type Record = {
@@ -760,35 +793,42 @@ export type Result = EastWestResult | ChinesePokerResult;
 
 export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest;
 
-/** What the server sends on the socket. */
+/** What the server sends on `/v1/tables/{id}/socket`. */
 export type ServerFrame = Welcome | Update | Ack | ErrorFrame | Pong | Presence;
 
 /** What a seat did with its cards: `{front, middle, back}`, `{surrender: true}` or `{declare: [13 cards]}`. */
 export type Setting = {
-  front?: string[];
-  middle?: string[];
-  back?: string[];
+  front?: Card[];
+  middle?: Card[];
+  back?: Card[];
   surrender?: boolean;
-  declare?: string[];
+  declare?: Card[];
 };
 
 /** What a seat did with its cards: `{front, middle, back}`, `{surrender: true}` or `{declare: [13 cards]}`. */
 export type SettingInput = {
-  front?: string[];
-  middle?: string[];
-  back?: string[];
+  /** Default: `[]`. */
+  front?: Card[];
+  /** Default: `[]`. */
+  middle?: Card[];
+  /** Default: `[]`. */
+  back?: Card[];
+  /** Default: `false`. */
   surrender?: boolean;
-  declare?: string[];
+  /** Default: `[]`. */
+  declare?: Card[];
 };
 
 /** One seat at the showdown. */
 export type ShownSeat = {
-  status: "arranged" | "fouled" | "surrendered" | "declared";
+  status: ShownSeatStatus;
   front: RankedRow | null;
   middle: RankedRow | null;
   back: RankedRow | null;
-  natural: "dragon" | "six_pairs" | "three_flushes" | "three_straights" | null;
+  natural: Natural | null;
 };
+
+export type ShownSeatStatus = "arranged" | "fouled" | "surrendered" | "declared";
 
 /** A rating, and how far off it may be. */
 export type Skill = {
@@ -800,6 +840,8 @@ export type Skill = {
 export type State = {
   status: string;
 };
+
+export type Status = "waiting" | "playing" | "ended";
 
 /** A view without `play`, `legal` and `result`, as lists give it. `seat` is the viewer's own. */
 export type Summary = EastWestSummary | ChinesePokerSummary;
@@ -822,7 +864,7 @@ export type TableEnded = {
   type: "table_ended";
   seq: number;
   at: number;
-  reason: "completed" | "resigned" | "timeout" | "abandoned";
+  reason: Reason;
   scores: number[];
   winners: number[];
 };
