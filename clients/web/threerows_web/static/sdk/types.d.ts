@@ -604,7 +604,7 @@ export type Me = {
 /** A command that a game decides. Naming the `hand` keeps a late one from landing on a later hand. */
 export type Move = EastWestMove | ChinesePokerMove;
 
-/** The mover's expected points after the move made (`value`) and after the `best` one. */
+/** The mover's expected points after the move made (`value`) and after the `best` one. In a game with fouls and Fantasyland, it also gives the chance of each after either move. */
 export type MoveAnalysis = {
   seq: number;
   seat: number;
@@ -612,6 +612,10 @@ export type MoveAnalysis = {
   best: Move;
   best_value: number;
   exact: boolean;
+  foul?: number;
+  fantasyland?: number;
+  best_foul?: number;
+  best_fantasyland?: number;
 };
 
 export type Natural = "six_pairs" | "three_straights" | "three_flushes" | "dragon";
