@@ -1,0 +1,37 @@
+"""Who meets whom in a tournament's next round. Pure, but slow enough that a server runs it in another process."""
+
+from hashlib import sha256
+
+from threerows_domain.tournament.commands import Draw
+from threerows_domain.tournament.pairing.groups import swiss_groups
+from threerows_domain.tournament.pairing.round_robin import round_robin
+from threerows_domain.tournament.pairing.swiss import Contender, swiss_pairs
+from threerows_domain.tournament.state import Tournament
+
+
+def next_draw(tournament: Tournament) -> Draw:
+    """The draw for the round after the current one, top table first."""
+    if tournament.settings.format == "round-robin":
+        return round_robin(tournament.entrants, tournament.round)
+    field = _ranked(tournament)
+    seats = tournament.settings.seats
+    tables = swiss_pairs(field) if seats == 2 else swiss_groups(field, seats)
+    seated = {contender.player for table in tables for contender in table}
+    return Draw(
+        tuple(tuple(contender.player for contender in table) for table in tables),
+        tuple(contender.player for contender in field if contender.player not in seated),
+    )
+
+
+def _ranked(tournament: Tournament) -> list[Contender]:
+    """Most points first. A hash orders those who are level, so the order of entry gives no advantage."""
+    entrants = tournament.entrants
+
+    def lot(player: str) -> bytes:
+        return sha256(f"{tournament.id}|{tournament.round}|{player}".encode()).digest()
+
+    field = [
+        Contender(each.player, each.points, each.byes, [entrants[number].player for number in each.opponents])
+        for each in tournament.active
+    ]
+    return sorted(field, key=lambda contender: (-contender.points, lot(contender.player)))

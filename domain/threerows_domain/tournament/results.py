@@ -1,0 +1,39 @@
+"""What an ended table is worth to each of its players. It follows from the table's log alone."""
+
+from collections.abc import Sequence
+
+from threerows_domain.table.state import Table
+from threerows_domain.tournament.commands import TableResult
+from threerows_domain.tournament.state import Pairing
+
+
+def result_of(pairing: Pairing, table: Table, show_seconds: int) -> TableResult:
+    """Each player gets the share of their opponents that they finished above, a level one counting half."""
+    seats = [table.seat_of(player) for player in pairing.players]
+    if not table.hand:
+        if table.at < table.settings.at + 1000 * show_seconds:
+            return void_result(pairing)  # ended by an operator while there was still time to come
+        came = [seat is not None for seat in seats]
+        return TableResult(
+            pairing.table,
+            tuple(
+                share if here else 0.0 for share, here in zip(_shares([(here, 0) for here in came]), came, strict=True)
+            ),
+            (0,) * len(seats),
+            tuple(player for player, here in zip(pairing.players, came, strict=True) if not here),
+        )
+    taken = [seat for seat in seats if seat is not None]
+    scores = tuple(table.scores[seat] for seat in taken)
+    # A table with no winner was drawn or cut short, and then its scores rank nobody.
+    finishes = [(not table.occupant(seat).resigned, table.scores[seat] if table.winners else 0) for seat in taken]
+    return TableResult(pairing.table, _shares(finishes), scores)
+
+
+def void_result(pairing: Pairing) -> TableResult:
+    """For a table that says nothing of its players, such as one whose log is damaged or gone: they are level."""
+    return TableResult(pairing.table, (0.5,) * len(pairing.players), (0,) * len(pairing.players))
+
+
+def _shares(finishes: Sequence[tuple[bool, int]]) -> tuple[float, ...]:
+    ranked = sorted(finishes)
+    return tuple((ranked.index(own) + (ranked.count(own) - 1) / 2) / (len(ranked) - 1) for own in finishes)
