@@ -4,10 +4,11 @@ import json
 from hashlib import sha256
 from random import Random
 
+from msgspec import inspect
 from msgspec.json import encode
 
+from tests.domain.habits import HABITS
 from threerows_domain.games import GAMES, read_options
-from threerows_domain.games.chinese_poker.model import Arrange
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table import commands
@@ -22,18 +23,22 @@ START = 1_700_000_000_000
 PLAYERS = [Actor(f"p{seat}", name) for seat, name in enumerate(["Ann", "Bo", "Cy", "Di", "Ed"])]
 HOST = Actor("host", "Host")
 
+
+def choices(shape):
+    """Values for a house rule, from its type."""
+    match shape:
+        case inspect.Metadata(type=inner):
+            return choices(inner)
+        case inspect.LiteralType(values=values):
+            return list(values)
+        case inspect.IntType(ge=least):
+            return [least, least + 2]
+    return [False, True]
+
+
 HOUSE_RULES = {
-    "east-west": {"ace_low_straight": [False, True], "flush_beats_full_house": [False, True]},
-    "chinese-poker": {
-        "scoring": ["per-row", "2-4", "1-6"],
-        "fouls": ["reject", "penalize"],
-        "equal_rows": [False, True],
-        "wheel": ["lowest", "second"],
-        "royalties": ["none", "casino"],
-        "home_run": [False, True],
-        "surrender": [0, 2],
-        "naturals": ["none", "classic"],
-    },
+    game.id: {field.name: choices(field.type) for field in inspect.type_info(game.options_type).fields}
+    for game in GAMES.values()
 }
 
 
@@ -103,6 +108,9 @@ class Sitting:
         self.now = self.table.deadline
         return self.send(SERVER, commands.TimeOut())
 
+    def deck(self, table):
+        return self.shoe.deck(table.game.deck, table.hand, ",".join(table.entropies), "deal")
+
     def log(self, seat=None):
         """The log as a seat, or a spectator, gets it: decoded JSON."""
         return [json.loads(encode(self.table.game.redact(event, seat))) for event in self.events]
@@ -123,7 +131,7 @@ def random_sitting(seed, game=None, hands=None):
     sitting = Sitting(
         game,
         seats=seats,
-        hands=hands or random.randint(1, 2 if game == "east-west" else 4),
+        hands=hands or random.randint(1, HABITS[game].most_hands),
         options={option: random.choice(values) for option, values in HOUSE_RULES[game].items()},
         seed=seed,
         turn_seconds=random.choice([None, 30]),
@@ -155,17 +163,13 @@ def _play(sitting, random, absent):
     table, luck = sitting.table, random.random()
     seat, anyone = random.choice(table.to_act), random.randrange(len(table.seats))
     seen = view(table, seat)
-    rare = 0.01 if table.settings.game == "east-west" else 0.06
-    if luck < rare:
+    habits = HABITS[table.settings.game]
+    if luck < 0.24 / habits.moves_a_hand:
         sitting.refusal(*random.choice([(anyone, commands.Resign())] * 3 + [(SERVER, commands.Abandon())]))
     elif table.deadline and random.random() < absent:
         sitting.time_out()
     elif table.deadline and luck < 0.1:
         sitting.send(SERVER, commands.ExtendClock(deadline=table.deadline + 5000))
-    elif luck < 0.5 and table.settings.game == "chinese-poker":
-        cards = tuple(random.sample(seen.play.cards[seat] if luck < 0.4 else table.game.deck, 13))
-        sitting.refusal(seat, Arrange(front=cards[:3], middle=cards[3:8], back=cards[8:]))
-    elif luck > 0.9 and table.settings.game == "east-west":
-        sitting.refusal(anyone, random.choice(seen.legal))
     else:
-        sitting.send(seat, random.choice(seen.legal))
+        move = habits.attempt(seen, sitting.deck(table), random)
+        sitting.refusal(anyone if luck > 0.9 else seat, move)

@@ -1,22 +1,46 @@
-"""What holds in every game, shown over random ones."""
+"""What must hold in every registered game, shown over random matches. A new game adds its entry to `habits.py`."""
 
 import re
+import subprocess
+import sys
 from functools import cache
 from itertools import accumulate, chain
+from random import Random
+from typing import get_args
 
+import pytest
 from msgspec.json import decode, encode
 
+from tests.domain.habits import HABITS
 from tests.domain.playing import random_sitting
-from threerows_domain.messages import tag_of
+from threerows_domain.audit import audit
+from threerows_domain.games import GAMES, load_part
+from threerows_domain.games.registry import Part
+from threerows_domain.messages import Moved, tag_of
+from threerows_domain.refusal import Code
 from threerows_domain.table.codec import event_types, table_type, union
+from threerows_domain.table.commands import Actor
+from threerows_domain.table.dealing import most_hands
+from threerows_domain.table.decide import decide
 from threerows_domain.table.events import HandEnded
 from threerows_domain.table.state import evolve
 from threerows_domain.table.view import summary, view
+from threerows_engine.quick import quick_move
 
 
 @cache
-def sittings():
-    return [random_sitting(seed) for seed in range(1000, 1100)]
+def played(game, count):
+    return [random_sitting(seed, game) for seed in range(1000, 1000 + count)]
+
+
+@pytest.fixture(
+    params=[
+        *(pytest.param((game, 15), id=game) for game in GAMES),
+        *(pytest.param((game, 400), id=f"{game}-long", marks=pytest.mark.slow) for game in GAMES),
+    ]
+)
+def sittings(request):
+    return played(*request.param)
 
 
 def every_state(events):
@@ -27,8 +51,32 @@ def cards_in(text):
     return set(re.findall(r"(?<![\w-])[2-9TJQKA][cdhs](?![\w-])", text))
 
 
-def test_folding_the_stored_events_gives_the_live_state_at_every_seq():
-    for sitting in sittings():
+def hidden_from(seat, table, sitting):
+    if not table.hand or table.hand_over:
+        return set()
+    return HABITS[table.settings.game].hidden(table.play, sitting.deck(table), seat)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_part_is_there(game):
+    assert [part for part in get_args(Part) if load_part(game, part) is None] == []
+
+
+def test_no_stand_in_loads_numpy():
+    program = """
+import sys
+from threerows_domain.games import GAMES, load_part
+for game in GAMES:
+    load_part(game, "stand_in")
+print(*sys.modules)
+"""
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert "threerows_engine" in loaded
+    assert "numpy" not in loaded
+
+
+def test_folding_the_stored_events_gives_the_live_state_at_every_seq(sittings):
+    for sitting in sittings:
         game = sitting.table.settings.game
         stored = decode(encode(sitting.events), type=list[union(event_types(game))])
         folded = every_state(stored)
@@ -38,24 +86,15 @@ def test_folding_the_stored_events_gives_the_live_state_at_every_seq():
         assert decode(encode(sitting.states), type=list[table_type(game)]) == sitting.states
 
 
-def test_no_card_is_doubled_or_lost():
-    for sitting in sittings():
+def test_no_card_is_doubled_or_lost(sittings):
+    for sitting in sittings:
+        habits = HABITS[sitting.table.settings.game]
         for table in (table for table in sitting.states if table.play):
-            play = table.play
-            deck = sitting.shoe.deck(table.game.deck, table.hand, ",".join(table.entropies), "deal")
-            if table.settings.game == "east-west":
-                out = [*play.board, *chain(*play.rows[0], *play.rows[1]), *filter(None, [play.drawn])]
-                assert sorted(out) == sorted(deck[: len(out)])
-                assert table.reason != "completed" or len(out) == 27
-            else:
-                assert tuple(chain(*play.cards)) == deck[: 13 * len(table.seats)]
-                for cards, setting in zip(play.cards, play.settings, strict=True):
-                    if setting and not setting.surrender:
-                        assert sorted(chain(setting.declare, *setting.rows)) == sorted(cards)
+            habits.require_every_card(table.play, sitting.deck(table), table.reason == "completed")
 
 
-def test_points_sum_to_zero_scores_are_their_total_and_a_table_ends_once():
-    for sitting in sittings():
+def test_points_sum_to_zero_scores_are_their_total_and_a_table_ends_once(sittings):
+    for sitting in sittings:
         hands = [event.result.points for event in sitting.events if isinstance(event, HandEnded) and event.result]
         assert all(sum(points) == 0 for points in hands)
         assert sitting.table.scores == tuple(
@@ -64,30 +103,32 @@ def test_points_sum_to_zero_scores_are_their_total_and_a_table_ends_once():
         tags = [tag_of(event) for event in sitting.events]
         assert tags.count("hand_started") == tags.count("hand_ended")
         assert set(tags[tags.index("table_ended") + 1 :]) <= {"rematch_offered"}
+        assert sitting.table.reason != "completed" or sitting.table.hands_left == 0
 
 
-def test_a_table_in_play_always_waits_for_someone_who_has_not_resigned():
-    for table in chain(*(sitting.states for sitting in sittings())):
+def test_a_table_in_play_always_waits_for_someone_who_has_not_resigned(sittings):
+    for table in chain(*(sitting.states for sitting in sittings)):
         assert bool(table.to_act) == (table.status == "playing")
         for seat in range(len(table.seats)):
             assert bool(view(table, seat).legal) == (seat in table.to_act)
         assert not any(table.occupant(seat).resigned for seat in table.to_act)
 
 
-def hidden_from(seat, table, shoe):
-    """Worked out from the shoe, not from what the rules say that they hide."""
-    if not table.hand or table.hand_over:
-        return set()
-    deck = shoe.deck(table.game.deck, table.hand, ",".join(table.entropies), "deal")
-    if table.settings.game == "chinese-poker":
-        return set(deck) - set(() if seat is None else deck[13 * seat : 13 * seat + 13])
-    placed = len(list(chain(*table.play.rows[0], *table.play.rows[1])))
-    return set(deck[3 + placed + 1 :])
+def test_legal_moves_and_the_stand_ins_are_accepted(sittings):
+    random = Random(0)
+    for sitting in sittings:
+        for table in (table for table in sitting.states[::5] if table.to_act):
+            seen = view(table, random.choice(table.to_act))
+            assert len(set(seen.legal)) == len(seen.legal)
+            for move in (*random.sample(seen.legal, min(len(seen.legal), 8)), quick_move(seen)):
+                made = decide(table, Actor(table.occupant(seen.seat).player), move, table.at, sitting.shoe).events[0]
+                assert isinstance(made, Moved)
+                assert made.seat == seen.seat
 
 
-def test_no_view_list_or_event_shows_a_hidden_card_or_an_unpublished_seed():
-    for sitting in sittings():
-        seeds = [sitting.shoe.seed(hand) for hand in range(sitting.table.settings.hands + 1)]
+def test_no_view_list_or_event_shows_a_hidden_card_or_an_unpublished_seed(sittings):
+    for sitting in sittings:
+        seeds = [sitting.shoe.seed(hand).encode() for hand in range(most_hands(sitting.table.settings) + 1)]
         results = [None]
         for event, table in zip(sitting.events, every_state(sitting.events), strict=True):
             if isinstance(event, HandEnded):
@@ -96,18 +137,25 @@ def test_no_view_list_or_event_shows_a_hidden_card_or_an_unpublished_seed():
                 seen = view(table, seat)
                 assert seen.result in (None, results[-1])
                 shown = encode([seen, summary(table, seat)]).replace(encode(seen.result), b"")
-                if tag_of(event) != "dealer_cut":  # the cut has a deck of its own
+                if not table.game.seen([event], "cut"):  # the cut has a deck of its own
                     shown += encode(table.game.redact(event, seat))
-                assert not cards_in(shown.decode()) & hidden_from(seat, table, sitting.shoe), (table.id, table.seq)
-                assert not any(seed.encode() in shown for seed in seeds[len(results) :])
+                assert not cards_in(shown.decode()) & hidden_from(seat, table, sitting), (table.id, table.seq)
+                assert not set(re.findall(b"[0-9a-f]{64}", shown)).intersection(seeds[len(results) :])
 
 
-def test_no_refusal_names_a_hidden_card_that_the_player_did_not_send():
-    codes = set()
-    for sitting in sittings():
-        for table, who, command, refusal in sitting.refusals:
-            hidden = hidden_from(who if isinstance(who, int) else table.seat_of(who.id), table, sitting.shoe)
-            assert not (cards_in(refusal.message) - cards_in(encode(command).decode())) & hidden
-            assert not re.search("[0-9a-f]{64}", refusal.message)
-            codes.add(refusal.code)
-    assert {"foul", "wrong_card", "not_your_turn"} <= codes
+def test_a_refusal_has_a_code_that_all_games_share_and_names_no_hidden_card_that_was_not_sent(sittings):
+    refusals = [(sitting, *refused) for sitting in sittings for refused in sitting.refusals]
+    assert any(isinstance(command, table.game.moves) for _, table, _, command, _ in refusals)
+    for sitting, table, who, command, refusal in refusals:
+        hidden = hidden_from(who if isinstance(who, int) else table.seat_of(who.id), table, sitting)
+        assert not (cards_in(refusal.message) - cards_in(encode(command).decode())) & hidden
+        assert not re.search("[0-9a-f]{64}", refusal.message)
+        assert refusal.code in get_args(Code)
+
+
+def test_a_log_verifies_from_any_seat_wherever_it_stops(sittings):
+    random = Random(0)
+    for sitting in sittings:
+        log = sitting.log(random.choice([None, *range(len(sitting.table.seats))]))
+        assert list(audit(log).events) == sitting.events, sitting.table.id
+        assert audit(log[: random.randint(1, len(log))]).fault is None, sitting.table.id

@@ -8,13 +8,13 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from threerows_cli.terminal.following import connect
 from threerows_cli.terminal.identity import name_option, sign_in, token_option
 from threerows_cli.terminal.keyboard import Keyboard
 from threerows_cli.terminal.links import Link, server_option, table_link
-from threerows_cli.terminal.lobby import Wish, choose, house_rules, join_waiting, listed
+from threerows_cli.terminal.lobby import TableSpec, choose, house_rules, join_waiting, listed
 from threerows_cli.terminal.online import open_client, run
-from threerows_cli.terminal.playing import Playing
+from threerows_cli.terminal.player import PlayerSession
+from threerows_cli.terminal.spectator import connect
 from threerows_cli.terminal.text import Failure, open_console, words
 from threerows_client import Client, Table, ThreeRowsError
 from threerows_domain.games import GAMES
@@ -61,31 +61,37 @@ class _Settings(NamedTuple):
 @token_option
 @server_option
 def play(what: str | None, seat: int | None, name: str | None, token: str | None, server: str, **flags: Any) -> None:
-    """Play east-west or chinese-poker, join a TABLE by its link or id, or with neither, choose from the lobby.
+    """Play a GAME, join a TABLE by its link or id, or with neither, choose from the lobby.
 
     Given a GAME, you sit at a waiting table with the same settings, or open one. You are remembered for each server.
+    `threerows rules` lists the games.
     """
     settings = _Settings(**flags)
-    target: Wish | Link | None = None
+    target: TableSpec | Link | None = None
     if what and what.lower() in GAMES:
-        target = _wish(what.lower(), settings)
+        target = _table_spec(what.lower(), settings)
     else:
-        settings.refuse(f"describes a new table, so it goes with a game: {' or '.join(GAMES)}")
+        settings.refuse(f"describes a new table, so it goes with a game: {', '.join(GAMES)}")
         target = table_link(what, server) if what else None
     run(_play(target.server if isinstance(target, Link) else server, target, settings, seat, name, token))
 
 
-def _wish(game: str, settings: _Settings) -> Wish:
+def _table_spec(game: str, settings: _Settings) -> TableSpec:
     if settings.quick:
         settings.refuse("does not go with --quick, whose tables are all alike", "quick", "seats")
     seats = settings.seats or GAMES[game].seats[-1]
     if seats not in GAMES[game].seats:
         raise Failure(f"{GAMES[game].name} is for {' or '.join(map(str, GAMES[game].seats))} players.")
-    return Wish(game, seats, settings.hands or 1, house_rules(game, settings.rule), settings.turn_seconds)
+    return TableSpec(game, seats, settings.hands or 1, house_rules(game, settings.rule), settings.turn_seconds)
 
 
 async def _play(
-    server: str, target: Wish | Link | None, settings: _Settings, seat: int | None, name: str | None, token: str | None
+    server: str,
+    target: TableSpec | Link | None,
+    settings: _Settings,
+    seat: int | None,
+    name: str | None,
+    token: str | None,
 ) -> None:
     console, keyboard = open_console(), Keyboard()
     async with open_client(server) as client:
@@ -95,19 +101,19 @@ async def _play(
         console.print(words(f"You are {me.name} at {server}.", "dim"), soft_wrap=True)
         if target is None:
             target, settings = await _from_lobby(console, client, me)
-        following: str | None = (
+        next_table: str | None = (
             target.table if isinstance(target, Link) else await _find(client, target, settings, seat)
         )
         bot = settings.bot
-        while following:
-            link = Link(server, following)
+        while next_table:
+            link = Link(server, next_table)
             async with await connect(client, link.table) as table:
                 await _sit(table, link, seat, bot)
-                seated = Playing(console, table, link, client, keyboard)
+                seated = PlayerSession(console, table, link, client, keyboard)
                 try:
-                    following = await seated.during(seated.play)
+                    next_table = await seated.during(seated.play)
                 finally:
-                    await _get_up(console, table, link)
+                    await _leave_table(console, table, link)
             seat = bot = None
 
 
@@ -118,11 +124,11 @@ async def _require_table(client: Client, link: Link) -> None:
     except ThreeRowsError as error:
         if error.code != "not_found":
             raise
-        raise Failure(f"There is no table or game {quoted(link.table)}. The games are {' and '.join(GAMES)}.") from None
+        raise Failure(f"There is no table or game {quoted(link.table)}. The games are {', '.join(GAMES)}.") from None
 
 
-async def _from_lobby(console: Console, client: Client, me: Me) -> tuple[Wish | Link, _Settings]:
-    choices: dict[tuple[Wish | Link, _Settings], Text] = {}
+async def _from_lobby(console: Console, client: Client, me: Me) -> tuple[TableSpec | Link, _Settings]:
+    choices: dict[tuple[TableSpec | Link, _Settings], Text] = {}
     waiting = [table for table in (await client.tables(status="waiting", limit=10)).tables if table.seat is None]
     for verb, tables in (("Return to ", [t for t in me.tables if t.seat is not None]), ("Join ", waiting)):
         for table, line in listed(tables).items():
@@ -134,18 +140,18 @@ async def _from_lobby(console: Console, client: Client, me: Me) -> tuple[Wish | 
     }
     for game in GAMES.values():
         for opponent, settings in offers.items():
-            choices[_wish(game.id, settings), settings] = Text(f"Play {game.name} with {opponent}")
-    return choose(console, choices, f"Name a game ({' or '.join(GAMES)}) or a table's link.")
+            choices[_table_spec(game.id, settings), settings] = Text(f"Play {game.name} with {opponent}")
+    return choose(console, choices, f"Name a game ({', '.join(GAMES)}) or a table's link.")
 
 
-async def _find(client: Client, wish: Wish, settings: _Settings, seat: int | None) -> str:
+async def _find(client: Client, spec: TableSpec, settings: _Settings, seat: int | None) -> str:
     if settings.quick:
-        return (await client.quick_match(wish.game, seats=wish.seats)).table
+        return (await client.quick_match(spec.game, seats=spec.seats)).table
     is_own = settings.new or settings.private or settings.bot or settings.bot_pace
-    if not is_own and (waiting := await join_waiting(client, wish, seat)):
+    if not is_own and (waiting := await join_waiting(client, spec, seat)):
         return waiting
     created = await client.create_table(
-        **wish._asdict(), private=settings.private, bot_pace=settings.bot_pace or "human"
+        **spec._asdict(), private=settings.private, bot_pace=settings.bot_pace or "human"
     )
     return created.table
 
@@ -161,7 +167,7 @@ async def _sit(table: Table, link: Link, seat: int | None, bot: Level | None) ->
         await table.add_bot(bot)
 
 
-async def _get_up(console: Console, table: Table, link: Link) -> None:
+async def _leave_table(console: Console, table: Table, link: Link) -> None:
     """Nobody should be dealt in with a player who has gone. If play starts meanwhile, the seat is simply kept."""
     if table.view.status == "waiting" and table.view.seat is not None:
         with suppress(ThreeRowsError, TimeoutError):

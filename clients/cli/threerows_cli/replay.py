@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.text import Text
 
 from threerows_cli.terminal.logs import link_in, load
+from threerows_cli.terminal.narration import is_routine
 from threerows_cli.terminal.screen import has_screen
 from threerows_cli.terminal.stepping import Commentator, browse
-from threerows_cli.terminal.story import is_routine
 from threerows_cli.terminal.text import Failure, counted, open_console, words
 from threerows_cli.terminal.timeline import Timeline
 from threerows_domain.table.events import HandEnded
@@ -63,10 +63,10 @@ def _commentator(timeline: Timeline, hand: int | None) -> Commentator:
 
 
 def _print(console: Console, timeline: Timeline, steps: list[int], commentator: Commentator | None) -> None:
-    """The story, with the table at each showdown and where the story stops inside a hand."""
+    """The narration, with the table at each showdown and where the narration stops inside a hand."""
     for step in steps:
         event, is_last = timeline.events[step], step == steps[-1]
-        if is_last or not is_routine(event):
+        if is_last or not is_routine(event, timeline.view(step)):
             comments: Iterable[Text] = commentator.on(step) if commentator else ()
             console.print(timeline.sentence(step), *comments, sep="\n", soft_wrap=True)
         if isinstance(event, HandEnded) or (is_last and (len(steps) == 1 or not timeline.tables[step].hand_over)):

@@ -4,11 +4,11 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from threerows_cli.terminal.following import Following, connect, first_of
 from threerows_cli.terminal.keyboard import END_OF_INPUT, Keyboard
 from threerows_cli.terminal.links import Link, server_option, table_link
 from threerows_cli.terminal.lobby import choose, listed
 from threerows_cli.terminal.online import open_client, run
+from threerows_cli.terminal.spectator import SpectatorSession, connect, first_of
 from threerows_cli.terminal.text import Failure, open_console, words
 from threerows_client import Client
 
@@ -27,7 +27,7 @@ async def _watch(server: str, link: Link | None) -> None:
     async with open_client(server) as client:
         link = link or Link(server, await _choose(console, client))
         async with await connect(client, link.table) as table:
-            watching = Following(console, table, link)
+            watching = SpectatorSession(console, table, link)
 
             async def stay() -> object:
                 ending = table.wait_for(lambda view: view.status == "ended")

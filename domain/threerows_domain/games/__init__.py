@@ -67,12 +67,14 @@ register(
         stand_in="threerows_engine.east_west.heuristic:stand_in",
         bots="threerows_engine.east_west.player:BOTS",
         analysis="threerows_engine.east_west.analysis:analyse_move",
+        presenter="threerows_cli.terminal.games.east_west:PRESENTER",
     ),
     Registration(
         ChinesePoker(),
         stand_in="threerows_engine.chinese_poker.heuristic:stand_in",
         bots="threerows_engine.chinese_poker.player:BOTS",
         analysis="threerows_engine.chinese_poker.analysis:analyse_move",
+        presenter="threerows_cli.terminal.games.chinese_poker:PRESENTER",
     ),
 )
 

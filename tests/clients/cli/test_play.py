@@ -9,7 +9,7 @@ import pytest
 
 from tests.clients.cli.terminals import invoke
 from tests.support.waiting import wait_until
-from threerows_cli.terminal.draft import cards_of, edited
+from threerows_cli.terminal.games.chinese_poker_draft import cards_of, edited
 from threerows_domain.games.chinese_poker.model import Setting
 from threerows_domain.refusal import Refusal
 

@@ -18,7 +18,7 @@ async def test_a_spectator_sees_no_card_before_the_showdown_and_all_at_it(termin
         printed = terminal("watch", table, "--server", server.url, script="")
         assert table in (await asyncio.to_thread(invoke, "watch", "--server", server.url)).output
         for watcher in (on_screen, printed):
-            watcher.expect("Ann takes seat 0")
+            watcher.expect("Ann takes seat 1")
         await bo.send(table, Join())
         await ann.send(table, (await ann.view(table)).legal[0])
         on_screen.expect(r"Ann 0 \(away, ready\).*\d:\d\d left +2 watching")

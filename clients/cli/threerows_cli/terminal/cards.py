@@ -26,5 +26,5 @@ def face(card: Card, *, lit: bool = False) -> Text:
     return Text(f"{rank.replace('T', '10'):>2}{symbol} ", f"bold {_INKS[suit]} on color({228 if lit else 231})")
 
 
-def spread(cards: Iterable[Card]) -> Text:
-    return Text(" ").join(map(face, cards))
+def spread(cards: Iterable[Card], *, lit: bool = False) -> Text:
+    return Text(" ").join(face(card, lit=lit) for card in cards)

@@ -7,22 +7,21 @@ from msgspec.structs import asdict, replace
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from threerows_cli.terminal import chinese_poker, east_west
+from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.seats import nameplate
 from threerows_cli.terminal.text import counted, words
 from threerows_domain.games import GAMES
-from threerows_domain.messages import Seat
+from threerows_domain.messages import Move, Seat
 from threerows_domain.table.events import HandEnded
 from threerows_domain.table.view import Summary, View
 
-DRAWERS = {"east-west": east_west.draw, "chinese-poker": chinese_poker.draw}
 
-
-def draw(view: View, away: Collection[Seat] = ()) -> RenderableType:
+def draw(view: View, away: Collection[Seat] = (), draft: Move | None = None) -> RenderableType:
     """A view with a `result` is drawn as a showdown, so pass it through `in_play` or `at_showdown` first."""
     if view.play is None:
-        return Group(*(Text.assemble(f"Seat {seat}  ", nameplate(view, seat, away)) for seat in range(len(view.seats))))
-    return DRAWERS[view.game](view, away)
+        seats = range(len(view.seats))
+        return Group(*(Text.assemble(f"Seat {seat + 1}  ", nameplate(view, seat, away)) for seat in seats))
+    return presenter_for(view.game).draw(view, away, draft)
 
 
 def in_play(view: View) -> View:
@@ -31,11 +30,17 @@ def in_play(view: View) -> View:
 
 
 def at_showdown(view: View, ended: HandEnded) -> View:
-    return replace(view, hand=ended.hand, play=ended.shown, result=ended.result, to_act=())
+    left = view.hands_left + view.hand - ended.hand
+    return replace(view, hand=ended.hand, hands_left=left, play=ended.shown, result=ended.result, to_act=())
 
 
 def heading(view: Summary) -> Text:
-    length = f"hand {view.hand} of {view.hands}" if view.hand else counted(view.hands, "hand")
+    # Extra hands make the match longer as it goes.
+    length = (
+        f"hand {view.hand} of {max(view.hands, view.hand + view.hands_left)}"
+        if view.hand
+        else counted(view.hands, "hand")
+    )
     return Text.assemble((GAMES[view.game].name, "bold"), words(", ".join(["", length, *settings(view)]), "dim"))
 
 

@@ -24,6 +24,8 @@ token_option = click.option(
 
 
 class Identity(Struct, frozen=True):
+    """One remembered player at one server."""
+
     server: str
     id: str
     name: str

@@ -26,6 +26,8 @@ _TABLE_PATH = re.compile(r"(?P<root>.*?)/(?:t|v1/tables)/(?P<table>[\w-]+)(?:/(?
 
 
 class Link(NamedTuple):
+    """A table at a server, and perhaps a `seq` in it."""
+
     server: str
     table: str
     at: int | None = None

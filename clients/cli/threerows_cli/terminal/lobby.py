@@ -9,8 +9,9 @@ from msgspec import DecodeError, json
 from rich.console import Console
 from rich.text import Text
 
-from threerows_cli.terminal.drawing import DRAWERS, heading
+from threerows_cli.terminal.drawing import heading
 from threerows_cli.terminal.keyboard import ask, has_keyboard
+from threerows_cli.terminal.presenter import can_present
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import Failure
 from threerows_client import Client, ThreeRowsError
@@ -25,7 +26,7 @@ T = TypeVar("T")
 _TRIES = 5
 
 
-class Wish(NamedTuple):
+class TableSpec(NamedTuple):
     """The table that a player would like."""
 
     game: str
@@ -34,7 +35,7 @@ class Wish(NamedTuple):
     options: Any
     turn_seconds: int | None
 
-    def is_met_by(self, table: Summary) -> bool:
+    def matches(self, table: Summary) -> bool:
         return self == (table.game, len(table.seats), table.hands, table.options, table.turn_seconds)
 
 
@@ -56,10 +57,10 @@ def house_rules(game: str, rules: Sequence[str]) -> Any:
         raise Failure(f"{refusal.message}. `threerows rules {game}` lists the choices.") from None
 
 
-async def join_waiting(client: Client, wish: Wish, seat: Seat | None) -> str | None:
+async def join_waiting(client: Client, spec: TableSpec, seat: Seat | None) -> str | None:
     """Sit at a public table with those settings at which someone waits, unless you already do. Gives its id."""
-    tables = (await client.tables(status="waiting", game=wish.game, limit=100)).tables
-    fitting = [table for table in tables if wish.is_met_by(table) and not (table.private or table.rated)]
+    tables = (await client.tables(status="waiting", game=spec.game, limit=100)).tables
+    fitting = [table for table in tables if spec.matches(table) and not (table.private or table.rated)]
     attended = [table for table in fitting if any(occupant and not occupant.bot for occupant in table.seats)]
     for table in sorted(attended, key=lambda table: table.seat is None)[:_TRIES]:
         try:
@@ -75,7 +76,7 @@ async def join_waiting(client: Client, wish: Wish, seat: Seat | None) -> str | N
 
 def listed(tables: Sequence[Summary]) -> dict[str, Text]:
     """A line for each table that can be drawn, by id."""
-    return {table.table: _line(table) for table in tables if table.game in DRAWERS}
+    return {table.table: _line(table) for table in tables if can_present(table.game)}
 
 
 def choose(console: Console, choices: Mapping[T, Text], otherwise: str) -> T:

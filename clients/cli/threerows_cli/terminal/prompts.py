@@ -2,11 +2,9 @@
 
 from rich.text import Text
 
-from threerows_cli.terminal.cards import face
 from threerows_cli.terminal.links import Link
+from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.seats import name
-from threerows_domain.games.east_west.model import Place
-from threerows_domain.messages import tag_of
 from threerows_domain.table.view import View
 
 _ANY_GAME = """\
@@ -14,16 +12,9 @@ hint            ask the strong bot (not at a rated table)
 bot LEVEL       before play, seat a bot: easy, medium or strong
 resign, rematch, quit (once play has started, quitting keeps your seat)"""
 
-HELP = {
-    "east-west": f"""\
-1, 2, 3         put your card in that row; two of the three poker hands win
-{_ANY_GAME}""",
-    "chinese-poker": f"""\
-Kh 7c           swap two cards; all thirteen set front, middle and back
-front Qs Qd     bring cards into the front, middle or back (f, m, b)
-ok              play these rows: the back must beat the middle, and that the front
-{_ANY_GAME}""",
-}
+
+def help_text(game: str) -> Text:
+    return Text(f"{presenter_for(game).help}\n{_ANY_GAME}")
 
 
 def question(view: View, link: Link) -> Text:
@@ -37,11 +28,4 @@ def question(view: View, link: Link) -> Text:
         return Text(f"{offered}Type rematch or quit." if view.hand else "Type quit.", "bold")
     if not view.legal:
         return Text.assemble("Waiting for ", Text(", ").join(name(view, seat) for seat in view.to_act), ".")
-    places = [move for move in view.legal if isinstance(move, Place)]
-    if places:
-        rows = ", ".join(str(move.row + 1) for move in places)
-        return Text.assemble(
-            ("Your turn. ", "bold green"), "Which row for ", face(places[0].card, lit=True), f"? {rows}"
-        )
-    others = "".join(f", {tag_of(move)}" for move in view.legal[1:])
-    return Text.assemble(("Your turn. ", "bold green"), f"Type two cards to swap, ok to play{others}, hint or help.")
+    return Text.assemble(("Your turn. ", "bold green"), presenter_for(view.game).question(view))

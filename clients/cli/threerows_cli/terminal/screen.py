@@ -17,19 +17,25 @@ def has_screen(console: Console) -> bool:
 
 
 class Screen:
+    """Paints the window, and only when something has changed."""
+
     def __init__(self, console: Console) -> None:
         self._console = console
         self._painted: list[list[Segment]] = []
 
-    def paint(self, top: RenderableType, story: Sequence[Text], bottom: RenderableType) -> None:
-        """`bottom` is always shown whole, `top` as far as it fits, and the end of `story` in any room left."""
+    def paint(self, top: RenderableType, narration: Sequence[Text], bottom: RenderableType) -> None:
+        """`bottom` is always shown whole, `top` as far as it fits, and the end of `narration` in any room left."""
         height = self._console.height
         upper, lower = self._lines(top), self._lines(bottom)[-height:]
         if len(upper) > (fits := height - len(lower)):
             cut = self._lines(Text("(A taller window shows more.)", "dim", no_wrap=True))
             upper = [*upper[: fits - 1], *cut] if fits else []
         room = max(0, height - len(upper) - len(lower) - 2)
-        told = [line for sentence in story[len(story) - min(room, len(story)) :] for line in self._lines(sentence)]
+        told = [
+            line
+            for sentence in narration[len(narration) - min(room, len(narration)) :]
+            for line in self._lines(sentence)
+        ]
         middle = [*self._lines(Text()), *told[len(told) - min(room, len(told)) :]] if room and told else []
         lines = [*upper, *middle, *self._lines(Text()) * (height - len(upper) - len(middle) - len(lower)), *lower]
         if lines != self._painted:

@@ -6,19 +6,18 @@ from rich.text import Text
 
 from threerows_cli.terminal.text import points_text, words
 from threerows_domain.messages import Seat
+from threerows_domain.table.state import Table
 from threerows_domain.table.view import Summary
 
 _LONGEST_NAME = 20
 
 
-def name(view: Summary, seat: Seat) -> Text:
-    """Names need not be unique, so namesakes get their seat's number."""
-    names = [occupant and occupant.name for occupant in view.seats]
-    called = words(names[seat] or f"Seat {seat}", "bold")
-    called.truncate(_LONGEST_NAME, overflow="ellipsis")
-    if names[seat] and names.count(names[seat]) > 1:
-        called.append(f" #{seat}")
-    return called
+def name(view: Summary | Table, seat: Seat) -> Text:
+    """Names need not be unique, so namesakes get their seat's number, counted from 1."""
+    names = [words(each.name if each else f"Seat {place + 1}", "bold") for place, each in enumerate(view.seats)]
+    for each in names:
+        each.truncate(_LONGEST_NAME, overflow="ellipsis")
+    return names[seat].append(f" ({seat + 1})") if names.count(names[seat]) > 1 else names[seat]
 
 
 def nameplate(view: Summary, seat: Seat, away: Collection[Seat], *notes: str) -> Text:

@@ -19,6 +19,8 @@ _HELP = "left/right step  up/down hand  space play  {mistakes}q quit"
 
 
 class Commentator(Protocol):
+    """Has opinions on a timeline's steps. A protocol, so that a plain replay need not load the engine."""
+
     def on(self, step: int) -> Iterator[Text]: ...
 
     def is_mistake(self, step: int) -> bool: ...

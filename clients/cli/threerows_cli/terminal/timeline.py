@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from msgspec.structs import replace
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from threerows_cli.terminal.cards import FACE_DOWN
 from threerows_cli.terminal.drawing import draw, heading, in_play
 from threerows_cli.terminal.logs import Log
-from threerows_cli.terminal.story import sentence
+from threerows_cli.terminal.narration import sentence
+from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.text import Failure
 from threerows_domain.audit import Fault, audit, read_events
-from threerows_domain.games.chinese_poker.model import HAND_SIZE, CardsDealt, HandSet, Setting
 from threerows_domain.messages import Event
 from threerows_domain.table.state import Table, evolve
 from threerows_domain.table.view import View, view
@@ -30,10 +28,12 @@ class Timeline:
         self.events: list[Event] = []
         self.tables: list[Table] = []
         known = self.audit.events  # with everyone's cards
+        self.presenter = presenter_for(evolve(None, known[0]).settings.game)
         for event in [*known, *(read_events(log.entries)[len(known) :] if self.audit.fault else ())]:
             if not isinstance(event, Fault):
-                with self._trusting(event):
-                    self.tables.append(evolve(self.tables[-1] if self.tables else None, _face_down(event)))
+                with self._blaming_the_fault(event):
+                    before = self.tables[-1] if self.tables else None
+                    self.tables.append(evolve(before, self.presenter.face_down(event)))
                 self.events.append(event)
             elif not event.unknown:
                 raise Failure(log.explain(event))
@@ -44,21 +44,21 @@ class Timeline:
 
     def view(self, step: int) -> View:
         table = self.tables[step]
-        with self._trusting(self.events[step]):
+        with self._blaming_the_fault(self.events[step]):
             seen = view(table, None, past=True, reveal=True)
         return seen if table.hand_over else in_play(seen)
 
     def drawing(self, step: int) -> RenderableType:
-        with self._trusting(self.events[step]):
+        with self._blaming_the_fault(self.events[step]):
             return Group(heading(self.view(step)), draw(self.view(step)))
 
     def sentence(self, step: int) -> Text:
         event = self.events[step]
-        with self._trusting(event):
+        with self._blaming_the_fault(event):
             return Text.assemble((f"{event.seq:>4}  ", "dim"), sentence(event, self.view(step)))
 
     @contextmanager
-    def _trusting(self, event: Event) -> Iterator[None]:
+    def _blaming_the_fault(self, event: Event) -> Iterator[None]:
         """Past a fault, an event may name a seat, a row or a card that does not exist. Before one, that is a bug."""
         try:
             yield
@@ -67,12 +67,3 @@ class Timeline:
             if fault is None or event.seq < fault.seq:
                 raise
             raise Failure(f"Cannot show seq {event.seq}. The log goes wrong at {self._log.explain(fault)}") from None
-
-
-def _face_down(event: Event) -> Event:
-    """The fold tells who is still to act by who has cards and no setting, so hidden ones need stand-ins."""
-    if isinstance(event, CardsDealt) and event.cards is None:
-        return replace(event, cards=(FACE_DOWN,) * HAND_SIZE)
-    if isinstance(event, HandSet) and event.setting is None:
-        return replace(event, setting=Setting())
-    return event

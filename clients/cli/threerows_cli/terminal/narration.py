@@ -2,11 +2,9 @@
 
 from rich.text import Text
 
-from threerows_cli.terminal.cards import face, spread
+from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import signed, words
-from threerows_domain.games.chinese_poker.model import CardsDealt, HandSet
-from threerows_domain.games.east_west.model import BoardDealt, CardDrawn, CardPlaced, DealerCut
 from threerows_domain.messages import Event, Moved
 from threerows_domain.table.events import (
     ClockExtended,
@@ -20,17 +18,17 @@ from threerows_domain.table.events import (
     TableCreated,
     TableEnded,
 )
-from threerows_domain.table.view import Summary
+from threerows_domain.table.view import Summary, View
 
 _ENDINGS = {"resigned": " by resignation", "timeout": " on time"}
 
 
-def is_routine(event: Event) -> bool:
+def is_routine(event: Event, view: Summary) -> bool:
     """Whether the next event or the drawing says all that this one does."""
-    return isinstance(event, CardDrawn | CardsDealt | TableCreated)
+    return isinstance(event, (TableCreated, *presenter_for(view.game).routine))
 
 
-def sentence(event: Event, view: Summary) -> Text:
+def sentence(event: Event, view: View) -> Text:
     """`view` supplies the players' names."""
     told = Text.assemble(*_parts(event, view))
     if isinstance(event, Moved) and event.auto:
@@ -38,32 +36,20 @@ def sentence(event: Event, view: Summary) -> Text:
     return told
 
 
-def _parts(event: Event, view: Summary) -> list[str | Text]:
+def _parts(event: Event, view: View) -> list[str | Text]:
     match event:
         case TableCreated():
             return ["The table is opened."]
         case PlayerJoined(seat=seat):
-            return [words(event.name, "bold"), f" takes seat {seat}."]
+            return [words(event.name, "bold"), f" takes seat {seat + 1}."]
         case PlayerLeft(seat=seat):
-            return [f"Seat {seat} is free again."]
+            return [f"Seat {seat + 1} is free again."]
         case InvitationDeclined():
             return ["An invited player declines."]
         case PlayerResigned(seat=seat, auto=auto):
             return [name(view, seat), " runs out of time once too often, and resigns." if auto else " resigns."]
-        case HandStarted(hand=hand):
-            return [f"Hand {hand} starts."]
-        case DealerCut(cuts=cuts):
-            return ["West and East cut ", Text(", then ").join(map(spread, cuts))]
-        case BoardDealt(dealer=dealer, board=board):
-            return [name(view, dealer), " deals ", spread(board)]
-        case CardDrawn(seat=seat, card=card):
-            return [name(view, seat), " draws ", face(card)]
-        case CardPlaced(seat=seat, card=card, row=row):
-            return [name(view, seat), " puts ", face(card), f" in row {row + 1}."]
-        case CardsDealt(seat=seat):
-            return [name(view, seat), " is dealt thirteen cards."]
-        case HandSet(seat=seat):
-            return [name(view, seat), " is ready."]
+        case HandStarted(hand=hand, extra=extra):
+            return [f"Hand {hand} starts.", " It is extra, and does not count toward the match." if extra else ""]
         case HandEnded(hand=hand, result=None):
             return [f"Hand {hand} is cut short, and is not scored."]
         case HandEnded(hand=hand):
@@ -76,7 +62,7 @@ def _parts(event: Event, view: Summary) -> list[str | Text]:
             return _ending(event, view)
         case RematchOffered(seat=seat):
             return [name(view, seat), " offers a rematch."]
-    raise TypeError(f"No words for {type(event).__name__}")
+    return presenter_for(view.game).narrate(event, view)
 
 
 def _ending(event: TableEnded, view: Summary) -> list[str | Text]:

@@ -1,14 +1,13 @@
 """A Chinese Poker arrangement in the making."""
 
-import re
 from itertools import chain
 
+from threerows_cli.terminal.games.rows import row_named, split_words
 from threerows_domain.cards import Card, read_card, require_distinct
 from threerows_domain.games.chinese_poker.model import HAND_SIZE, ROW_SIZES, Arrange, Setting
 from threerows_domain.refusal import Refusal
 
 _ROW_PLACES = {"front": range(3), "middle": range(3, 8), "back": range(8, HAND_SIZE)}
-_SEPARATORS = re.compile(r"[\s,;|/]+")
 
 
 def cards_of(arrangement: Arrange | Setting) -> list[Card]:
@@ -17,8 +16,8 @@ def cards_of(arrangement: Arrange | Setting) -> list[Card]:
 
 def edited(draft: Setting, line: str) -> Setting:
     """Two cards swap; a row's name and some cards brings them into that row; thirteen cards are a whole new draft."""
-    first, *rest = _SEPARATORS.split(line.strip(" ,;|/"))
-    row = next((row for row in ROW_SIZES if first.lower() in (row, row[0])), None)
+    first, *rest = split_words(line)
+    row = row_named(first)
     held, named = cards_of(draft), [read_card(text) for text in (rest if row else [first, *rest])]
     require_distinct(named)
     if stranger := next((card for card in named if card not in held), None):

@@ -9,13 +9,14 @@ from typing import NoReturn, TypeVar
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from threerows_cli.terminal.drawing import DRAWERS, at_showdown, countdown, draw, heading, in_play
+from threerows_cli.terminal.drawing import at_showdown, countdown, draw, heading, in_play
 from threerows_cli.terminal.links import Link
+from threerows_cli.terminal.narration import is_routine, sentence
+from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.screen import Screen, full_screen, has_screen
-from threerows_cli.terminal.story import is_routine, sentence
 from threerows_cli.terminal.text import Failure
 from threerows_client import Client, Table
-from threerows_domain.messages import Event, Seat
+from threerows_domain.messages import Event, Move, Seat
 from threerows_domain.table.events import HandEnded
 from threerows_domain.table.view import View
 
@@ -28,13 +29,12 @@ _TICK = 0.25
 async def connect(client: Client, table: str) -> Table:
     """For `async with`."""
     view = await client.view(table)
-    if view.game not in DRAWERS:
-        raise Failure(f"This version cannot draw {view.game}. Upgrade threerows.")
+    presenter_for(view.game)  # refuses a game that this version cannot draw
     return client.connect(table, after=max(0, view.seq - _BACKLOG))
 
 
-class Following:
-    """What a spectator sees. A seat adds its own draft and prompt."""
+class SpectatorSession:
+    """Shows a live table to a spectator. `PlayerSession` adds a draft and a prompt."""
 
     showdown_seconds: float = 6
 
@@ -43,8 +43,8 @@ class Following:
         self.table = table
         self.link = link
         self.screen: Screen | None = None
-        self._story: deque[Text] = deque(maxlen=12)
-        self._source, self._told = table.events, 0
+        self._narration: deque[Text] = deque(maxlen=12)
+        self._source, self._events_handled = table.events, 0
         self._arrived_at = table.view.seq
         self._showdown: HandEnded | None = None
         self._showdown_until = 0.0
@@ -54,24 +54,24 @@ class Following:
         """Keep the terminal up to date while `work` runs, and leave the table's last state on it."""
         if not has_screen(self.console):
             self.console.print(heading(self.table.view), soft_wrap=True)
-            return await self._beside(work)
+            return await self._while_updating(work)
         try:
             with full_screen(self.console) as self.screen:
-                return await self._beside(work)
+                return await self._while_updating(work)
         finally:
-            self.console.print(self.drawing(), Text(), *list(self._story)[-1:], sep="\n")
+            self.console.print(self.drawing(), Text(), *list(self._narration)[-1:], sep="\n")
 
     def refresh(self) -> None:
         if self.table.events is not self._source:
-            self._source, self._told, self._showdown = self.table.events, 0, None
-            self._tell(Text("The server has gone back to an earlier state of this table.", "bold yellow"))
-        for event in self._source[self._told :]:
-            self._absorb(event)
-        self._told = len(self._source)
+            self._source, self._events_handled, self._showdown = self.table.events, 0, None
+            self._narrate(Text("The server has gone back to an earlier state of this table.", "bold yellow"))
+        for event in self._source[self._events_handled :]:
+            self._handle_event(event)
+        self._events_handled = len(self._source)
         if self.screen:
-            self.screen.paint(self.drawing(), list(self._story), Group(self.status(), *self.prompt()))
+            self.screen.paint(self.drawing(), list(self._narration), Group(self.status(), *self.prompt()))
         elif self._state != self.table.state != "closed":
-            self._tell(Text("Connected again." if self.table.state == "open" else "Connection lost; trying again."))
+            self._narrate(Text("Connected again." if self.table.state == "open" else "Connection lost; trying again."))
         self._state = self.table.state
 
     @property
@@ -87,7 +87,10 @@ class Following:
         return at_showdown(self.table.view, self.showdown) if self.showdown else in_play(self.table.view)
 
     def drawing(self) -> RenderableType:
-        return Group(heading(self.view()), draw(self.view(), self._away()))
+        return Group(heading(self.view()), draw(self.view(), self._away(), self.draft()))
+
+    def draft(self) -> Move | None:
+        return None
 
     def status(self) -> Text:
         view, presence = self.table.view, self.table.presence
@@ -106,22 +109,22 @@ class Following:
         people = [seat for seat, occupant in enumerate(view.seats) if occupant and not occupant.bot]
         return [seat for seat in people if presence and seat not in presence.online and seat != view.seat]
 
-    def _absorb(self, event: Event) -> None:
+    def _handle_event(self, event: Event) -> None:
         view = self.table.view
-        if not is_routine(event):
-            self._tell(sentence(event, view))
+        if not is_routine(event, view):
+            self._narrate(sentence(event, view))
         if isinstance(event, HandEnded):
             if not self.screen:
                 self.console.print(Text(), draw(at_showdown(view, event)), Text())
             elif event.seq > self._arrived_at or view.result:
                 self._showdown, self._showdown_until = event, monotonic() + self.showdown_seconds
 
-    def _tell(self, line: Text) -> None:
-        self._story.append(line)
+    def _narrate(self, line: Text) -> None:
+        self._narration.append(line)
         if not self.screen:
             self.console.print(line, soft_wrap=True)
 
-    async def _beside(self, work: Callable[[], Awaitable[T]]) -> T:
+    async def _while_updating(self, work: Callable[[], Awaitable[T]]) -> T:
         self.refresh()
         try:
             return await first_of(work(), self._follow(), self._tick())
