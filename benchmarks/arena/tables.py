@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from threerows_domain.games import GAMES
 from threerows_domain.messages import Command, Event, Move
-from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table.commands import Actor, Join
+from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.view import View, view
@@ -21,7 +21,7 @@ class Hand:
         rules = GAMES[game].options_type(**options)
         settings = TableCreated(table="arena", game=game, seats=seats, hands=1, options=rules, host="0", commitment="")
         self.deal = deal
-        self._shoe = SecretShoe(f"arena {deal}", 1)
+        self._shoe = shoe_for(settings, f"arena {deal}")
         created = create(settings, 0, self._shoe)
         self.table = created.table
         self.events: list[Event] = created.events

@@ -32,16 +32,17 @@ def stand_in(view: View, seat: Seat) -> Move:
 
 def obvious_settings(cards: Cards, options: ChinesePokerOptions) -> dict[Setting, float]:
     """At least one setting, and no foul, each with about how many rows it wins."""
-    ranking, cards = ranking_for(options), tuple(sorted(cards, key=lambda card: (-rank_of(card), card)))
-    found = {}
-    for setting in _settings(cards):
+    ranking, found = ranking_for(options), {}
+    for setting in likely_settings(cards):
         front, middle, back = strengths = [rank(row, ranking).strength for row in setting.rows]
         if front < middle < back:
             found[setting] = sum(map(_chance, _CURVES, strengths))
-    return found or {plain_setting(cards, options): 0.0}
+    return found or {plain_setting(_descending(cards), options): 0.0}
 
 
-def _settings(cards: Cards) -> Iterator[Setting]:
+def likely_settings(cards: Cards) -> Iterator[Setting]:
+    """Each pair of made hands as the back and the middle, fouls included. Cards past thirteen are left out."""
+    cards = _descending(cards)
     for back in _made_hands(cards):
         rest = _without(cards, back)
         for middle in _made_hands(rest):
@@ -50,7 +51,11 @@ def _settings(cards: Cards) -> Iterator[Setting]:
             best = next((group for group in _groups(spare) if len(group) < 4), ())
             spare = best + _without(spare, best)
             cut = 3 + 5 - len(middle)
-            yield Setting(spare[:3], middle + spare[3:cut], back + spare[cut:])
+            yield Setting(spare[:3], middle + spare[3:cut], back + spare[cut : cut + 5 - len(back)])
+
+
+def _descending(cards: Cards) -> Cards:
+    return tuple(sorted(cards, key=lambda card: (-rank_of(card), card)))
 
 
 def _made_hands(cards: Cards) -> Iterator[Cards]:

@@ -1,0 +1,54 @@
+"""The learned value: how an unfinished board can expect to end. `scripts/train_open_face.py` produces its weights."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from threerows_engine.arrays import Floats, Ints
+from threerows_engine.open_face.features import features
+
+_BATCH = 512  # larger batches fall out of the processor's cache
+
+
+class Network(NamedTuple):
+    """A plain network of rectified layers, from `features` to an outcome."""
+
+    weights: list[Floats]
+    biases: list[Floats]
+    typical: Floats
+    """The mean outcome of its own play."""
+
+    def layers(self, inputs: Floats) -> list[Floats]:
+        """The inputs, then every layer's output."""
+        outputs = [inputs]
+        for weights, biases in zip(self.weights, self.biases, strict=True):
+            sums = outputs[-1] @ weights
+            sums += biases
+            outputs.append(sums if weights is self.weights[-1] else np.maximum(sums, 0, out=sums))
+        return outputs
+
+    def predict(self, boards: Ints, live: Ints, rule: Ints | int) -> Floats:
+        """The expected outcomes by (board, part)."""
+        rules = np.broadcast_to(rule, len(live))
+        batches = (slice(start, start + _BATCH) for start in range(0, len(live), _BATCH))
+        return np.concatenate([self.layers(features(boards[:, at], live[at], rules[at]))[-1] for at in batches])
+
+    def save(self, path: Path) -> None:
+        np.savez(path, *(array.astype(np.float16) for array in (*self.weights, *self.biases, self.typical)))
+
+
+def weights_file(game: str) -> Path:
+    return Path(__file__).with_name(f"{game}.npz")
+
+
+def load(path: Path) -> Network:
+    with np.load(path) as stored:
+        *arrays, typical = (array.astype(np.float32) for array in stored.values())
+    return Network(arrays[: len(arrays) // 2], arrays[len(arrays) // 2 :], typical)
+
+
+@cache
+def network_for(game: str) -> Network:
+    return load(weights_file(game))
