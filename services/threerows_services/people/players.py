@@ -2,30 +2,36 @@
 
 import hmac
 import secrets
-import unicodedata
 from hashlib import sha256
 
 from msgspec import Struct
 
 from threerows_domain.refusal import Refusal
+from threerows_domain.table.commands import Actor
 from threerows_services.clock import now
 from threerows_services.ids import new_id, spell_id
+from threerows_services.people.names import require_name
 from threerows_services.store.batched import BatchedCalls, pairs
 from threerows_services.store.keys import HOME, Keys, is_id, partition_of
 from threerows_services.store.store import Store
 
-# Embeddings, overrides and isolates would reorder the text around a name.
-_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-_CONTROLS = {"Cc", "Cs", "Zl", "Zp"}
-_INVISIBLE = {"Cf", "Zs"}
-
 
 class Player(Struct, frozen=True, gc=False):
+    """An account. With `voided`, the rated matches that it sat in count for nobody."""
+
     id: str
     name: str
     created: int
     banned: bool
     salt: str
+    program: bool = False
+    invitations: bool = True
+    deleted: bool = False
+    voided: bool = False
+
+    @property
+    def actor(self) -> Actor:
+        return Actor(self.id, self.name, program=self.program)
 
     def table_id(self, idempotency_key: str) -> str:
         """The same for the same key, on any node, and unguessable without the player's salt."""
@@ -44,12 +50,13 @@ class Players:
         self._store = store
         self._redis = redis
 
-    async def register(self, name: str) -> tuple[Player, str]:
-        _require_printable(name)
-        player = Player(new_id(12), name, now(), False, new_id(26))
+    async def register(self, name: str, program: bool = False) -> tuple[Player, str]:
+        require_name(name)
+        player = Player(new_id(12), name, now(), False, new_id(26), program)
         token = _new_token(player.id)
         fields = ("name", name, "created", player.created, "salt", player.salt, "token", _digest(token))
-        await self._redis.write(partition_of(player.id), ("HSET", self._key(player.id), *fields))
+        flags = ("program", "1") if program else ()
+        await self._redis.write(partition_of(player.id), ("HSET", self._key(player.id), *fields, *flags))
         return player, token
 
     async def find(self, id: str) -> Player:
@@ -101,7 +108,9 @@ class Players:
 
 
 def _player(id: str, stored: dict[str, str]) -> Player:
-    return Player(id, stored["name"], int(stored["created"]), bool(stored.get("banned")), stored["salt"])
+    flags = {flag: bool(stored.get(flag)) for flag in ("banned", "program", "deleted", "voided")}
+    invitations = not stored.get("no_invitations")
+    return Player(id, stored["name"], int(stored["created"]), salt=stored["salt"], invitations=invitations, **flags)
 
 
 def _new_token(id: str) -> str:
@@ -110,11 +119,3 @@ def _new_token(id: str) -> str:
 
 def _digest(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
-
-
-def _require_printable(name: str) -> None:
-    for char in name:
-        if unicodedata.category(char) in _CONTROLS or unicodedata.bidirectional(char) in _DIRECTION_CONTROLS:
-            raise Refusal("bad_request", f"A name cannot hold the control character U+{ord(char):04X}.")
-    if all(unicodedata.category(char) in _INVISIBLE for char in name):
-        raise Refusal("bad_request", "A name needs at least one visible character.")
