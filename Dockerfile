@@ -1,5 +1,5 @@
 # Any Debian-like image with Python 3.11 or later will do.
-ARG BASE=python:3.13.13-slim-trixie
+ARG BASE=python:3.13.16-slim-trixie
 
 FROM ${BASE} AS build
 RUN python3 -m venv /opt/threerows

@@ -17,7 +17,7 @@ x-many-sockets: &many-sockets
 services:
   caddy:
     <<: *service
-    image: caddy:2.11.2-alpine
+    image: caddy:2.11.4-alpine
     ports:
       - "${THREEROWS_HOST:-127.0.0.1}:${THREEROWS_PORT:-8000}:8000"
       # The host's 80 and 443 are taken only once there is a domain. Until then nothing listens behind these two.
@@ -28,7 +28,7 @@ services:
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
-    networks: [front]
+    networks: [edge, front]
     ulimits: *many-sockets
     depends_on:
       api: { condition: service_healthy }
@@ -70,7 +70,7 @@ services:
 
   redis:
     <<: *service
-    image: redis:8.8.0-alpine
+    image: redis:8.8.2-alpine
     command: [redis-server, /etc/redis/redis.conf, --maxmemory, "${REDIS_MAXMEMORY:-0}"]
     volumes:
       - ./deploy/redis.conf:/etc/redis/redis.conf:ro
@@ -121,6 +121,9 @@ services:
       start_period: 1m
 
 networks:
+  # Without IPv6 here, Docker relays IPv6 visitors, and they all arrive from the gateway's address.
+  edge:
+    enable_ipv6: ${THREEROWS_IPV6:-false}
   front:
   store:
     internal: true

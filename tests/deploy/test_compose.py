@@ -42,6 +42,10 @@ def test_only_caddy_faces_the_world_and_only_once_there_is_a_domain(services):
     assert public["environment"]["THREEROWS_DOMAIN"] == "cards.example.com"
 
 
+def test_caddy_alone_is_on_the_network_that_can_have_ipv6(services):
+    assert [name for name, service in services(ipv6="true").items() if "edge" in service["networks"]] == ["caddy"]
+
+
 def test_images_are_pinned_and_checked_and_their_files_exist(services):
     every = services()
     assert re.search(r"^ARG BASE=python:\d+\.\d+\.\d+", (ROOT / "Dockerfile").read_text(), re.MULTILINE)

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import docker
+from testcontainers.core.config import testcontainers_config
 
 from threerows_services.own_redis import own_redis
 
@@ -14,21 +15,28 @@ ROOT = Path(__file__).parents[2]
 
 @contextmanager
 def shared_redis(folder: Path) -> Iterator[str]:
-    """The URL of compose's Redis image where Docker answers, or else of the Redis that `serve` would run."""
-    if not _docker_answers():
+    """The URL of compose's Redis image where Docker can get it, or else of the Redis that `serve` would run."""
+    image = re.findall(r"image: (redis:\S+)", (ROOT / "docker-compose.yml").read_text())[0]
+    if not docker_has(image):
         with own_redis(folder, print) as url:
             yield url
         return
     from testcontainers.community.redis import RedisContainer
 
-    image = re.findall(r"image: (redis:\S+)", (ROOT / "docker-compose.yml").read_text())[0]
     with RedisContainer(image).with_command("redis-server --appendonly yes --stream-node-max-bytes 1024") as container:
         yield f"redis://{container.get_container_host_ip()}:{container.get_exposed_port(container.port)}"
 
 
-def _docker_answers() -> bool:
+def docker_has(image: str) -> bool:
+    """Whether Docker answers, and holds or can pull both this image and the one that testcontainers cleans up with."""
     try:
         with closing(docker.from_env(timeout=3)) as client:
-            return bool(client.ping())
+            client.ping()
+            for needed in [image] if testcontainers_config.ryuk_disabled else [image, testcontainers_config.ryuk_image]:
+                try:
+                    client.images.get(needed)
+                except docker.errors.ImageNotFound:
+                    client.images.pull(needed)
+            return True
     except (docker.errors.DockerException, OSError):
         return False
