@@ -103,23 +103,13 @@ def test_a_second_server_on_the_folder_is_told_so(tmp_path):
         assert running_url(tmp_path) == url
 
 
-def test_it_is_started_again_but_not_for_ever(tmp_path):
+def test_it_is_started_again_however_often_it_dies(tmp_path):
     said = []
-    with own_redis(tmp_path, said.append):
+    with own_redis(tmp_path, said.append) as url:
         for death in range(1, 7):
-            os.kill(pid_at(wait_until(lambda: running_url(tmp_path))), signal.SIGKILL)
-            wait_until(lambda death=death: sum("stop" in line for line in said) == death)
-        assert "stays stopped" in said[-1]
-        assert running_url(tmp_path) is None
-
-
-def test_a_damaged_file_is_named_in_one_line(tmp_path):
-    with own_redis(tmp_path, print):
-        pass
-    next(tmp_path.glob("redis/appendonlydir/*.incr.aof")).write_text("not a command\n")
-    one_line = r"^Redis could not start \(.*append only file.*redis\.log\.$"
-    with pytest.raises(SetupError, match=one_line), own_redis(tmp_path, print):
-        pass
+            os.kill(pid_at(url), signal.SIGKILL)
+            wait_until(lambda death=death: said.count("Redis is running again.") == death)
+        assert running_url(tmp_path) == url
 
 
 def test_a_file_in_place_of_the_folder_is_refused(tmp_path):

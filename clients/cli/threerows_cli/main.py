@@ -17,6 +17,7 @@ _MODULES = {
     "backup": "backup",
     "restore": "backup",
     "rebuild": "rebuild",
+    "repair": "repair",
     "admin": "admin",
     "bench": "bench.command",
 }

@@ -3,7 +3,9 @@
 import re
 import socket
 import subprocess
+import threading
 import time
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from threerows_services.errors import SetupError
@@ -30,6 +32,12 @@ _LOAD_SECONDS = 3600
 _STOP_SECONDS = 10
 
 
+def exclusive_use(folder: DataFolder) -> AbstractContextManager[int]:
+    """The lock on Redis's files. Redis inherits it, so two never write to the same ones."""
+    busy = f"An earlier Redis is still using {folder.path}: stop it and try again."
+    return file_lock(folder.path / "redis.lock", _STOP_SECONDS, busy)
+
+
 class RedisChild:
     """Redis on a data folder, in a session of its own so that Ctrl-C reaches only the server."""
 
@@ -38,9 +46,7 @@ class RedisChild:
         self._address = address
         settings = _SETTINGS | {"unixsocket": str(address)}
         flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-        busy = f"An earlier Redis is still using {folder.path}: stop it and try again."
-        # Redis inherits this lock, so two never write to the same files.
-        with file_lock(folder.path / "redis.lock", _STOP_SECONDS, busy) as lock:
+        with exclusive_use(folder) as lock:
             if folder.log.exists():
                 folder.log.replace(folder.log.with_suffix(".previous.log"))
             with folder.log.open("wb") as log:
@@ -59,17 +65,18 @@ class RedisChild:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def wait_until_loaded(self) -> None:
+    def wait_until_loaded(self, cancelled: threading.Event) -> bool:
+        """False if Redis exits first, or the wait is cancelled."""
         deadline = time.monotonic() + _LOAD_SECONDS
         while not self._answers():
-            if not self.alive:
-                raise SetupError(f"Redis could not start ({self._last_words()}); its log is {self._folder.log}.")
+            if not self.alive or cancelled.wait(0.01):
+                return False
             if time.monotonic() > deadline:
                 raise SetupError(f"Redis has not loaded its data after an hour; its log is {self._folder.log}.")
-            time.sleep(0.01)
+        return True
 
-    def stop(self) -> None:
-        """Ask Redis to stop, then cut the tether, which ends it if it has not."""
+    def stop(self) -> bool:
+        """Ask Redis to stop, then cut the tether, which ends it if it has not. Returns whether it stopped cleanly."""
         try:
             self._process.terminate()
             self._process.wait(_STOP_SECONDS)
@@ -79,6 +86,14 @@ class RedisChild:
             if self._process.stdin:
                 self._process.stdin.close()
             self._process.wait()
+        return self._process.returncode == 0
+
+    def dropped_a_tail(self) -> bool:
+        return "short read while loading" in self._log()
+
+    def last_words(self) -> str:
+        lines = self._log().strip().splitlines()
+        return re.sub(r"^\d+:\w .*? [#*] ", "", lines[-1]) if lines else f"exit status {self._process.returncode}"
 
     def _answers(self) -> bool:
         with socket.socket(socket.AF_UNIX) as connection:
@@ -90,6 +105,5 @@ class RedisChild:
             except OSError:
                 return False
 
-    def _last_words(self) -> str:
-        lines = self._folder.log.read_text(errors="replace").strip().splitlines()
-        return re.sub(r"^\d+:\w .*? [#*] ", "", lines[-1]) if lines else f"exit status {self._process.returncode}"
+    def _log(self) -> str:
+        return self._folder.log.read_text(errors="replace") if self._folder.log.exists() else ""

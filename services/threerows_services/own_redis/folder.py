@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from threerows_services.own_redis.locks import file_lock
 
 _LONGEST_SOCKET_PATH = 100  # macOS allows 103 bytes and Linux 107
+_LEAST_ROOM = 256 * 1024
 
 
 def default_data_dir() -> Path:
@@ -24,6 +25,12 @@ def running_url(data_dir: Path) -> str | None:
     """The URL of the Redis that a live server runs on `data_dir`, if there is one."""
     address = Path(os.path.realpath(DataFolder(data_dir).socket))
     return socket_url(address) if _is_listening(address) else None
+
+
+def disk_is_full(data_dir: Path, redis_url: str) -> bool:
+    """Whether `redis_url` is the Redis that we run on `data_dir`, and that has no room."""
+    folder = DataFolder(data_dir)
+    return redis_url == socket_url(folder.socket.resolve()) and folder.is_full()
 
 
 def _is_listening(address: Path) -> bool:
@@ -48,6 +55,11 @@ class DataFolder:
         self.path = self.data_dir / "redis"
         self.socket = self.path / "socket"
         self.log = self.path / "redis.log"
+
+    def is_full(self) -> bool:
+        disk = os.statvfs(self.path)
+        blocks = disk.f_bavail if os.geteuid() else disk.f_bfree  # root may use the reserved ones
+        return (disk.f_blocks > 0 and blocks * disk.f_frsize < _LEAST_ROOM) or disk.f_favail == 0 < disk.f_files
 
     @contextmanager
     def held(self) -> Iterator[None]:

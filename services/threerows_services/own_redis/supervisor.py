@@ -2,18 +2,20 @@
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from threerows_services.errors import SetupError
+from threerows_services.own_redis.append_only import AppendOnlyFiles
 from threerows_services.own_redis.binary import find_redis_server
-from threerows_services.own_redis.child import RedisChild
+from threerows_services.own_redis.child import RedisChild, exclusive_use
 from threerows_services.own_redis.folder import DataFolder, socket_url
 
-_RESTARTS_A_MINUTE = 5
+_LOOK_SECONDS = 0.2
+_NOTE_SECONDS = 1
+_LONGEST_PAUSE_SECONDS = 5
+_STEADY_SECONDS = 30
 
 
 @contextmanager
@@ -29,7 +31,7 @@ def own_redis(data_dir: Path, say: Callable[[str], None]) -> Iterator[str]:
             stack.enter_context(folder.held())
             program = find_redis_server(say)
             address = stack.enter_context(folder.address())
-            supervisor = _Supervisor(partial(RedisChild, program, folder, address), folder.log, say)
+            supervisor = _Supervisor(program, folder, address, say)
             stack.callback(supervisor.stop)
             supervisor.start()
         except OSError as error:
@@ -37,37 +39,91 @@ def own_redis(data_dir: Path, say: Callable[[str], None]) -> Iterator[str]:
         yield socket_url(address)
 
 
+def repair(data_dir: Path, say: Callable[[str], None]) -> list[str]:
+    """Mend the files of a stopped server. Returns what was done."""
+    try:
+        folder = DataFolder(data_dir)
+        with folder.held(), exclusive_use(folder):
+            return AppendOnlyFiles(folder).repair(find_redis_server(say))
+    except OSError as error:
+        raise SetupError(f"Cannot repair {data_dir}: {error.strerror or error}.") from error
+
+
 class _Supervisor:
-    def __init__(self, launch: Callable[[], RedisChild], log: Path, say: Callable[[str], None]) -> None:
-        self._launch = launch
-        self._log = log
+    """Watches Redis from a thread. It never gives up, since a full disk can be mended while the server waits."""
+
+    def __init__(self, program: Path, folder: DataFolder, address: Path, say: Callable[[str], None]) -> None:
+        self._program = program
+        self._folder = folder
+        self._address = address
+        self._files = AppendOnlyFiles(folder)
         self._say = say
+        self._said = ""
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="own-redis", daemon=True)
-        self._child = launch()
+        self._child = self._launch()
 
     def start(self) -> None:
-        self._child.wait_until_loaded()
+        self._wait_until_loaded()
         self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
         if self._thread.is_alive():
             self._thread.join()
-        self._child.stop()
+        if self._child.stop():
+            self._files.note_lengths(stopped=True)
+
+    def _launch(self) -> RedisChild:
+        if self._folder.is_full():
+            raise SetupError(f"The disk that holds {self._folder.data_dir} is full. Redis can start once it has room.")
+        self._files.require_whole()
+        return RedisChild(self._program, self._folder, self._address)
+
+    def _wait_until_loaded(self) -> None:
+        if not self._child.wait_until_loaded(self._stopping):
+            words = self._child.last_words()
+            if "append only file" in words or "AOF" in words:
+                raise self._files.damaged(f"Redis says: {words.partition(': make a backup')[0]}")
+            raise SetupError(f"Redis could not start ({words}); its log is {self._folder.log}.")
+        if self._child.dropped_a_tail():
+            self._tell(
+                "The append-only file ended in the middle of a write, which Redis has dropped. After a crash that is "
+                "harmless. Otherwise the file was cut short and games are gone: restore a backup."
+            )
 
     def _watch(self) -> None:
-        restarts: deque[float] = deque(maxlen=_RESTARTS_A_MINUTE)
-        while not self._stopping.wait(0.2):
+        pause, started, noted = 0.0, time.monotonic(), 0.0
+        while not self._stopping.wait(_LOOK_SECONDS):
             if self._child.alive:
+                if time.monotonic() - noted > _NOTE_SECONDS:
+                    self._files.note_lengths()
+                    noted = time.monotonic()
                 continue
-            if len(restarts) == _RESTARTS_A_MINUTE and time.monotonic() - restarts[0] < 60:
-                self._say(f"Redis keeps stopping, so it stays stopped. Read {self._log}, then restart the server.")
-                return
-            restarts.append(time.monotonic())
-            self._say("Redis stopped unexpectedly. Starting it again.")
             self._child.stop()
-            try:
-                self._child = self._launch()
-            except (OSError, SetupError) as error:
-                self._say(f"Redis could not be started: {error}")
+            self._tell(f"Redis stopped unexpectedly. Starting it again. Its log ended: {self._child.last_words()}")
+            if time.monotonic() - started > _STEADY_SECONDS:
+                pause = 0.0
+            while not self._stopping.wait(pause):
+                pause = min(2 * pause or 0.05, _LONGEST_PAUSE_SECONDS)
+                if self._restart():
+                    break
+            started = time.monotonic()
+
+    def _restart(self) -> bool:
+        try:
+            self._child = self._launch()
+            self._wait_until_loaded()
+        except (OSError, SetupError) as error:
+            self._child.stop()
+            if not self._stopping.is_set():
+                self._tell(str(error))
+            return False
+        self._tell("Redis is running again.")
+        return True
+
+    def _tell(self, line: str) -> None:
+        if line != self._said:
+            self._said = line
+            with suppress(OSError):  # the server's own log may be on the full disk
+                self._say(line)
