@@ -2,17 +2,25 @@
 import { ThreeRowsError } from "../sdk/threerows.js";
 import { ask, useIdentity } from "./identity.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
+import { spelled } from "./words.js";
 
 /** @import { Client } from "../sdk/threerows.js" */
 
 const RETRY_PAUSE = 3000;
-const FIELDS = "select, input:not([type=range], [type=checkbox])";
+const FIELDS = "select, textarea, input:not([type=range], [type=checkbox])";
 
 /** A refusal in words. Anything else is a bug, and is reported as one too. @param {unknown} error */
 export function explained(error) {
-  if (error instanceof ThreeRowsError) return error.message;
+  if (error instanceof ThreeRowsError) return error.code === "bad_request" ? reworded(error.message) : error.message;
   reportError(error);
   return "Something went wrong on this page.";
+}
+
+/** A decoder's message is for programmers, and is known by its backticks. @param {string} message */
+function reworded(message) {
+  if (!/`|^JSON |^Invalid enum/.test(message)) return message;
+  const field = /`\$.*?(\w+)(\[\d+\])*`/.exec(message)?.[1];
+  return field ? `“${spelled(field)}” cannot have that value.` : "The server could not read that. Reload the page.";
 }
 
 /**
@@ -71,18 +79,18 @@ export function usePages(request) {
   return { items: value || earlier.cursor ? items : undefined, more, problem };
 }
 
-/** Runs what a button does, one at a time, and keeps its failure to be shown beside that button. */
+/** Runs what a button does, one at a time, and keeps how the last try went, to be shown beside that button. */
 export function useAction() {
-  const [state, setState] = useState({ busy: false, problem: "" });
+  const [state, setState] = useState({ busy: false, done: false, problem: "" });
   const running = useRef(false);
   /** @param {() => Promise<unknown>} action */
   async function run(action) {
     if (running.current) return;
     running.current = true;
-    setState({ busy: true, problem: "" });
+    setState({ busy: true, done: false, problem: "" });
     const problem = await action().then(() => "", explained);
     running.current = false;
-    setState({ busy: false, problem });
+    setState({ busy: false, done: !problem, problem });
   }
   return { ...state, run, forget: () => setState((old) => ({ ...old, problem: "" })) };
 }

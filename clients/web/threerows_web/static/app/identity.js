@@ -15,20 +15,39 @@ const saved = new SavedStore("player", /** @type {Credentials | null} */ (null))
 /** A token that the server refused. It stays saved until replaced, since a ban can be lifted. */
 const refused = new Store(/** @type {string | null} */ (null));
 
-/** What the name field holds until there is a player. It starts filled, so that a first game is one click away. */
-export const chosenName = new Store(saved.value?.name ?? `${anyOf(MOODS)} ${anyOf(BIRDS)}`);
+/** Who last signed out here. */
+const signedOut = new SavedStore("signed-out", /** @type {string | null} */ (null));
+
+/**
+ * What the name field holds until there is a player. For a newcomer it starts filled, so that a first game is one
+ * click away. For anyone else it starts empty: that click would make a second player, with no history.
+ */
+export const chosenName = new Store(saved.value || signedOut.value ? "" : `${anyOf(MOODS)} ${anyOf(BIRDS)}`);
 
 const player = () => (saved.value?.token === refused.value ? null : saved.value);
+export const playerId = () => player()?.id ?? "";
+const formerName = () => (player() ? null : (saved.value?.name ?? signedOut.value));
 
-/** A hook: the player, or null for a visitor. `lapsed` says that the saved one is no longer accepted. */
+/**
+ * A hook: the player, or null for a visitor. `lapsed` says that the saved one is no longer accepted, and `former` is
+ * the name under which a visitor has played here before.
+ */
 export function useIdentity() {
   saved.use();
   refused.use();
-  return { player: player(), lapsed: saved.value !== player() };
+  signedOut.use();
+  return { player: player(), lapsed: saved.value !== player(), former: formerName() };
 }
 
-/** @param {Credentials | null} credentials */
-export const become = (credentials) => saved.set(credentials);
+/** @param {Credentials | null} credentials Null signs out. */
+export function become(credentials) {
+  signedOut.set(credentials ? null : (saved.value?.name ?? null));
+  saved.set(credentials);
+  chosenName.set("");
+}
+
+/** Where to sign in, and then come back to this page. */
+export const signInLink = () => `/me?${new URLSearchParams({ next: location.pathname + location.search })}`;
 
 /**
  * Stop sending `token` if `error` says that the server refused it.
@@ -67,7 +86,9 @@ export async function ask(requests) {
 export async function askAsPlayer(requests) {
   if (!player()) {
     const name = chosenName.value.trim();
-    if (!name) throw new ThreeRowsError("bad_request", "Type a name first.");
+    const former = formerName();
+    const advice = former ? `Sign in to play as ${former}, or type a name for a new player.` : "Type a name first.";
+    if (!name) throw new ThreeRowsError("no_name", advice);
     become(await newClient().register(name));
   }
   return ask(requests);

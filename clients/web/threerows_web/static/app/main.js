@@ -1,28 +1,23 @@
 // The frame around every screen, and which screen goes with which address.
 import { CardArt } from "./cards/art.js";
-import { AccountPage } from "./pages/account.js";
-import { LeaderboardPage } from "./pages/leaderboard.js";
+import { lazy } from "./lazy.js";
 import { LobbyPage } from "./pages/lobby.js";
-import { NewTablePage } from "./pages/new-table.js";
-import { PlayerPage } from "./pages/player.js";
-import { RulesPage } from "./pages/rules.js";
 import { Header } from "./parts/header.js";
-import { DeadEnd } from "./parts/notices.js";
+import { DeadEnd, LapsedKey } from "./parts/notices.js";
 import { address, followLinks } from "./router.js";
-import { ScorerPage } from "./scorer/page.js";
-import { TablePage } from "./table/page.js";
+import { guardAgainstSlips } from "./slips.js";
 import { h, html, render, useEffect, useErrorBoundary, useRef } from "./ui.js";
 
 /** The server answers these same paths with this page. @type {[RegExp, (props: {id: string}) => any][]} */
 const SCREENS = [
   [/^\/$/, LobbyPage],
-  [/^\/t\/([^/]+)\/?$/, TablePage],
-  [/^\/p\/([^/]+)\/?$/, PlayerPage],
-  [/^\/new\/?$/, NewTablePage],
-  [/^\/leaderboard\/?$/, LeaderboardPage],
-  [/^\/scorer\/?$/, ScorerPage],
-  [/^\/rules\/?$/, RulesPage],
-  [/^\/me\/?$/, AccountPage],
+  [/^\/t\/([^/]+)\/?$/, lazy(async () => (await import("./table/page.js")).TablePage)],
+  [/^\/p\/([^/]+)\/?$/, lazy(async () => (await import("./pages/player.js")).PlayerPage)],
+  [/^\/new\/?$/, lazy(async () => (await import("./pages/new-table.js")).NewTablePage)],
+  [/^\/leaderboard\/?$/, lazy(async () => (await import("./pages/leaderboard.js")).LeaderboardPage)],
+  [/^\/scorer\/?$/, lazy(async () => (await import("./scorer/page.js")).ScorerPage)],
+  [/^\/rules\/?$/, lazy(async () => (await import("./pages/rules.js")).RulesPage)],
+  [/^\/me\/?$/, lazy(async () => (await import("./pages/account.js")).AccountPage)],
 ];
 
 /** @param {string} path */
@@ -46,9 +41,10 @@ function App() {
     if (url !== arrival.current) main.current?.focus({ preventScroll: true });
   }, [url]);
   return html`
-    ${h(CardArt, {})}${h(Header, { path: url.pathname })}
+    ${h(CardArt, {})}${h(Header, { path: url.pathname })}${url.pathname !== "/me" && h(LapsedKey, {})}
     <main ref=${main} tabindex="-1">${h(Screen, { key: url.href, path: url.pathname })}</main>`;
 }
 
+guardAgainstSlips();
 followLinks((path) => Boolean(screenAt(path)));
 render(h(App, {}), document.body.appendChild(document.createElement("div")));

@@ -1,7 +1,13 @@
 // The address bar as state. Links are plain links; those to our own screens are followed without a page load.
 import { Store } from "./store.js";
+import { useState } from "./ui.js";
+
+/** @typedef {Record<string, string | number | boolean | null>} Changes */
 
 export const address = new Store(new URL(location.href));
+
+/** The query that each screen was last left with, for links marked `data-resume`. @type {Map<string, string>} */
+const lastQueries = new Map();
 
 /** @param {string} path */
 export function navigate(path) {
@@ -10,12 +16,38 @@ export function navigate(path) {
   scrollTo(0, 0);
 }
 
-/** Change one query parameter in place, without a new history entry. @param {string} name @param {unknown} value */
-export function setQuery(name, value) {
+/** Change query parameters in place, without a new history entry. Null removes one. @param {Changes} changes */
+export function setQuery(changes) {
   const url = new URL(location.href);
-  if (value === null) url.searchParams.delete(name);
-  else url.searchParams.set(name, String(value));
-  if (url.href !== location.href) history.replaceState(null, "", url);
+  url.search = String(changed(url.searchParams, changes));
+  try {
+    if (url.href !== location.href) history.replaceState(null, "", url);
+  } catch (error) {
+    console.warn("This browser refused to change the address", error); // Safari limits how often
+  }
+}
+
+/** @param {URLSearchParams} query @param {Changes} changes */
+function changed(query, changes) {
+  const next = new URLSearchParams(query);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) next.delete(name);
+    else next.set(name, String(value));
+  }
+  return next;
+}
+
+/**
+ * A hook: a form's state, kept in the address so that it outlasts a reload or Back, and can be shared.
+ * @returns {[URLSearchParams, (changes: Changes) => void]}
+ */
+export function useQuery() {
+  const [query, keep] = useState(() => new URLSearchParams(location.search));
+  const change = (/** @type {Changes} */ changes) => {
+    keep((query) => changed(query, changes));
+    setQuery(changes);
+  };
+  return [query, change];
 }
 
 /** @param {(path: string) => boolean} isScreen */
@@ -31,6 +63,7 @@ export function followLinks(isScreen) {
     const modified = event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
     if (!link || modified || link.origin !== location.origin || link.hash || !isScreen(link.pathname)) return;
     event.preventDefault();
-    navigate(link.href);
+    if (!location.pathname.includes("/", 1)) lastQueries.set(location.pathname, location.search);
+    navigate(link.href + (("resume" in link.dataset && lastQueries.get(link.pathname)) || ""));
   });
 }

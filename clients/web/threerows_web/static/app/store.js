@@ -2,7 +2,7 @@
 import { useLayoutEffect, useState } from "./ui.js";
 
 const PREFIX = "threerows.";
-const REMEMBERED_TABLES = 50;
+const REMEMBERED_TABLES = 200;
 
 /** @template T */
 export class Store {
@@ -67,22 +67,26 @@ function read(key) {
   }
 }
 
-/** @typedef {{seen?: number, draft?: string[]}} TableNotes */
+/**
+ * @typedef {object} TableNotes What this browser remembers of a table.
+ * @property {number} [seen] The last showdown seen.
+ * @property {string[]} [draft] An unfinished arrangement.
+ * @property {string} [commitment] As first seen.
+ * @property {{player: string, entropy: string}} [joined] What was sent to take a seat.
+ */
 const notes = new SavedStore("tables", /** @type {[string, TableNotes][]} */ ([]));
 
-/**
- * What this browser remembers of a table: the last showdown seen, and an unfinished arrangement.
- * @param {string} table
- * @returns {[TableNotes, (change: TableNotes) => void]}
- */
+/** @param {string} table */
+export const notesOn = (table) => notes.value.find(([id]) => id === table)?.[1] ?? {};
+
+/** @param {string} table @param {TableNotes} change */
+export function noteOn(table, change) {
+  const others = notes.value.filter(([id]) => id !== table).slice(0, REMEMBERED_TABLES - 1);
+  notes.set([[table, { ...notesOn(table), ...change }], ...others]);
+}
+
+/** A hook. @param {string} table @returns {[TableNotes, (change: TableNotes) => void]} */
 export function useTableNotes(table) {
-  const find = () => notes.value.find(([id]) => id === table)?.[1] ?? {};
   notes.use();
-  return [
-    find(),
-    (change) => {
-      const others = notes.value.filter(([id]) => id !== table).slice(0, REMEMBERED_TABLES - 1);
-      notes.set([[table, { ...find(), ...change }], ...others]);
-    },
-  ];
+  return [notesOn(table), (change) => noteOn(table, change)];
 }

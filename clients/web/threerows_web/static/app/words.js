@@ -53,3 +53,19 @@ export function countdown(seconds) {
   if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
   return hours ? `${hours}h ${minutes}m` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
+
+/**
+ * Names fit for a sentence. Seats that share one are told apart by their numbers, counted from 1.
+ * @param {readonly string[]} names By seat; empty for a free one.
+ */
+export function toldApart(names) {
+  const plain = (/** @type {string} */ name) => name.normalize("NFKC").toLowerCase();
+  const shared = (/** @type {readonly string[]} */ among, /** @type {string} */ name) =>
+    name !== "" && among.filter((other) => plain(other) === plain(name)).length > 1;
+  const numbered = names.map((name, seat) => name && `${isolated(name)} (${seat + 1})`);
+  const apart = names.map((name, seat) => (shared(names, name) ? numbered[seat] : isolated(name)));
+  return apart.some((name) => shared(apart, name)) ? numbered : apart; // someone may be called “Kay (2)”
+}
+
+/** What to call each seat of a table. @param {{seats: readonly ({name: string} | null)[]}} table */
+export const seatNames = ({ seats }) => toldApart(seats.map((occupant) => occupant?.name ?? ""));

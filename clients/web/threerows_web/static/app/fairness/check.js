@@ -1,4 +1,5 @@
 // Works a finished hand's shuffle out again from what the log published, trusting nothing that the server computed.
+import { checkRecord } from "./record.js";
 import { sha256 } from "./sha256.js";
 
 /** @import { Event } from "../../sdk/types.js" */
@@ -36,5 +37,7 @@ export function checkHand(game, events, hand) {
     claim: "The seed matches the commitment made before anyone sat down",
     holds: link === commitment,
   };
-  return { commitment, seed, mix, deck: shuffled("deal"), checks: [committed, ...game.checkDeal(hand, shuffled)] };
+  const record = checkRecord(events);
+  const checks = [committed, ...record.checks, ...game.checkDeal(hand, shuffled)];
+  return { commitment, seed, mix, deck: shuffled("deal"), checks, own: record.own };
 }

@@ -7,7 +7,10 @@ import { checkHand } from "./check.js";
 
 /** @param {{scene: Scene}} props */
 export function DealCheck({ scene: { game, connection, hand } }) {
-  const { commitment, seed, mix, deck, checks } = useMemo(() => checkHand(game, connection.events, hand), [hand.ended]);
+  const { commitment, seed, mix, deck, checks, own } = useMemo(
+    () => checkHand(game, connection.events, hand),
+    [hand.ended],
+  );
   const fair = checks.every(({ holds }) => holds);
   return html`<div class="stack deal-check">
     <h2 class=${fair ? "gain" : "loss"}>
@@ -33,7 +36,16 @@ export function DealCheck({ scene: { game, connection, hand } }) {
       </dl>
     </details>
     <p class="fine">
-      Worked out in this browser. It shows that the cards were fixed before play, not that nobody could see them.
+      ${
+        own
+          ? "Worked out in this browser. It shows that the cards were fixed before play, not that nobody could see them."
+          : "This browser did not take a seat here, so the check shows only that the log agrees with itself. It " +
+            "cannot show that the entropy is what the players sent, or that they saw this commitment first."
+      }
+    </p>
+    <p class="fine">
+      This page comes from the server that it checks. To check without it, and every move and score too, download the
+      ${" "}log and run <code>threerows verify</code> on it.
     </p>
   </div>`;
 }

@@ -10,7 +10,7 @@ export function useGameChoice() {
   const [game, setGame] = useState(() => gameFor(new URLSearchParams(location.search).get("game")) ?? GAMES[0]);
   const onChange = (/** @type {Game} */ chosen) => {
     setGame(chosen);
-    setQuery("game", chosen.id);
+    setQuery({ game: chosen.id });
   };
   /** @type {[Game, string][]} */
   const options = GAMES.map((game) => [game, game.name]);

@@ -4,13 +4,20 @@ import { useAction, useAnswer, useTitle } from "../hooks.js";
 import { ask, askAsPlayer, become, useIdentity } from "../identity.js";
 import { Confirm, CopyField, NameField, setting } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
+import { navigate } from "../router.js";
 import { h, html, typed, useState } from "../ui.js";
 import { History, PlayerRecord } from "./player.js";
+
+/** The page of this site that sent the visitor here to sign in. */
+function wayBack() {
+  const next = new URLSearchParams(location.search).get("next");
+  return next?.startsWith("/") ? location.origin + next : null;
+}
 
 export function AccountPage() {
   const { player } = useIdentity();
   const { latest, problem } = useAnswer(player && ((client) => client.me()), []);
-  if (!player) return h(SignIn, {});
+  if (!player || wayBack()) return h(SignIn, {});
   return html`<div class="page narrow" key=${player.id}>
     ${latest?.id === player.id ? h(PlayerRecord, { profile: latest }) : html`<h1><bdi>${player.name}</bdi></h1>`}
     ${problemNote(problem)}${h(History, { player: player.id })}${h(YourKey, { token: player.token })}
@@ -20,13 +27,11 @@ export function AccountPage() {
 /** @param {{token: string}} props */
 function YourKey({ token }) {
   const [shown, setShown] = useState(false);
-  const [replaced, setReplaced] = useState(false);
-  const { run, problem } = useAction();
+  const { run, done: replaced, problem } = useAction();
   const replace = () =>
     run(async () => {
       become(await ask((client) => client.rotateToken()));
       await ask((client) => client.me()); // the old key works until the new one is first used
-      setReplaced(true);
     });
   const show = html`<button class="button" onClick=${() => setShown(!shown)}>
     ${shown ? "Hide" : "Show"} my key
@@ -45,6 +50,11 @@ function YourKey({ token }) {
         replaced && html`<p class="gain" role="status">Replaced. The old key no longer works.</p>`,
         problemNote(problem),
       ])}
+      ${setting(
+        "Play as someone else",
+        "With a key from another browser.",
+        html`<a class="button" href="/me?next=/me">Sign in</a>`,
+      )}
       ${setting(
         "Sign out",
         "Copy your key first: without it, this player is gone for good.",
@@ -66,29 +76,40 @@ async function signIn(token) {
 
 function SignIn() {
   useTitle("Sign in");
+  const { player, lapsed, former } = useIdentity();
   const [key, setKey] = useState("");
   const [naming, entering] = [useAction(), useAction()];
   /** @param {typeof naming} action @param {() => Promise<unknown>} work */
   const submit = (action, work) => (/** @type {Event} */ event) => {
     event.preventDefault();
-    action.run(work);
+    const back = wayBack();
+    action.run(() => work().then(() => back && navigate(back)));
   };
+  const newcomer = html`<form class="panel stack" onSubmit=${submit(naming, () => askAsPlayer(async () => {}))}>
+    <h2>${former ? "Start afresh" : "New here"}</h2>
+    ${h(NameField, {})}${problemNote(naming.problem)}
+    <div><button class="button">Take this name</button></div>
+  </form>`;
   return html`<div class="page narrow">
     <h1>Sign in</h1>
-    <form class="panel stack" onSubmit=${submit(naming, () => askAsPlayer(async () => {}))}>
-      <h2>New here</h2>
-      ${h(NameField, {})}${problemNote(naming.problem)}
-      <div><button class="button primary">Take this name</button></div>
-    </form>
     <form class="panel stack" onSubmit=${submit(entering, () => signIn(key.trim()))}>
-      <h2>Already playing in another browser</h2>
-      <p class="fine">Open your own page there, choose Show my key, and paste it here.</p>
+      <h2>${former ? html`Go on as <bdi>${former}</bdi>` : "Already playing in another browser"}</h2>
+      ${lapsed && html`<p>Your saved key is no longer accepted. It may have been replaced in another browser.</p>`}
+      <p class="fine">Open your own page in the other browser, choose Show my key, and paste it here.</p>
       <div class="copy-field">
         <input required aria-label="Your key" autocomplete="off" autocapitalize="off" spellcheck=${false} value=${key}
           onInput=${(/** @type {Event} */ event) => setKey(typed(event))} />
-        <button class="button">Use this key</button>
+        <button class="button primary">Use this key</button>
       </div>
       ${problemNote(entering.problem)}
+      ${
+        player &&
+        html`<p class="fine">
+          This browser will then forget <bdi>${player.name}</bdi>. To keep that player,${" "}
+          <a href="/me">copy their key</a> first.
+        </p>`
+      }
     </form>
+    ${!player && newcomer}
   </div>`;
 }

@@ -24,7 +24,7 @@ function Leaders({ game }) {
   const lines = items?.map(
     ({ id, name, record }, place) => html`<tr class=${classes(id === player?.id && "own")}>
       <td class="quiet">${place + 1}</td>
-      <th scope="row"><a class="clipped" href="/p/${id}"><bdi>${name}</bdi></a></th>
+      <th scope="row"><a class="name" href="/p/${id}"><bdi>${name}</bdi></a></th>
       <td><b>${record.rating}</b> <span class="fine">±${record.deviation}</span></td>
       <td>${record.won}</td>
       <td>${record.played}</td>

@@ -1,10 +1,12 @@
 import { useGameChoice } from "../games/choice.js";
 import { useAction, useTitle } from "../hooks.js";
 import { Choice, NameField, Switch, setting } from "../parts/controls.js";
-import { HouseRules, useGames } from "../parts/house-rules.js";
+import { HouseRules, readRules, seatsIn, useGames } from "../parts/house-rules.js";
 import { problemNote } from "../parts/notices.js";
+import { useQuery } from "../router.js";
+import { CLOCK_RULE } from "../table/clock.js";
 import { openTable } from "../table/opening.js";
-import { h, html, typed, useState } from "../ui.js";
+import { h, html, typed } from "../ui.js";
 import { duration } from "../words.js";
 
 /** @import { GameInfo } from "../../sdk/types.js" */
@@ -18,25 +20,25 @@ export function NewTablePage() {
   const info = games?.find(({ id }) => id === game.id);
   return html`<div class="page narrow">
     <div class="cluster spread"><h1>New table</h1>${gameChoice}</div>
-    ${problemNote(problem)}${info && h(TableForm, { key: info.id, game: info })}
+    ${problemNote(problem)}${info && h(TableForm, { game: info })}
   </div>`;
 }
 
 /** @param {{game: GameInfo}} props */
 function TableForm({ game }) {
-  const [form, setForm] = useState({
-    seats: Math.max(...game.seats),
-    hands: "1",
-    clock: "",
-    private: false,
-    options: {},
-  });
-  const change = (/** @type {Partial<typeof form>} */ changed) => setForm({ ...form, ...changed });
+  const [query, change] = useQuery();
+  const form = {
+    seats: seatsIn(game, query),
+    hands: query.get("hands") ?? "1",
+    clock: CLOCKS.find((seconds) => seconds === Number(query.get("clock"))) ?? "",
+    private: query.get("private") === "true",
+  };
   const { run, busy, problem } = useAction();
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
     const { hands, clock, ...rest } = form;
-    run(() => openTable(game.id, { ...rest, hands: Number(hands), turn_seconds: Number(clock) || null }));
+    const options = readRules(game, query, form.seats).rules;
+    run(() => openTable(game.id, { ...rest, options, hands: Number(hands), turn_seconds: clock || null }));
   };
 
   /** @type {[number, string][]} */
@@ -62,13 +64,13 @@ function TableForm({ game }) {
       <div>
         ${sizes.length > 1 && setting("Players", "Friends, strangers or bots.", seats)}
         ${setting("Hands", "The top score after the last hand wins.", hands)}
-        ${setting("Clock", "Time for each move. When it runs out, a move is made for you.", clock)}
+        ${setting("Clock", `Time for each move. ${CLOCK_RULE}`, clock)}
         ${setting("Private", "Not listed. Only those with the link can join or watch.", privacy)}
       </div>
     </section>
     <section class="panel">
-      <h2>House rules</h2>
-      ${h(HouseRules, { game, rules: form.options, onChange: (options) => change({ options }) })}
+      <div class="cluster spread"><h2>House rules</h2><a href="/rules?game=${game.id}">How to play</a></div>
+      ${h(HouseRules, { game, seats: form.seats, query, onChange: change })}
     </section>
     ${h(NameField, {})}${problemNote(problem)}
     <button class="button primary" aria-disabled=${busy}>Create table</button>

@@ -1,10 +1,13 @@
 // Controls that more than one screen uses.
 import { useTimeout } from "../hooks.js";
-import { chosenName, useIdentity } from "../identity.js";
-import { classes, h, html, typed, useId, useRef, useState } from "../ui.js";
+import { chosenName, signInLink, useIdentity } from "../identity.js";
+import { classes, h, html, typed, useId, useLayoutEffect, useRef, useState } from "../ui.js";
 import { icon } from "./icons.js";
 
 /** @import { ComponentChildren } from "../../vendor/preact.js" */
+
+const ASKING_TIME = 10_000;
+const ANSWERING_KEYS = ["Tab", "Shift", "Enter", " "];
 
 /**
  * One of a few, all in view.
@@ -21,10 +24,10 @@ export function Choice({ label, options, value, onChange }) {
   </div>`;
 }
 
-/** @param {{label: string, value: boolean, onChange: (value: boolean) => void}} props */
-export function Switch({ label, value, onChange }) {
+/** @param {{label: string, value: boolean, disabled?: boolean, onChange: (value: boolean) => void}} props */
+export function Switch({ label, value, disabled, onChange }) {
   return html`<input class="switch" type="checkbox" role="switch" aria-label=${label} checked=${value}
-    onChange=${() => onChange(!value)} />`;
+    disabled=${disabled} onChange=${() => onChange(!value)} />`;
 }
 
 /**
@@ -39,14 +42,25 @@ export const setting = (title, about, control) => html`<div class="setting">
 </div>`;
 
 /**
- * A button for what cannot be undone: it asks first.
+ * A button for what cannot be undone: it asks first, and stops asking once anything else is done.
  * @param {{label: ComponentChildren, question: string, onConfirm: () => void, class?: string}} props
  */
 export function Confirm({ label, question, onConfirm, class: extra }) {
   const [asking, setAsking] = useState(false);
   const button = useRef(/** @type {HTMLElement | null} */ (null));
-  const press = (/** @type {MouseEvent} */ click) => {
-    if (asking && click.detail > 1) return; // a double click is one decision
+  useTimeout(asking ? () => setAsking(false) : null, ASKING_TIME, asking);
+  useLayoutEffect(() => {
+    if (!asking) return;
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    const elsewhere = (/** @type {Event} */ { target }) =>
+      target instanceof Element && !target.closest(".shield") && !button.current?.contains(target);
+    addEventListener("pointerup", (event) => elsewhere(event) && setAsking(false), options);
+    addEventListener("click", (event) => elsewhere(event) && setTimeout(() => setAsking(false)), options);
+    addEventListener("keydown", ({ key }) => ANSWERING_KEYS.includes(key) || setAsking(false), options);
+    return () => listening.abort();
+  }, [asking]);
+  const press = () => {
     setAsking(!asking);
     if (asking) onConfirm();
   };
@@ -95,21 +109,23 @@ export function CopyField({ label, text, action }) {
   </div>`;
 }
 
-/** Shown only to a visitor: the name that their first action will register. */
+/** For a visitor, the name that their first action will register. For a player, who they are. Either may sign in. */
 export function NameField() {
-  const { player, lapsed } = useIdentity();
+  const { player, former } = useIdentity();
   const name = chosenName.use();
   const id = useId();
-  if (player) return null;
+  const signIn = (/** @type {unknown} */ text) =>
+    location.pathname !== "/me" && html` <a href=${signInLink()}>${text}</a>`;
+  if (player) return html`<p class="fine">Playing as <bdi>${player.name}</bdi>.${signIn("Not you? Sign in")}</p>`;
   return html`<div class="name-field">
     <label for=${id}>Your name</label>
     <input id=${id} value=${name} maxlength="40" autocomplete="nickname" dir="auto" aria-describedby="${id}-note"
       onInput=${(/** @type {Event} */ event) => chosenName.set(typed(event))} />
     <p id="${id}-note" class="fine">
       ${
-        lapsed
-          ? html`Your saved key is no longer accepted. Start afresh, or <a href="/me">enter your current key</a>.`
-          : "Keep it or type your own. It is public and permanent."
+        former
+          ? html`A name typed here makes a new player, with no history.${signIn(html`Go on as <bdi>${former}</bdi>`)}`
+          : html`Keep it or type your own. It is public.${signIn("Played before?")}`
       }
     </p>
   </div>`;

@@ -1,5 +1,6 @@
-import { useIdentity } from "../identity.js";
+import { signInLink, useIdentity } from "../identity.js";
 import { preferences, usePreferences } from "../preferences.js";
+import { sound } from "../sound.js";
 import { h, html } from "../ui.js";
 import { Choice, Switch, setting } from "./controls.js";
 import { icon } from "./icons.js";
@@ -30,21 +31,31 @@ export function Header({ path }) {
     value: chosen.fourColours,
     onChange: (fourColours) => preferences.set({ ...chosen, fourColours }),
   });
+  const sounds = h(Switch, {
+    label: "Sound",
+    value: Boolean(chosen.sound),
+    onChange: (on) => {
+      preferences.set({ ...chosen, sound: on });
+      sound("turn");
+    },
+  });
   return html`<header class="masthead" data-at-table=${path.startsWith("/t/") || undefined}>
     <a class="brand display" href="/"><img src="/static/icon.svg" alt="" width="28" height="28" />Three Rows</a>
     <nav aria-label="Site">
       ${LINKS.map(
-        ([href, text]) => html`<a href=${href} aria-current=${href === path ? "page" : undefined}>
+        ([href, text]) => html`<a href=${href} data-resume=${href === "/scorer" || undefined}
+        aria-current=${href === path ? "page" : undefined}>
         ${text}
       </a>`,
       )}
     </nav>
-    <a class="button slim bare account" href="/me">
-      ${icon("person")}<bdi class="clipped">${player?.name ?? "Sign in"}</bdi>
+    <a class="button slim bare account" href=${player || path === "/me" ? "/me" : signInLink()}>
+      ${icon("person")}<bdi class="name">${player?.name ?? "Sign in"}</bdi>
     </a>
-    <button class="button slim bare" popovertarget="appearance" aria-label="Appearance">${icon("look")}</button>
+    <button class="button slim bare" popovertarget="appearance" aria-label="Appearance" title="Appearance and sound">${icon("look")}</button>
     <div id="appearance" class="panel" popover="auto">
       ${setting("Theme", "", theme)}${setting("Four-colour deck", "Blue diamonds, green clubs.", colours)}
+      ${setting("Sound", "For your turn, and a clock about to run out.", sounds)}
     </div>
   </header>`;
 }

@@ -1,4 +1,5 @@
 import { useTitle } from "../hooks.js";
+import { signInLink, useIdentity } from "../identity.js";
 import { html } from "../ui.js";
 
 /** What went wrong, to be placed where it happened. @param {string | null | undefined} text */
@@ -12,4 +13,16 @@ export function DeadEnd({ title, text }) {
     <p class="quiet">${text}</p>
     <a class="button primary" href="/">Go to the lobby</a>
   </div>`;
+}
+
+/** Says why a player has become a visitor. */
+export function LapsedKey() {
+  const { lapsed, former } = useIdentity();
+  return html`<div role="status">${
+    lapsed &&
+    html`<p class="problem lapsed">
+      You are signed out: the key of <bdi>${former}</bdi> was replaced elsewhere, or is no longer accepted.${" "}
+      <a href=${signInLink()}>Enter the current key</a>
+    </p>`
+  }</div>`;
 }

@@ -1,7 +1,7 @@
 // Tables as lines of a list.
 import { gameFor } from "../games/index.js";
 import { classes, html } from "../ui.js";
-import { ago, counted, duration, isolated, listed, signed } from "../words.js";
+import { ago, counted, duration, listed, seatNames, signed } from "../words.js";
 import { changedRules } from "./house-rules.js";
 
 /** @import { GameInfo, Summary } from "../../sdk/types.js" */
@@ -27,12 +27,19 @@ function standing(table, seat) {
   if (table.status === "waiting") return seat === null ? ["Join", "call"] : [`${counted(free, "seat")} free`];
   if (table.status === "playing") {
     if (seat === null) return ["Watch"];
+    if (table.seats[seat]?.resigned) return ["Resigned"];
     return table.to_act.includes(seat) && seat === table.seat ? ["Your turn", "call"] : ["In play"];
   }
   if (table.reason === "abandoned") return ["Abandoned"];
   if (!table.winners?.length) return ["Drawn"];
   if (seat !== null) return table.winners.includes(seat) ? ["Won", "gain"] : ["Lost", "loss"];
-  return [table.reason === "completed" ? table.scores.map((score) => signed(score)).join("\u2002") : "Resigned"];
+  return [`${listed(table.winners.map((winner) => seatNames(table)[winner]))} won`];
+}
+
+/** How an ended table got there. @param {Summary} table */
+function ending({ reason, scores }) {
+  if (reason === "completed") return scores.map((score) => signed(score)).join("\u00a0");
+  return reason === "resigned" ? "By resignation" : reason === "timeout" && "On time";
 }
 
 /**
@@ -44,19 +51,20 @@ export function TableList({ tables, games, empty, player }) {
   return html`<ul class="table-list">
     ${tables.map((table) => {
       const seat = table.seats.findIndex((occupant) => occupant && occupant.player === player);
-      const names = table.seats.flatMap((occupant) => (occupant ? [isolated(occupant.name)] : []));
+      const names = seatNames(table).filter(Boolean);
       const [words, look] = standing(table, seat < 0 ? null : seat);
       const info = games?.find(({ id }) => id === table.game);
       const details = [
         gameFor(table.game)?.name ?? table.game,
         table.status === "waiting" && `${names.length} of ${table.seats.length} seated`,
+        ending(table),
         ...traits(table),
         changedRules(info, table.options).length > 0 && "House rules",
         ago(table.created),
       ];
       return html`<li key=${table.table}>
         <a href="/t/${table.table}">
-          <b class="clipped">${(names.length === 2 ? names.join(" v ") : listed(names)) || "An empty table"}</b>
+          <b class="name">${(names.length === 2 ? names.join(" v ") : listed(names)) || "An empty table"}</b>
           <span class="fine">${details.filter(Boolean).join(" · ")}</span>
           <span class=${classes("standing", look)}>${words}</span>
         </a>

@@ -4,6 +4,7 @@ import { listed } from "../words.js";
 
 /** @typedef {{id: string, label: string, size: number}} Field */
 /** @typedef {Field & {where: string, text: string, cards: string[], twice: string[], problem: string}} Entry */
+/** @typedef {{id: string | null, typing?: boolean, tapped?: string}} Active The field last chosen, or tapped into. */
 
 /**
  * @param {(Field & {where: string})[]} fields `where` names a field in a sentence.
@@ -37,15 +38,19 @@ export function readEntries(fields, texts, deck, typing) {
 const asText = (cards) => cards.map((card) => rankMark(card) + card[1]).join(" ");
 
 /**
- * A tap takes a card out of the field that has it, or puts it in the first with room, starting at the `active` one.
- * @param {Entry[]} entries @param {string | null} active @param {string} card
- * @returns {{id: string, text: string} | null}
+ * A tap puts a card in the first field with room, starting at the active one. It takes a card out again only if that
+ * is surely meant: it is the last one tapped, or in the field being filled or chosen.
+ * @param {Entry[]} entries @param {Active} active @param {string} card
+ * @returns {{id: string, text: string} | {refusal: string}}
  */
 export function tapped(entries, active, card) {
+  const next = nextWithRoom(entries, active.id);
   const holder = entries.find(({ cards }) => cards.includes(card));
-  if (holder) return { id: holder.id, text: asText(holder.cards.filter((other) => other !== card)) };
-  const next = nextWithRoom(entries, active);
-  return next ? { id: next.id, text: asText([...next.cards, card]) } : null;
+  if (!holder) return next ? { id: next.id, text: asText([...next.cards, card]) } : { refusal: "Every field is full." };
+  if (holder === next || (holder.id === active.id && (active.tapped ?? card) === card)) {
+    return { id: holder.id, text: asText(holder.cards.filter((other) => other !== card)) };
+  }
+  return { refusal: `${written(card)} is in ${holder.where}. Choose that field to change it.` };
 }
 
 /** @param {Entry[]} entries @param {string | null} active */

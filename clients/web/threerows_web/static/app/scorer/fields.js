@@ -1,15 +1,21 @@
 import { Chip } from "../cards/card.js";
-
 import { problemNote } from "../parts/notices.js";
 import { classes, h, html, typed, useEffect, useId, useRef } from "../ui.js";
 
 /** @import { Entry } from "./entries.js" */
 
+/** As many as a finger can tell apart on a phone. */
+const KEYS_ACROSS = 8;
+
 /**
- * `next` says that this field gets the next tap.
- * @param {{entry: Entry, next: boolean, onInput: (text: string) => void, onFocus: (focused: boolean) => void}} props
+ * @param {object} props
+ * @param {Entry} props.entry
+ * @param {boolean} props.next Whether this field gets the next tap.
+ * @param {boolean} props.fouled
+ * @param {(text: string) => void} props.onInput
+ * @param {(focused: boolean) => void} props.onFocus
  */
-export function CardField({ entry, next, onInput, onFocus }) {
+export function CardField({ entry, next, fouled, onInput, onFocus }) {
   const id = useId();
   const input = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => {
@@ -20,32 +26,39 @@ export function CardField({ entry, next, onInput, onFocus }) {
   return html`<div class=${classes("card-field", next && "next")}>
     <label for=${id}>${label}</label>
     <input id=${id} ref=${input} value=${text} maxlength="100" placeholder="${size} cards" aria-label=${where}
-      aria-invalid=${Boolean(problem)} aria-describedby="${id}-read"
+      aria-invalid=${fouled || Boolean(problem)} aria-describedby="${id}-read"
       autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck=${false}
       onInput=${(/** @type {Event} */ event) => onInput(typed(event))}
       onFocus=${() => onFocus(true)} onBlur=${() => onFocus(false)} />
     <div id="${id}-read">
       <p class="chips">${cards.map((card) => h(Chip, { card, class: classes(twice.includes(card) && "twice") }))}</p>
-      ${problemNote(problem)}
+      ${problemNote(problem)}${fouled && html`<p class="fine loss">Part of a foul</p>`}
     </div>
   </div>`;
 }
 
 /**
  * The whole deck, to tap cards in and out.
- * @param {{deck: string[], entries: Entry[], next?: Entry, onTap: (card: string) => void}} props
+ * @param {{deck: string[], entries: Entry[], next?: Entry, refusal: string, onTap: (card: string) => void}} props
  */
-export function Picker({ deck, entries, next, onTap }) {
+export function Picker({ deck, entries, next, refusal, onTap }) {
   const used = entries.flatMap(({ cards }) => cards);
+  const ranks = deck.length / 4;
+  // On a phone a long deck is folded, low ranks beside high, with a column for each suit.
+  const half = Math.ceil(ranks / 2);
+  const folded = (/** @type {number} */ place) => ({
+    "--row": 1 + ((place % ranks) % half),
+    "--column": 1 + Math.floor(place / ranks) + (place % ranks < half ? 0 : 4),
+  });
+  const hint = next ? html`Tap the cards of <b>${next.where}</b>` : "To change a card, choose its field first.";
   return html`<section class=${classes("felt picker", next && "needed")} aria-label="The deck">
-    <p class="fine clipped" aria-live="polite">
-      ${next ? html`Tap the cards of <b>${next.where}</b>` : "Tap a card to take it out again."}
-    </p>
-    <div style=${{ "--ranks": deck.length / 4 }}>
+    <p class=${classes("fine", refusal && "warning")} aria-live="polite">${refusal || hint}</p>
+    <div class=${classes(ranks > KEYS_ACROSS && "folded")} style=${{ "--ranks": ranks }}>
       ${deck.map(
-        (card) => html`<button aria-pressed=${used.includes(card)} onClick=${() => onTap(card)}>
-        ${h(Chip, { card, class: classes(used.includes(card) && "gone") })}
-      </button>`,
+        (card, place) => html`<button style=${folded(place)} aria-pressed=${used.includes(card)}
+          onClick=${() => onTap(card)}>
+          ${h(Chip, { card, class: classes(used.includes(card) && "gone") })}
+        </button>`,
       )}
     </div>
   </section>`;

@@ -1,18 +1,26 @@
-// Settles a hand played with real cards. Nothing is stored on the server.
+// Settles hands played with real cards. The address holds everything, and the server nothing.
+import { ThreeRowsError } from "../../sdk/threerows.js";
 import { useGameChoice } from "../games/choice.js";
 import { useAnswer, useTitle } from "../hooks.js";
-import { Choice } from "../parts/controls.js";
-import { HouseRules, useGames } from "../parts/house-rules.js";
+import { Choice, CopyButton } from "../parts/controls.js";
+import { HouseRules, ruleKey, useGames } from "../parts/house-rules.js";
 import { problemNote } from "../parts/notices.js";
-import { h, html, range, typed, useState } from "../ui.js";
-import { counted, isolated } from "../words.js";
-import { nextWithRoom, readEntries, tapped } from "./entries.js";
+import { useQuery } from "../router.js";
+import { h, html, range, typed, useEffect, useRef, useState } from "../ui.js";
+import { counted } from "../words.js";
+import { MOST_HANDS, RunningTotal, debtList, writeHands } from "./answer.js";
+import { nextWithRoom, tapped } from "./entries.js";
 import { CardField, Picker } from "./fields.js";
+import { keysOf, readSheet } from "./sheet.js";
 
+/** @import { Client } from "../../sdk/threerows.js" */
 /** @import { GameInfo, Position } from "../../sdk/types.js" */
 /** @import { Game } from "../games/index.js" */
 /** @import { Rules } from "../parts/house-rules.js" */
-/** @import { Field } from "./entries.js" */
+/** @import { Changes } from "../router.js" */
+/** @import { Active, Field } from "./entries.js" */
+
+/** @typedef {{seat: number, fields: string[], text: string}} Foul */
 
 /**
  * @typedef {object} Scorer What the scorer needs of a game.
@@ -20,6 +28,8 @@ import { CardField, Picker } from "./fields.js";
  * @property {(seat: number, stance: string) => Field[]} fields
  * @property {(rules: Rules) => string[]} stances What a seat may have done with its cards; the usual thing first.
  * @property {(cardsIn: (id: string) => string[], stances: string[]) => Position} position
+ * @property {(client: Client, position: any, rules: Rules) => Promise<Foul[]>} [fouls] Where a refused foul lies.
+ * @property {{name: string, value: string, label: string}} [foulRule] The house rule under which a foul is scored.
  * @property {(result: any) => {seats: number[], points: number}[]} debts `points` are the first seat's.
  * @property {(props: {position: any, result: any, names: string[]}) => any} Showdown
  */
@@ -40,45 +50,70 @@ export function ScorerPage() {
   </div>`;
 }
 
+/**
+ * @param {Client} client @param {Game} game @param {Position} position @param {Rules} rules
+ * @returns {Promise<{result?: any, fouls?: Foul[]}>}
+ */
+async function settle(client, { id, scorer }, position, rules) {
+  try {
+    return { result: await client.score(id, position, rules) };
+  } catch (error) {
+    const isFoul = error instanceof ThreeRowsError && error.code === "foul";
+    const fouls = isFoul && (await scorer.fouls?.(client, position, rules));
+    if (fouls && fouls.length) return { fouls };
+    throw error;
+  }
+}
+
 /** @param {{game: Game, info: GameInfo}} props */
 function Sheet({ game, info }) {
   const { scorer } = game;
-  const [seats, setSeats] = useState(Math.max(...info.seats));
-  const [rules, setRules] = useState(/** @type {Rules} */ ({}));
-  const [players, setPlayers] = useState(range(seats).map(() => ({ name: "", stance: "" })));
-  const [texts, setTexts] = useState(/** @type {Record<string, string>} */ ({}));
-  const [active, setActive] = useState({ id: /** @type {string | null} */ (null), typing: false });
+  const keys = keysOf(game);
+  const [query, change] = useQuery();
+  const [active, setActive] = useState(/** @type {Active} */ ({ id: null }));
+  const [refusal, setRefusal] = useState("");
+  const [cleared, setCleared] = useState(/** @type {Changes | null} */ (null));
+  const answer = useRef(/** @type {HTMLElement | null} */ (null));
 
-  const offered = scorer.stances(rules);
-  const names = range(seats).map((seat) => isolated(players[seat].name.trim()) || game.seatName(seat));
-  const stances = range(seats).map((seat) =>
-    offered.includes(players[seat].stance) ? players[seat].stance : offered[0],
-  );
-  const shared = scorer.shared.map((field) => ({ ...field, where: `the ${field.label.toLowerCase()}` }));
-  const own = names.map((name, seat) =>
-    scorer.fields(seat, stances[seat]).map((field) => ({ ...field, where: `${name}'s ${field.label.toLowerCase()}` })),
-  );
-  const entries = readEntries([...shared, ...own.flat()], texts, game.deck, active.typing ? active.id : null);
+  const sheet = readSheet(game, info, query, active.typing ? active.id : null);
+  const { seats, rules, ruleProblem, hands, names, entries, position } = sheet;
   const next = nextWithRoom(entries, active.id);
-  const complete = !next && entries.every(({ problem }) => !problem);
-  const position = scorer.position((id) => entries.find((entry) => entry.id === id)?.cards ?? [], stances);
-  const { value: result, problem } = useAnswer(complete ? (client) => client.score(game.id, position, rules) : null, [
+  const complete = !next && !ruleProblem && entries.every(({ problem }) => !problem);
+  const { value, problem } = useAnswer(complete ? (client) => settle(client, game, position, rules) : null, [
     position,
     rules,
   ]);
+  const { result, fouls = [] } = value ?? {};
+  const answered = Boolean(value ?? problem);
+  const showAnswer = () => answer.current?.scrollIntoView({ block: "nearest" });
+  useEffect(() => void (answered && active.tapped && showAnswer()), [answered]);
 
-  const write = (/** @type {string} */ id, /** @type {string} */ text) =>
-    setTexts((texts) => ({ ...texts, [id]: text }));
+  const write = (/** @type {string} */ id, /** @type {string} */ text) => {
+    change({ [keys.cards(id)]: text || null });
+    setCleared(null);
+  };
   const onTap = (/** @type {string} */ card) => {
-    const change = tapped(entries, active.id, card);
-    if (!change) return;
-    write(change.id, change.text);
-    setActive({ id: change.id, typing: false });
+    const outcome = tapped(entries, active, card);
+    setRefusal("refusal" in outcome ? outcome.refusal : "");
+    if ("refusal" in outcome) return;
+    write(outcome.id, outcome.text);
+    setActive({ id: outcome.id, tapped: card });
   };
-  const clear = () => {
-    setTexts({});
-    setActive({ id: null, typing: false });
+  /** Take the hand off the sheet, in a way that can be undone. @param {number[][]} total */
+  const clear = (total) => {
+    const hand = [...query].filter(([key]) => key.startsWith(keys.hand));
+    if (!hand.length) return;
+    setCleared({ ...Object.fromEntries(hand), [keys.total]: writeHands(hands) });
+    change({ ...Object.fromEntries(hand.map(([key]) => [key, null])), [keys.total]: writeHands(total) });
+    setActive({ id: null });
+    setRefusal("");
+    scrollTo(0, 0);
   };
+  const undo = () => {
+    change(cleared ?? {});
+    setCleared(null);
+  };
+
   const fieldsFor = (/** @type {Field[]} */ fields) =>
     entries
       .filter((entry) => fields.some(({ id }) => id === entry.id))
@@ -88,73 +123,90 @@ function Sheet({ game, info }) {
           key: id,
           entry,
           next: entry === next,
+          fouled: fouls.some(({ fields }) => fields.includes(id)),
           onInput: (text) => write(id, text),
-          onFocus: (typing) => setActive({ id, typing }),
+          onFocus: (typing) => {
+            setActive({ id, typing });
+            if (typing) setRefusal("");
+          },
         });
       });
   const seatPanel = (/** @type {number} */ seat) => {
-    const change = (/** @type {object} */ changed) => setPlayers(players.with(seat, { ...players[seat], ...changed }));
     /** @type {[string, string][]} */
-    const options = offered.map((stance) => [stance, stance]);
+    const options = sheet.offered.map((stance) => [stance, stance]);
     const stance = h(Choice, {
       label: `What ${names[seat]} did`,
       options,
-      value: stances[seat],
-      onChange: (stance) => change({ stance }),
+      value: sheet.stances[seat],
+      onChange: (stance) => change({ [keys.stance(seat)]: stance }),
     });
     return html`<div class="panel stack">
       <input class="player-name" aria-label="Name of ${game.seatName(seat)}" placeholder=${game.seatName(seat)}
-        maxlength="40" value=${players[seat].name}
-        onInput=${(/** @type {Event} */ event) => change({ name: typed(event) })} />
+        maxlength="40" value=${query.get(keys.name(seat)) ?? ""}
+        onInput=${(/** @type {Event} */ event) => change({ [keys.name(seat)]: typed(event) || null })} />
       ${options.length > 1 && stance}
-      ${fieldsFor(own[seat])}
+      ${fieldsFor(sheet.own[seat])}
     </div>`;
   };
 
   /** @type {[number, string][]} */
   const sizes = info.seats.map((count) => [count, `${count} players`]);
+  const players = h(Choice, { label: "Players", options: sizes, value: seats, onChange: (seats) => change({ seats }) });
   const missing = entries.reduce((sum, { cards, size }) => sum + Math.max(0, size - cards.length), 0);
+  const { foulRule } = scorer;
+  const penalize =
+    foulRule &&
+    html`<button class="button" onClick=${() => change({ [ruleKey(game.id, foulRule.name)]: foulRule.value })}>
+      ${foulRule.label}
+    </button>`;
+  const total = h(RunningTotal, {
+    hands,
+    current: result?.points,
+    names: sheet.everyone,
+    onChange: (hands) => {
+      change({ [keys.total]: writeHands(hands) });
+      setCleared(null);
+    },
+  });
+  const nextHand =
+    hands.length < MOST_HANDS
+      ? html`<button class="button primary" onClick=${() => clear([...hands, result.points])}>Add to the total</button>`
+      : html`<p class="fine">The total holds ${MOST_HANDS} hands at most.</p>`;
+
   return html`
     <div class="sheet">
       <div class="stack">
         <details class="panel">
           <summary>House rules</summary>
-          ${h(HouseRules, { game: info, rules, onChange: setRules })}
+          ${h(HouseRules, { game: info, seats, query, onChange: change })}
         </details>
         <div class="cluster spread">
-          ${sizes.length > 1 && h(Choice, { label: "Players", options: sizes, value: seats, onChange: setSeats })}
-          <button class="button slim" onClick=${clear}>Clear</button>
+          ${sizes.length > 1 && players}
+          <button class="button slim" onClick=${cleared ? undo : () => clear(hands)}>${cleared ? "Undo" : "Clear"}</button>
         </div>
-        ${shared.length > 0 && html`<div class="panel">${fieldsFor(shared)}</div>`}
+        ${sheet.shared.length > 0 && html`<div class="panel">${fieldsFor(sheet.shared)}</div>`}
         <div class="seat-fields">${range(seats).map(seatPanel)}</div>
       </div>
       <div class="stack beside">
-        ${h(Picker, { deck: game.deck, entries, next, onTap })}
-        <section class="panel stack" aria-label="Who owes whom" aria-live="polite">
+        ${h(Picker, { deck: game.deck, entries, next, refusal, onTap })}
+        ${answered && html`<button class="button primary cue" onClick=${showAnswer}>See the result ↓</button>`}
+        <section class="panel stack answer" aria-label="Who owes whom" aria-live="polite" ref=${answer}>
           <h2>Who owes whom</h2>
-          ${problemNote(problem?.replace(/^Seat (\d)/, (_, seat) => names[seat]))}
+          ${problemNote(ruleProblem ?? problem?.replace(/^Seat (\d)/, (_, seat) => names[seat - 1]))}
+          ${fouls.map(({ seat, text }) => problemNote(`${names[seat]} has a foul: ${text}.`))}
+          ${fouls.length > 0 && html`<p class="fine">Mend the marked rows, or change the house rule.</p>${penalize}`}
           ${
             !complete &&
-            html`<p class="quiet">
-            ${missing ? `${counted(missing, "card")} to go.` : "Mend the marked fields."}
-          </p>`
+            html`<p class="quiet">${missing ? `${counted(missing, "card")} to go.` : "Mend the marked fields."}</p>`
           }
-          ${result && debtList(scorer.debts(result), names)}
+          ${
+            result &&
+            html`${debtList(scorer.debts(result), names)}
+              <div class="cluster">${nextHand}${h(CopyButton, { label: "Copy link", text: location.href })}</div>`
+          }
         </section>
+        ${hands.length > 0 && total}
       </div>
     </div>
     ${result && html`<div class="stage">${h(scorer.Showdown, { position, result, names })}</div>`}`;
-}
-
-/** @param {{seats: number[], points: number}[]} debts @param {string[]} names */
-function debtList(debts, names) {
-  const lines = debts
-    .filter(({ points }) => points)
-    .map(({ seats, points }) => {
-      const [winner, loser] = points > 0 ? seats : [...seats].reverse();
-      return html`<li>
-        <b>${names[loser]}</b> owes ${counted(Math.abs(points), "point")} to <b>${names[winner]}</b>
-      </li>`;
-    });
-  return lines.length ? html`<ul class="debts">${lines}</ul>` : html`<p>Nobody owes anything.</p>`;
 }

@@ -9,11 +9,11 @@ import { h, html } from "../ui.js";
 
 /** @import { TableProps } from "./page.js" */
 
-/** @param {string} table */
-export const linkTo = (table) => `${location.origin}/t/${table}`;
+/** @param {string} table @param {number} [at] A moment of its log. */
+export const linkTo = (table, at) => `${location.origin}/t/${table}${at ? `?at=${at}` : ""}`;
 
-/** @param {TableProps} props */
-export function About({ connection, view, game }) {
+/** `at` is the moment on show, if that is not the present. @param {TableProps & {at?: number}} props */
+export function About({ connection, view, game, at }) {
   const rules = changedRules(
     useGames().latest?.find(({ id }) => id === view.game),
     view.options,
@@ -43,13 +43,14 @@ export function About({ connection, view, game }) {
     ${
       view.hand > 0 &&
       html`<div class="cluster">
-      ${h(CopyButton, { label: "Copy link", text: linkTo(view.table), class: "slim" })}
+      ${h(CopyButton, { label: "Copy link", text: linkTo(view.table, at), class: "slim" })}
       <a class="button slim" href="/v1/tables/${view.table}/log" download="${view.table}.jsonl"
         aria-label="Download the log">
         ${icon("download")}Log
       </a>
       ${canResign && resign}
-    </div>`
+    </div>
+    <p class="fine">To check the log yourself: <code>threerows verify ${view.table}.jsonl</code></p>`
     }
     ${problemNote(problem)}
   </section>`;

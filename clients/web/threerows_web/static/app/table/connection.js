@@ -1,3 +1,4 @@
+import { keepCommitment } from "../fairness/record.js";
 import { newClient, noticeRefusal, useIdentity } from "../identity.js";
 import { useLayoutEffect, useState } from "../ui.js";
 
@@ -16,6 +17,7 @@ export function useConnection(id) {
     const current = newClient().connect(id, { after: 0, patience: Infinity });
     const changed = () => {
       if (noticeRefusal(current.error, token)) return;
+      if (current.live && current.view?.status !== "ended") keepCommitment(id, current.events[0]);
       setState(({ ready }) => ({ current, ready: current.live ? current : ready }));
     };
     const stops = [current.on("update", changed), current.on("presence", changed), current.on("state", changed)];

@@ -13,7 +13,9 @@ const SPECTATOR_SHOWDOWN = 8000;
  * @typedef {object} Cursor
  * @property {number} seq
  * @property {"present" | "showdown" | "past"} mode
- * @property {(seq: number) => void} go
+ * @property {number} direction Of the playback: 1, −1, or 0 for none.
+ * @property {(seq: number, direction?: number) => void} go Ends the playback, unless given its direction.
+ * @property {(seq: number) => void} visit As `go`, from beside or below the cards: brings them into view.
  * @property {() => void} moveOn Leave a held showdown.
  */
 
@@ -33,6 +35,21 @@ function seenByPlaying(log, seat) {
   return (log.hands.findLast(playedIn)?.number ?? 1) - 1;
 }
 
+/**
+ * A showdown is worth a player's wait only while it is the latest, and they have missed no move since.
+ * @param {Log} log @param {number | null} seat @param {number} seen
+ */
+function isStale(log, seat, seen) {
+  const missed = log.hands.at(-1)?.events.some((event) => "auto" in event && event.auto && event.seat === seat);
+  return missed || seen < log.hands.length - 2;
+}
+
+/** Scroll to the cards, if they are not all on screen. */
+export function showCards() {
+  const top = document.querySelector(".stage")?.getBoundingClientRect().top ?? 0;
+  if (top < 0) scrollTo(0, 0);
+}
+
 /** @param {View} view @param {Log} log @returns {Cursor} */
 export function useCursor(view, log) {
   const playing = view.seat !== null && !view.seats[view.seat]?.resigned;
@@ -41,24 +58,30 @@ export function useCursor(view, log) {
     const linked = linkedSeq();
     return linked !== null && linked < view.seq ? linked : null;
   });
+  const [direction, setDirection] = useState(0);
   const [notes, note] = useTableNotes(view.table);
   const [watched, setWatched] = useState(playing && view.status !== "ended" ? 0 : view.hand - 1);
   const seen = Math.max(0, watched, view.seat === null ? 0 : Math.max(notes.seen ?? 0, seenByPlaying(log, view.seat)));
-  const held = seen < log.hands.length - 1 ? log.hands[seen].ended : null;
+  const waits = seen < log.hands.length - 1 && !(playing && isStale(log, view.seat, seen));
+  const held = waits ? log.hands[seen].ended : null;
   const at = picked !== null && picked <= view.seq ? picked : null; // a rewound log may have become shorter
 
-  const markSeen = (/** @type {number} */ hand) => (playing ? note({ seen: hand }) : setWatched(hand));
-  const moveOn = () => markSeen(playing ? seen + 1 : view.hand - 1);
-  const go = (/** @type {number} */ seq) => {
+  const moveOn = () => (playing ? note({ seen: view.hand - 1 }) : setWatched(view.hand - 1));
+  const go = (/** @type {number} */ seq, way = 0) => {
+    setDirection(way);
     setPicked(seq < lastStep ? seq : null);
     // Coming back from further in the past, the showdown is still to be seen.
-    if (seq >= lastStep && held && (at ?? held.seq) >= held.seq) markSeen(view.hand - 1);
+    if (seq >= lastStep && held && (at ?? held.seq) >= held.seq) moveOn();
+  };
+  const visit = (/** @type {number} */ seq) => {
+    go(seq);
+    showCards();
   };
 
   // Browsers limit how often the address may change, and a held arrow key would pass that.
-  useTimeout(() => setQuery("at", at), 200, at);
+  useTimeout(() => setQuery({ at }), 200, at);
   useTimeout(held && !playing ? moveOn : null, SPECTATOR_SHOWDOWN, held);
 
-  if (at !== null) return { seq: at, mode: "past", go, moveOn };
-  return held ? { seq: held.seq, mode: "showdown", go, moveOn } : { seq: view.seq, mode: "present", go, moveOn };
+  const mode = at !== null ? "past" : held ? "showdown" : "present";
+  return { seq: at ?? held?.seq ?? view.seq, mode, direction, go, visit, moveOn };
 }

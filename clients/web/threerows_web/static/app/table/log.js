@@ -1,6 +1,6 @@
 // A table's events, cut into hands and into the steps that the timeline stops at.
 
-/** @import { Event } from "../../sdk/types.js" */
+/** @import { Event, PlayerResigned } from "../../sdk/types.js" */
 
 /** @typedef {Extract<Event, {type: "hand_ended"}>} HandEnded */
 
@@ -20,7 +20,7 @@
  * @property {number[]} before The scores when it was dealt.
  */
 
-/** @typedef {{hands: Hand[], steps: Step[]}} Log */
+/** @typedef {{hands: Hand[], steps: Step[], resignations: PlayerResigned[]}} Log */
 
 /**
  * Only what the server may do for a seat carries `auto`, so this knows no game's moves by name.
@@ -52,5 +52,6 @@ export function readLog(events, seats) {
     step.seq = event.seq;
     hand.events.push(event);
   }
-  return { hands, steps: hands.flatMap((hand) => hand.steps) };
+  const resignations = events.filter((event) => event.type === "player_resigned");
+  return { hands, steps: hands.flatMap((hand) => hand.steps), resignations };
 }

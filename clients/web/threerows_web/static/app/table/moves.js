@@ -1,7 +1,5 @@
 // The moves of the hand on show, each a way to that moment.
-import { CopyButton } from "../parts/controls.js";
-import { h, html, typed, useLayoutEffect, useRef } from "../ui.js";
-import { linkTo } from "./about.js";
+import { html, typed, useLayoutEffect, useRef } from "../ui.js";
 
 /** @import { Event as TableEvent } from "../../sdk/types.js" */
 /** @import { Scene } from "./scene.js" */
@@ -24,16 +22,16 @@ function entry({ game, names, analysis }, event) {
   if (!("auto" in event)) return html`<span class="quiet">The deal</span>`;
   const judged = analysis?.find(({ seq }) => seq === event.seq);
   return html`
-    <span class="clipped">${names[event.seat]}</span>
-    ${event.auto && html`<span class="tag" title="Made by the server for this seat">auto</span>`}
-    ${event.type === "player_resigned" ? "resigned" : game.notation(event, judged)}`;
+    <span class="name">${names[event.seat]}</span>
+    ${event.auto && event.type !== "player_resigned" && html`<span class="tag" title="Made by the server">auto</span>`}
+    ${event.type === "player_resigned" ? (event.auto ? "out of time" : "resigned") : game.notation(event, judged)}`;
 }
 
 /** @param {{scene: Scene}} props */
 export function Moves({ scene }) {
-  const { view, log, hand, step, cursor } = scene;
+  const { log, hand, step, cursor } = scene;
   const list = useScrollToCurrent(step.event.seq);
-  const toHand = (/** @type {Event} */ event) => cursor.go(log.hands[Number(typed(event)) - 1].steps[0].seq);
+  const toHand = (/** @type {Event} */ event) => cursor.visit(log.hands[Number(typed(event)) - 1].steps[0].seq);
   return html`<section class="panel stack" aria-label="Moves">
     <div class="cluster spread">
       <h2>Moves</h2>
@@ -47,19 +45,11 @@ export function Moves({ scene }) {
     <ol class="moves" ref=${list}>
       ${hand.steps.map(
         (each, index) => html`<li key=${each.event.seq}>
-        <button aria-current=${each === step ? "step" : undefined} onClick=${() => cursor.go(each.seq)}>
+        <button aria-current=${each === step ? "step" : undefined} onClick=${() => cursor.visit(each.seq)}>
           <span class="number">${"auto" in each.event && index}</span>${entry(scene, each.event)}
         </button>
       </li>`,
       )}
     </ol>
-    ${
-      cursor.mode === "past" &&
-      h(CopyButton, {
-        label: "Copy link to this moment",
-        text: `${linkTo(view.table)}?at=${cursor.seq}`,
-        class: "slim",
-      })
-    }
   </section>`;
 }

@@ -1,7 +1,7 @@
 // The table in words: for the line under the cards, and for screen readers.
 import { counted, listed } from "../words.js";
 
-/** @import { Event } from "../../sdk/types.js" */
+/** @import { Event, PlayerResigned } from "../../sdk/types.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** `You`, or the seat's name. @param {Scene} scene @param {number} seat */
@@ -24,21 +24,29 @@ export function handOutcome(scene) {
   return `${win(scene, leaders)} hand ${hand.number}`;
 }
 
+/** @param {Scene} scene @param {PlayerResigned} event */
+const departure = (scene, { seat, auto }) =>
+  `${who(scene, seat)} ${auto ? "ran out of time three times in a row" : "resigned"}.`;
+
+/** Why a viewer with no move to make has none: they are watching, or out of the match. @param {Scene} scene */
+export function onlooking(scene) {
+  const { view, log } = scene;
+  const own = log.resignations.find(({ seat }) => seat === view.seat);
+  if (own) return `${departure(scene, own)} The others play on, and your cards are played for you.`;
+  return view.seat === null ? "You are watching." : "";
+}
+
 /** How an ended table ended: a headline and the reason. @param {Scene} scene */
 export function matchOutcome(scene) {
-  const { reason, winners, seats, hands } = scene.view;
-  const gone = listed(seats.flatMap((occupant, seat) => (occupant?.resigned ? [who(scene, seat)] : [])));
-  const reasons = {
-    completed: hands > 1 ? `After ${counted(hands, "hand")}.` : "",
-    resigned: `${gone} resigned.`,
-    timeout: `${gone} ran out of time.`,
-    abandoned: "The table was closed before the end.",
-  };
-  const level = reason === "completed" ? "A draw" : "No winner";
-  return [
-    winners?.length ? win(scene, winners) + (hands > 1 ? " the match" : "") : level,
-    reasons[reason ?? "completed"],
+  const { reason, winners, hands } = scene.view;
+  const causes = [
+    reason === "completed" && hands > 1 && `After ${counted(hands, "hand")}.`,
+    ...scene.log.resignations.map((event) => departure(scene, event)),
+    reason === "abandoned" && "The table was closed before the end.",
   ];
+  const level = reason === "completed" ? "A draw" : "No winner";
+  const headline = winners?.length ? win(scene, winners) + (hands > 1 ? " the match" : "") : level;
+  return [headline, causes.filter(Boolean).join(" ")];
 }
 
 /** @param {Scene} scene @param {Event} event */
@@ -46,7 +54,7 @@ function tell(scene, event) {
   if (event.type === "hand_started") return `Hand ${event.hand}.`;
   if (event.type === "hand_ended") return `${handOutcome(scene)}.`;
   if (event.type === "table_ended") return matchOutcome(scene).join(". ");
-  if (event.type === "player_resigned") return `${who(scene, event.seat)} resigned.`;
+  if (event.type === "player_resigned") return departure(scene, event);
   if (event.type === "rematch_offered") return `${who(scene, event.seat)} offered a rematch.`;
   if (event.type === "clock_extended") return "The clock was extended.";
   return scene.game.tell(event, (seat) => who(scene, seat));

@@ -1,6 +1,9 @@
 // Getting to a new table.
-import { askAsPlayer } from "../identity.js";
+import { ThreeRowsError } from "../../sdk/threerows.js";
+import { freshEntropy, keepCommitment } from "../fairness/record.js";
+import { askAsPlayer, playerId } from "../identity.js";
 import { navigate } from "../router.js";
+import { noteOn, notesOn } from "../store.js";
 
 /** @import { TableSettings } from "../../sdk/threerows.js" */
 /** @typedef {"easy" | "medium" | "strong"} Level */
@@ -13,6 +16,26 @@ export const LEVELS = [
 ];
 
 /**
+ * Take a seat, and keep what the deal check will need. The commitment is seen before the entropy is given.
+ * This goes over HTTP, because a visitor's socket has no token yet.
+ * @param {string} table @param {number} [seat] By default the lowest free one.
+ */
+export const sitDown = (table, seat) =>
+  askAsPlayer(async (client) => {
+    const { commitment, joined } = notesOn(table);
+    if (!commitment) keepCommitment(table, (await client.events(table, { limit: 1 })).events[0]);
+    const entropy = freshEntropy();
+    noteOn(table, { joined: { player: playerId(), entropy } });
+    try {
+      await client.send(table, { type: "join", seat, entropy });
+    } catch (error) {
+      // A join that got no answer may still have landed.
+      if (error instanceof ThreeRowsError && !error.retry) noteOn(table, { joined });
+      throw error;
+    }
+  });
+
+/**
  * Create a table, take its first seat and go there. `bots` fill the other seats.
  * @param {string} game
  * @param {TableSettings} settings
@@ -21,7 +44,7 @@ export const LEVELS = [
 export async function openTable(game, settings, { bots } = {}) {
   await askAsPlayer(async (client) => {
     const { table, seats } = await client.createTable(game, settings);
-    await client.send(table, { type: "join" });
+    await sitDown(table);
     if (bots) await Promise.all(seats.slice(1).map(() => client.send(table, { type: "add_bot", level: bots })));
     navigate(`/t/${table}`);
   });

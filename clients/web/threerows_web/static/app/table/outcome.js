@@ -1,18 +1,18 @@
 // The line under the cards when no move is being asked for: a showdown, a look at the past, or the end.
 import { ThreeRowsError } from "../../sdk/threerows.js";
 import { useAction } from "../hooks.js";
-import { ask } from "../identity.js";
 import { problemNote } from "../parts/notices.js";
 import { navigate } from "../router.js";
-import { h, html, useEffect, useRef } from "../ui.js";
+import { h, html } from "../ui.js";
 import { listed } from "../words.js";
+import { Clock } from "./clock.js";
 import { handOutcome, matchOutcome } from "./narration.js";
-import { Clock } from "./plate.js";
+import { sitDown } from "./opening.js";
 
 /** @import { Scene } from "./scene.js" */
 
 /** @param {unknown} headline @param {unknown} detail @param {unknown} [actions] @param {string} [problem] */
-export const prompt = (headline, detail, actions, problem) => html`<div class="prompt">
+export const prompt = (headline, detail, actions, problem) => html`<div class="prompt quiet-focus" tabindex="-1">
   <div><p class="headline display">${headline}</p>${detail && html`<p class="fine">${detail}</p>`}</div>
   <div class="cluster">${actions}</div>
   ${problemNote(problem)}
@@ -20,27 +20,29 @@ export const prompt = (headline, detail, actions, problem) => html`<div class="p
 
 /** @param {{scene: Scene}} props */
 export function Outcome({ scene }) {
-  return h({ present: MatchOver, showdown: HeldShowdown, past: LookingBack }[scene.cursor.mode], { scene });
+  const { cursor, view } = scene;
+  if (cursor.mode === "past") return h(LookingBack, { scene });
+  return h(view.status === "ended" ? MatchOver : HeldShowdown, { scene });
 }
 
-/** The player's last control has just gone, so the keyboard is handed to the button that comes next. */
-function useHandedFocus() {
-  const button = useRef(/** @type {HTMLElement | null} */ (null));
-  useEffect(() => {
-    if (document.activeElement === document.body) button.current?.focus({ preventScroll: true });
-  }, []);
-  return button;
+/** The viewer's own clock, if it is running. @param {Scene} scene */
+const ownClock = ({ connection, view }) =>
+  view.legal.length > 0 && view.deadline && h(Clock, { connection, deadline: view.deadline });
+
+/** The seats that have offered a rematch. @param {Scene} scene */
+const offers = ({ log }) =>
+  log.steps[log.steps.length - 1].events.flatMap((event) => (event.type === "rematch_offered" ? [event.seat] : []));
+
+/** @param {Scene} scene */
+function offerNote(scene) {
+  const others = offers(scene).flatMap((seat) => (seat === scene.view.seat ? [] : [scene.names[seat]]));
+  return others.length ? ` ${listed(others)} offered a rematch${scene.view.rated ? ", which is not rated" : ""}.` : "";
 }
 
 /** @param {{scene: Scene}} props */
 function HeldShowdown({ scene }) {
-  const { connection, view, cursor } = scene;
-  const clock = view.legal.length > 0 && view.deadline && h(Clock, { connection, deadline: view.deadline });
-  const moveOn = () => {
-    cursor.moveOn();
-    scrollTo(0, 0); // on a phone, the showdown is longer than the screen
-  };
-  const next = html`<button class="button primary" ref=${useHandedFocus()} onClick=${moveOn}>Next hand</button>`;
+  const clock = ownClock(scene);
+  const next = html`<button class="button primary" onClick=${scene.cursor.moveOn}>Next hand</button>`;
   return prompt(handOutcome(scene), clock ? "Your clock is running in the next hand." : "The next hand is dealt.", [
     clock,
     next,
@@ -49,7 +51,7 @@ function HeldShowdown({ scene }) {
 
 /** @param {{scene: Scene}} props */
 function LookingBack({ scene }) {
-  const { view, hand, step, cursor } = scene;
+  const { view, game, hand, step, cursor } = scene;
   const moves = hand.steps.indexOf(step);
   const moment = moves ? `Move ${moves}` : "The deal";
   const back = view.legal.length
@@ -57,32 +59,32 @@ function LookingBack({ scene }) {
     : view.status === "ended"
       ? "Skip to the end"
       : "Back to live";
+  const replaying = hand.number > 1 || view.hands > 1 ? `Replaying hand ${hand.number}.` : "Replaying.";
   return prompt(
     step.event === hand.ended ? handOutcome(scene) : moment,
-    view.hands > 1 ? `Replaying hand ${hand.number} of ${view.hands}` : "Replaying",
-    html`<button class=${view.legal.length ? "button primary" : "button"} onClick=${() => cursor.go(view.seq)}>
-      ${back}
-    </button>`,
+    game.remark?.(scene) ?? replaying + offerNote(scene),
+    html`${ownClock(scene)}
+      <button class=${view.legal.length ? "button primary" : "button"} onClick=${() => cursor.go(view.seq)}>
+        ${back}
+      </button>`,
   );
 }
 
 /** @param {{scene: Scene}} props */
 function MatchOver({ scene }) {
-  const { connection, view, names, step, log, cursor } = scene;
+  const { connection, view, log, cursor } = scene;
   const { run, busy, problem } = useAction();
-  const offered = step.events.flatMap((event) => (event.type === "rematch_offered" ? [event.seat] : []));
-  const others = offered.filter((seat) => seat !== view.seat).map((seat) => names[seat]);
   const rematch = () =>
     run(async () => {
       const table = await connection.rematch();
-      await ask((client) => client.send(table, { type: "join" })).catch(unlessAlreadyThere);
+      await sitDown(table).catch(unlessAlreadyThere);
       navigate(`/t/${table}`);
     });
 
   const [headline, reason] = matchOutcome(scene);
-  const offer = others.length ? ` ${listed(others)} offered a rematch.` : "";
-  let label = others.length ? "Accept rematch" : "Rematch";
-  if (view.seat !== null && offered.includes(view.seat)) label = "Go to the rematch";
+  const offer = offerNote(scene);
+  let label = offer ? "Accept rematch" : "Rematch";
+  if (view.seat !== null && offers(scene).includes(view.seat)) label = "Go to the rematch";
   return prompt(
     headline,
     reason + offer,

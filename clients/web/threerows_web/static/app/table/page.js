@@ -1,19 +1,15 @@
 // One address for players, spectators and replays.
 import { gameFor } from "../games/index.js";
-import { useAnswer, useTitle } from "../hooks.js";
+import { useTitle } from "../hooks.js";
 import { DeadEnd } from "../parts/notices.js";
-import { h, html, useMemo, useState } from "../ui.js";
+import { h, html, useState } from "../ui.js";
 import { About } from "./about.js";
+import { Alerts } from "./alerts.js";
 import { useConnection } from "./connection.js";
-import { useCursor } from "./cursor.js";
-import { readLog } from "./log.js";
 import { Moves } from "./moves.js";
-import { narration } from "./narration.js";
-import { Outcome } from "./outcome.js";
 import { Review } from "./review.js";
-import { handAt, sceneOf } from "./scene.js";
 import { ScoreSheet } from "./score-sheet.js";
-import { Timeline } from "./timeline.js";
+import { Stage, useScene } from "./stage.js";
 import { WaitingRoom } from "./waiting-room.js";
 
 /** @import { Table } from "../../sdk/threerows.js" */
@@ -31,39 +27,28 @@ export function TablePage({ id }) {
   if (!game) return h(DeadEnd, { title: "No table to show", text: "This page cannot draw that game." });
   const lost = current?.state === "reconnecting";
   return html`
-    <div role="status">${lost && html`<p class="lost">Connection lost. Reconnecting…</p>`}</div>
+    <div role="status">${lost && html`<p class="banner lost">Connection lost. Reconnecting…</p>`}</div>
     ${h(ready.view.hand ? Match : WaitingRoom, { connection: ready, view: ready.view, game })}`;
 }
 
 /** @param {TableProps} props */
-function Match({ connection, view, game }) {
-  const { events } = connection;
-  const log = useMemo(() => readLog(events, view.seats.length), [events, events.length]);
-  const cursor = useCursor(view, log);
+function Match(table) {
+  const { view, game } = table;
   const [reveal, setReveal] = useState(false);
   const [analysing, setAnalysing] = useState(false);
-  const { number, ended } = handAt(log, cursor.seq);
-  const analysis = useAnswer(
-    analysing && ended ? (client, signal) => client.analysis(view.table, { hand: number, signal }) : null,
-    [number],
-    { delay: 150 }, // scrubbing through a match should not order an analysis of every hand
-  );
-  const scene = sceneOf({ connection, view, game, log, cursor, analysis: analysis.value }, reveal);
-  useTitle(view.legal.length ? "Your turn" : `${game.name}: ${scene.names.join(", ")}`);
+  const { scene, problem } = useScene(table, { reveal, analysing });
+  const { cursor, hand, names } = scene;
+  useTitle(view.legal.length ? "Your turn" : `${game.name}: ${names.join(", ")}`);
 
-  const inPlay = cursor.mode === "present" && view.status === "playing";
   return html`<div class="table-page">
-    <div class="stage">
-      ${h(game.Felt, { scene, footer: inPlay ? null : h(Outcome, { scene }) })}
-      ${h(Timeline, { scene })}
-      <p class="unseen-text" role="status">${narration(scene)}</p>
-    </div>
+    ${h(Stage, { scene })}
     <div class="rail">
-      ${ended && h(Review, { scene, reveal, setReveal, analysing, setAnalysing, problem: analysis.problem })}
-      ${h(About, { connection, view, game })}
+      ${hand.ended && h(Review, { scene, reveal, setReveal, analysing, setAnalysing, problem })}
+      ${h(About, { ...table, at: cursor.mode === "present" ? undefined : cursor.seq })}
       ${view.hands > 1 && h(ScoreSheet, { scene })}
       ${game.Aside && h(game.Aside, { scene })}
       ${h(Moves, { scene })}
     </div>
+    ${h(Alerts, { scene })}
   </div>`;
 }

@@ -1,6 +1,6 @@
 // Everything needed to draw one moment of a table. Past and present are drawn alike, from the events, so the timeline
 // never waits for the network; only `legal` comes from the view.
-import { isolated } from "../words.js";
+import { seatNames } from "../words.js";
 import { scoresAfter } from "./log.js";
 
 /** @import { Table } from "../../sdk/threerows.js" */
@@ -25,7 +25,7 @@ import { scoresAfter } from "./log.js";
  * @property {readonly Move[]} legal
  * @property {Result | null} result Only at the showdown.
  * @property {number[]} scores
- * @property {string[]} names
+ * @property {string[]} names No two alike.
  * @property {MoveAnalysis[]} [analysis]
  */
 
@@ -52,6 +52,6 @@ export function sceneOf(table, reveal) {
     legal: cursor.mode === "present" ? view.legal : [],
     result: ended?.result ?? null,
     scores: ended ? scoresAfter(hand) : hand.before,
-    names: view.seats.map((occupant) => isolated(occupant?.name ?? "")),
+    names: seatNames(view),
   };
 }

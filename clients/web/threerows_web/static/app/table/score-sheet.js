@@ -13,7 +13,7 @@ export function ScoreSheet({ scene }) {
     ({ number, ended, steps }) => html`<tr key=${number}>
     <th scope="row">
       <button aria-label="Hand ${number}" aria-current=${number === scene.hand.number ? "true" : undefined}
-        onClick=${() => cursor.go(steps[steps.length - 1].seq)}>${number}</button>
+        onClick=${() => cursor.visit(steps[steps.length - 1].seq)}>${number}</button>
     </th>
     ${names.map((_, seat) => {
       const points = ended?.result?.points[seat];
@@ -30,7 +30,7 @@ export function ScoreSheet({ scene }) {
         <tr>
           <th scope="col">
             Hand</th>${names.map(
-              (name) => html`<th scope="col" class="clipped" title=${name}>${name}
+              (name) => html`<th scope="col" class="name">${name}
           </th>`,
             )}
         </tr>

@@ -1,7 +1,7 @@
 // Stepping and playing through the log, in both directions.
 import { useKeys, useTimeout } from "../hooks.js";
 import { icon } from "../parts/icons.js";
-import { classes, html, typed, useState } from "../ui.js";
+import { classes, html, typed, useRef } from "../ui.js";
 
 /** @import { IconName } from "../parts/icons.js" */
 /** @import { Scene } from "./scene.js" */
@@ -11,36 +11,38 @@ const SHOWDOWN_PAUSE = 3500;
 
 /** @param {{scene: Scene}} props */
 export function Timeline({ scene }) {
-  const { log, step, hand, cursor, result } = scene;
-  const [direction, setDirection] = useState(0);
+  const { log, step, hand, cursor, result, legal } = scene;
+  const { direction } = cursor;
+  const panel = useRef(/** @type {HTMLElement | null} */ (null));
   const place = log.steps.indexOf(step);
   const last = log.steps.length - 1;
   const within = (/** @type {number} */ index) => Math.max(0, Math.min(last, index));
 
-  const show = (/** @type {number} */ index) => cursor.go(log.steps[within(index)].seq);
-  const jump = (/** @type {number} */ index) => {
-    setDirection(0);
-    show(index);
-  };
+  const jump = (/** @type {number} */ index, way = 0) => cursor.go(log.steps[within(index)].seq, way);
   const jumpHand = (/** @type {number} */ by) => {
     const other = log.hands[hand.number - 1 + by];
     jump(other ? log.steps.indexOf(other.steps[0]) : by * Infinity);
   };
   const toggle = (/** @type {number} */ way) => {
-    setDirection(direction === way ? 0 : way);
-    if (direction !== way) show(within(place + way) === place ? last - place : place + way); // from an end, start over
+    if (direction === way) jump(place);
+    else jump(within(place + way) === place ? last - place : place + way, way); // from an end, start over
   };
-  const playOn = () => (within(place + 2 * direction) === place + 2 * direction ? show : jump)(place + direction);
+  const playOn = () => jump(place + direction, within(place + 2 * direction) === place + 2 * direction ? direction : 0);
   useTimeout(direction ? playOn : null, result ? SHOWDOWN_PAUSE : STEP_PAUSE, `${place} ${direction}`);
+
+  // While a move is asked for, a stray key must not take the table away: only the timeline's own controls do.
+  const deliberate = (/** @type {() => void} */ action) => () => {
+    if (!legal.length || panel.current?.contains(document.activeElement)) action();
+  };
   useKeys({
-    ArrowLeft: () => jump(place - 1),
+    ArrowLeft: deliberate(() => jump(place - 1)),
     ArrowRight: () => jump(place + 1),
-    Home: () => jump(0),
+    Home: deliberate(() => jump(0)),
     End: () => jump(last),
-    "[": () => jumpHand(-1),
+    "[": deliberate(() => jumpHand(-1)),
     "]": () => jumpHand(1),
-    p: () => toggle(1),
-    b: () => toggle(-1),
+    p: deliberate(() => toggle(1)),
+    b: deliberate(() => toggle(-1)),
   });
 
   /**
@@ -62,7 +64,7 @@ export function Timeline({ scene }) {
   /** @param {number} way @param {string} label @param {string} key */
   const player = (way, label, key) =>
     button(direction === way ? "pause" : "play", direction === way ? "Pause" : label, key, () => toggle(way), !last);
-  return html`<section class="panel timeline" aria-label="Timeline">
+  return html`<section class="panel timeline" aria-label="Timeline" data-repeats ref=${panel}>
     <div>
       ${button("first", "To the start", "Home", () => jump(0), place === 0)}
       ${player(-1, "Play backwards", "B")}

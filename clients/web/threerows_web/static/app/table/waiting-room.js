@@ -1,15 +1,16 @@
 // A table before its first deal.
 import { Fan } from "../cards/card.js";
 import { useAction, useTitle } from "../hooks.js";
-import { askAsPlayer, useIdentity } from "../identity.js";
+import { useIdentity } from "../identity.js";
 import { Choice, CopyField, NameField } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { problemNote } from "../parts/notices.js";
 import { navigate } from "../router.js";
 import { h, html, useState } from "../ui.js";
-import { counted } from "../words.js";
+import { counted, duration } from "../words.js";
 import { About, linkTo } from "./about.js";
-import { LEVELS } from "./opening.js";
+import { CLOCK_RULE } from "./clock.js";
+import { LEVELS, sitDown } from "./opening.js";
 import { Plate } from "./plate.js";
 
 /** @import { Level } from "./opening.js" */
@@ -34,9 +35,7 @@ export function WaitingRoom({ connection, view, game }) {
   else if (view.rated && seated) heading = "Looking for an opponent";
   useTitle(heading);
 
-  // Over HTTP, because a visitor's socket has no token yet.
-  const sit = (/** @type {number} */ seat) =>
-    run(() => askAsPlayer((client) => client.send(view.table, { type: "join", seat })));
+  const sit = (/** @type {number} */ seat) => run(() => sitDown(view.table, seat));
   const leave = () => run(() => connection.leave().then(() => navigate("/")));
   const freeSeat = (/** @type {number} */ seat) => html`
     <span class="quiet">${game.seatName(seat)} is free</span>
@@ -52,7 +51,8 @@ export function WaitingRoom({ connection, view, game }) {
     <section class="felt waiting-room" aria-label="Seats">
       <div aria-hidden="true">${h(Fan, { cards: [null, null, null], class: "spread-out" })}</div>
       <h2 class="display" aria-live="polite">${heading}</h2>
-      ${canSit && h(NameField, {})}
+      ${open && invited && !view.rated && html`<p class="fine">A rematch is not rated.</p>`}
+      ${open && !seated && h(NameField, {})}
       ${
         open &&
         html`<ul class="seats">
@@ -73,6 +73,7 @@ export function WaitingRoom({ connection, view, game }) {
       }
       ${canAddBot && view.rated && html`<p class="fine">With a bot at the table, the game is not rated.</p>`}
       ${problemNote(problem)}
+      ${open && view.turn_seconds && html`<p class="fine">${duration(view.turn_seconds)} a move. ${CLOCK_RULE}</p>`}
       ${open && !invited && h(CopyField, { label: "Invite link", text: linkTo(view.table), action: "Copy invite" })}
       ${open && seated && html`<button class="button bare" onClick=${leave}>Leave the table</button>`}
       ${!open && html`<a class="button primary" href="/">Go to the lobby</a>`}

@@ -24,7 +24,7 @@ export function Analysis({ scene: { hand, names, view }, moves }) {
     const did = setting?.surrender ? "Surrendered" : setting?.declare ? "Declared" : "Played";
     return html`<details class="comparison" open=${givenUp >= WORTH_SHOWING || seat === view.seat}>
       <summary>
-        <span class="clipped">${names[seat]}</span>
+        <span class="name">${names[seat]}</span>
         ${
           givenUp < WORTH_SHOWING
             ? html`<span class="gain">

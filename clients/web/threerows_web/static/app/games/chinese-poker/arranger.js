@@ -1,67 +1,44 @@
-// Arranging your thirteen cards. The draft is one list, front to back; the server names each row as it changes.
+// Arranging your thirteen cards, by pointer, touch or keyboard.
 import { Card } from "../../cards/card.js";
 import { drag, useGlide } from "../../cards/motion.js";
 import { byRank, bySuit, tidied } from "../../cards/names.js";
-import { useAction, useAnswer } from "../../hooks.js";
+import { useAction } from "../../hooks.js";
 import { ask } from "../../identity.js";
 import { Confirm } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
-import { useTableNotes } from "../../store.js";
 import { prompt } from "../../table/outcome.js";
+import { sendingNote } from "../../table/sending.js";
 import { classes, h, html, useState } from "../../ui.js";
 import { capitalised } from "../../words.js";
+import { sorted } from "./draft.js";
 import { ROWS, inRows } from "./rows.js";
 
-/** @import { ChinesePokerOptions, Move, Rank } from "../../../sdk/types.js" */
-/** @import { Order } from "../../cards/names.js" */
+/** @import { ChinesePokerOptions } from "../../../sdk/types.js" */
+/** @import { useDraft } from "./draft.js" */
 /** @import { Scene } from "./felt.js" */
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
-/** Fills the back first, so that the highest cards land there. @param {readonly string[]} cards @param {Order} order */
-function sorted(cards, order) {
-  const line = [...cards].sort(order);
-  return [...line.slice(10), ...line.slice(5, 10), ...line.slice(0, 5)];
-}
-
-/**
- * The row that outranks the one behind it, if any. Only a warning: the server decides.
- * @param {Rank[]} ranks
- * @param {ChinesePokerOptions} options
- */
-function foulingRow([front, middle, back], options) {
-  if (middle.strength > back.strength || (middle.strength === back.strength && !options.equal_rows)) return 1;
-  return front.strength >= middle.strength ? 0 : null;
-}
-
-/** @param {{scene: Scene, dealt: string[], plate: unknown}} props */
-export function Arranger({ scene, dealt, plate }) {
-  const { connection, view, legal, hand } = scene;
+/** @param {{scene: Scene, draft: ReturnType<typeof useDraft>, plate: unknown}} props */
+export function Arranger({ scene, draft, plate }) {
+  const { connection, view, legal } = scene;
+  const { cards, ranks, foul, unsure, set, send } = draft;
   const options = /** @type {ChinesePokerOptions} */ (view.options);
-  const [{ draft }, note] = useTableNotes(view.table);
-  const cards = draft && dealt.every((card) => draft.includes(card)) ? draft : sorted(dealt, byRank);
-  const rows = inRows(cards);
+  const locked = Boolean(draft.sending);
   const [picked, setPicked] = useState(/** @type {number | null} */ (null));
   const [advice, setAdvice] = useState("");
   const area = useGlide();
   const { run, busy, problem, forget } = useAction();
-  const judged = useAnswer(
-    (client) => client.rank(view.game, rows, options),
-    rows.map((row) => [...row].sort()),
-  );
-  const ranks = judged.value ?? judged.latest;
-  const foul = ranks ? foulingRow(ranks, options) : null;
 
-  const arrange = (/** @type {string[]} */ draft) => {
-    note({ draft });
+  const arrange = (/** @type {string[]} */ cards) => {
+    if (locked) return;
+    draft.arrange(cards);
     setPicked(null);
     forget();
   };
   const swap = (/** @type {number} */ a, /** @type {number} */ b) => arrange(cards.with(a, cards[b]).with(b, cards[a]));
   const tap = (/** @type {number} */ place) => (picked === null ? setPicked(place) : swap(picked, place));
-  const send = (/** @type {Move} */ move) => run(() => connection.send(move));
-  const set = () => send({ type: "arrange", hand: hand.number, front: rows[0], middle: rows[1], back: rows[2] });
   const suggest = () =>
     run(async () => {
       const move = await ask((client) => client.hint(view.table));
@@ -81,9 +58,7 @@ export function Arranger({ scene, dealt, plate }) {
     /** @type {HTMLElement | null | undefined} */ (area.current?.querySelector(`[data-drop="${place}"]`))?.focus();
   };
 
-  // Rejected fouls cost nothing, so only a table that accepts them has to wait for the verdict.
   const penalised = options.fouls === "penalize";
-  const unsure = penalised && !judged.value;
   const blocked = busy || unsure || foul !== null;
   const setButton =
     penalised && foul !== null && !unsure
@@ -100,13 +75,15 @@ export function Arranger({ scene, dealt, plate }) {
   const warning =
     foul !== null &&
     `Foul: the ${ROWS[foul + 1]} must beat the ${ROWS[foul]}${penalised ? ", or you lose every row" : ""}.`;
-  const help = html`Drag or tap two cards to swap them.
+  const onTime = view.deadline && draft.touched && foul === null;
+  const help = html`${onTime ? "If time runs out, these rows are set." : "Drag or tap two cards to swap them."}
     <span role="status" class="warning">${[advice, warning].filter(Boolean).join(" ")}</span>`;
 
   /** @param {number} place @param {number} row @param {number} column */
   const grip = (place, row, column) => html`<button class="grip" data-drop=${place} aria-pressed=${picked === place}
-      onClick=${() => tap(place)} onKeyDown=${(/** @type {KeyboardEvent} */ event) => onKey(event, row, column)}
-      onPointerDown=${(/** @type {PointerEvent} */ press) => drag(press, (other) => swap(place, Number(other)))}>
+      aria-disabled=${locked} data-first-focus=${place === 0 || undefined}
+      onClick=${() => locked || tap(place)} onKeyDown=${(/** @type {KeyboardEvent} */ event) => onKey(event, row, column)}
+      onPointerDown=${(/** @type {PointerEvent} */ press) => locked || drag(press, (to) => swap(place, Number(to)))}>
     ${h(Card, { key: cards[place], card: cards[place], moves: true })}
   </button>`;
   /** @param {string} name @param {number} row */
@@ -116,20 +93,25 @@ export function Arranger({ scene, dealt, plate }) {
       <div class="fan">${places[row].map((place, column) => grip(place, row, column))}</div>
     </div>`;
 
+  /** @param {unknown} label @param {() => void} action */
+  const tool = (label, action) =>
+    html`<button class="button slim" aria-disabled=${locked || busy} onClick=${() => locked || action()}>
+      ${label}
+    </button>`;
+
   return html`
-    <div class="arranger" ref=${area}>${ROWS.map(line)}</div>
+    <div class=${classes("arranger", locked && "locked")} ref=${area}>${ROWS.map(line)}</div>
     <div class="own-place">
       ${plate}
       <div class="cluster">
-        <button class="button slim" onClick=${() => arrange(sorted(cards, byRank))}>Sort by rank</button>
-        <button class="button slim" onClick=${() => arrange(sorted(cards, bySuit))}>Sort by suit</button>
-        ${
-          !view.rated &&
-          html`<button class="button slim" aria-disabled=${busy} onClick=${suggest}>
-          ${icon("spark")}Arrange for me
-        </button>`
-        }
+        ${tool("Sort by rank", () => arrange(sorted(cards, byRank)))}
+        ${tool("Sort by suit", () => arrange(sorted(cards, bySuit)))}
+        ${!view.rated && tool([icon("spark"), "Arrange for me"], suggest)}
       </div>
     </div>
-    ${prompt("Arrange your cards", help, [others, setButton], problem || judged.problem)}`;
+    ${
+      locked
+        ? prompt("Setting your hand…", sendingNote(connection))
+        : prompt("Arrange your cards", help, [others, setButton], problem || draft.problem)
+    }`;
 }

@@ -1,9 +1,9 @@
-import { deckFrom } from "../../cards/names.js";
+import { deckFrom, written } from "../../cards/names.js";
 import { html } from "../../ui.js";
 import { Analysis } from "./analysis.js";
 import { Felt } from "./felt.js";
-import { Picture, lessons } from "./guide.js";
-import { cardsOf } from "./rows.js";
+import { Picture, finePoints, lessons } from "./guide.js";
+import { cardsOf, rowsOf } from "./rows.js";
 import { scorer } from "./scorer.js";
 
 /** @import { ChinesePokerPlay } from "../../../sdk/types.js" */
@@ -22,6 +22,8 @@ export const chinesePoker = {
   seatName: (seat) => `Seat ${seat + 1}`,
   Picture,
   lessons,
+  finePoints,
+  optionSeats: { home_run: 4 },
   Felt,
   Analysis,
   scorer,
@@ -43,6 +45,13 @@ export const chinesePoker = {
   },
 
   tell: (event, who) => (event.type === "hand_set" ? `${who(event.seat)} set a hand.` : undefined),
+
+  madeForYou(event) {
+    const setting = event.type === "hand_set" ? event.setting : null;
+    if (!setting?.front) return setting ? `your hand was ${setting.surrender ? "surrendered" : "declared"}` : undefined;
+    const rows = rowsOf(setting).map((row) => row.map(written).join("\u00a0"));
+    return `your hand was set as ${rows.join(" / ")}`;
+  },
 
   notation: () => html`<span class="quiet">ready</span>`,
 

@@ -4,7 +4,7 @@ import { byRank, tidied } from "../../cards/names.js";
 import { classes, h, html } from "../../ui.js";
 import { capitalised } from "../../words.js";
 
-/** @import { Setting } from "../../../sdk/types.js" */
+/** @import { ChinesePokerOptions, Rank, Setting } from "../../../sdk/types.js" */
 
 export const ROWS = /** @type {const} */ (["front", "middle", "back"]);
 
@@ -13,6 +13,16 @@ export const ROWS = /** @type {const} */ (["front", "middle", "back"]);
  * @param {readonly T[]} cards
  */
 export const inRows = (cards) => [cards.slice(0, 3), cards.slice(3, 8), cards.slice(8)];
+
+/**
+ * The row that outranks the one behind it, if any. Only a warning: the server decides.
+ * @param {Rank[]} ranks
+ * @param {Partial<ChinesePokerOptions>} options
+ */
+export function foulingRow([front, middle, back], options) {
+  if (middle.strength > back.strength || (middle.strength === back.strength && !options.equal_rows)) return 1;
+  return front.strength >= middle.strength ? 0 : null;
+}
 
 /** Front to back; none for a surrender. @param {Setting} setting */
 export const cardsOf = (setting) => setting.declare ?? ROWS.flatMap((row) => setting[row] ?? []);

@@ -5,6 +5,9 @@ import { ROWS, ThreeRows, rowsOf } from "./rows.js";
 
 /** @import { ChinesePokerPlay, ChinesePokerResult } from "../../../sdk/types.js" */
 
+/** On a smaller screen the grid starts folded, so that the cards and the result fit. */
+const ROOMY = "(min-width: 621px)";
+
 /**
  * How `seat` did against `other`: a pair's numbers are its first seat's.
  * @param {ChinesePokerResult} result
@@ -28,7 +31,8 @@ const rowTally = (result, seat, row) =>
 
 /**
  * @param {{
- *   result: ChinesePokerResult, play: ChinesePokerPlay, names: string[], heading: (seat: number) => unknown
+ *   result: ChinesePokerResult, play: ChinesePokerPlay, names: string[],
+ *   heading: (seat: number, note: unknown) => unknown
  * }} props
  */
 export function ShownHands({ result, play, names, heading }) {
@@ -40,9 +44,12 @@ export function ShownHands({ result, play, names, heading }) {
       });
       const rows = rowsOf(play.settings[seat], play.cards[seat]);
       const stamp = shown.status !== "arranged" && spelled(shown.natural ?? shown.status);
+      const points = result.points[seat];
+      const note = html`<span class="hand-result">
+        <span class=${tone(points)}>${signed(points)}</span> ${stamp ? html`<b class="stamp">${stamp}</b>` : "this hand"}
+      </span>`;
       return html`<div role="group" aria-label=${names[seat]}>
-        ${heading(seat)}${h(ThreeRows, { rows, captions, class: shown.status })}
-        ${stamp && html`<b class="stamp display">${stamp}</b>`}
+        ${heading(seat, note)}${h(ThreeRows, { rows, captions, class: shown.status })}
       </div>`;
     })}
   </div>`;
@@ -56,17 +63,18 @@ export function Settlement({ result, names, own }) {
   const [chosen, choose] = useState(own ?? 0);
   const seat = Math.min(chosen, names.length - 1);
   const cell = (/** @type {number} */ points) => html`<td class=${tone(points)}>${signed(points)}</td>`;
-  return html`<div class="settlement">
+  const [open] = useState(matchMedia(ROOMY).matches);
+  return html`<details class="reckoning" open=${open}><summary>Who pays whom</summary><div class="settlement">
     <table aria-label="Points won from each player">
       <thead><tr>
         <th scope="col">Against</th>
-        ${names.map((name) => html`<th scope="col" class="clipped" title=${name}>${name}</th>`)}
+        ${names.map((name) => html`<th scope="col" class="name">${name}</th>`)}
         <th scope="col">Points</th>
       </tr></thead>
       <tbody>
         ${names.map(
           (name, line) => html`<tr class=${classes(line === seat && "chosen")} onClick=${() => choose(line)}>
-          <th scope="row"><button class="clipped" aria-pressed=${line === seat} title="Itemise">${name}</button></th>
+          <th scope="row"><button class="name" aria-pressed=${line === seat} title="Itemise">${name}</button></th>
           ${names.map((_, other) =>
             other === line
               ? html`<td class="quiet">
@@ -84,7 +92,7 @@ export function Settlement({ result, names, own }) {
         if (other === seat) return null;
         const { points, items } = against(result, seat, other);
         return html`<li>
-          <p><span class="clipped">${names[seat]} v ${name}</span><b class=${tone(points)}>${signed(points)}</b></p>
+          <p><span class="name">${names[seat]} v ${name}</span><b class=${tone(points)}>${signed(points)}</b></p>
           <p class="fine">
             ${items.map((item) => html`<span>${item.label} ${signed(item.points)} </span>`)}
             ${!items.length && "Nothing to pay"}
@@ -92,5 +100,5 @@ export function Settlement({ result, names, own }) {
         </li>`;
       })}
     </ul>
-  </div>`;
+  </div></details>`;
 }

@@ -12,6 +12,7 @@ const VERDICTS = [
   { from: 6, name: "Mistake", mark: "?" },
   { from: 2.5, name: "Inaccuracy", mark: "?!" },
 ];
+const KEY = "Winning chances, move by move; a draw counts half. Pick a move to see it.";
 const WORTH_SHOWING = 1;
 const [WIDTH, HEIGHT] = [300, 110];
 
@@ -52,25 +53,26 @@ export function Analysis({ scene, moves }) {
   const luck = chances[moves.length] - 50 - skill;
   const faults = moves.filter(verdict);
   const go = (/** @type {MoveAnalysis | undefined} */ move) =>
-    scene.cursor.go((hand.steps.find(({ event }) => event.seq === move?.seq) ?? hand.steps[0]).seq);
+    scene.cursor.visit((hand.steps.find(({ event }) => event.seq === move?.seq) ?? hand.steps[0]).seq);
   const favours = (/** @type {number} */ swing) =>
     Math.round(swing)
-      ? html`<span class="clipped">${names[swing > 0 ? 0 : 1]}</span><b>${signed(Math.abs(swing))}%</b>`
+      ? html`<span class="name">${names[swing > 0 ? 0 : 1]}</span><b>${signed(Math.abs(swing))}%</b>`
       : "Even";
   return html`
     <div class="chances">
       ${names.map(
         (name, seat) => html`<span class=${seat ? "east" : "west"}>
-        <span class="clipped">${name}</span><b>${percent(seat ? 100 - Math.round(chances[now]) : chances[now])}</b>
+        <span class="name">${name}</span><b>${percent(seat ? 100 - Math.round(chances[now]) : chances[now])}</b>
       </span>`,
       )}
     </div>
     ${h(Chart, { moves, chances, now, go })}
-    <p class="comment">${comment(scene, moves[now - 1])}</p>
+    <p class="comment">${remark(scene) ?? KEY}</p>
     <dl class="split">
       <dt>Luck <span class="fine">what the draws did</span></dt><dd>${favours(luck)}</dd>
       <dt>Skill <span class="fine">what the choices did</span></dt><dd>${favours(skill)}</dd>
     </dl>
+    ${!faults.length && html`<p class="gain">No mistakes: no move gave up ${VERDICTS[2].from}% or more.</p>`}
     ${
       faults.length > 0 &&
       html`<ul class="moves" aria-label="Mistakes">
@@ -78,7 +80,7 @@ export function Analysis({ scene, moves }) {
         (
           move,
         ) => html`<li><button aria-current=${move === moves[now - 1] ? "step" : undefined} onClick=${() => go(move)}>
-        <span class="number">${moves.indexOf(move) + 1}</span><span class="clipped">${names[move.seat]}</span>
+        <span class="number">${moves.indexOf(move) + 1}</span><span class="name">${names[move.seat]}</span>
         ${verdictMark(move)}${move.best.type === "place" && h(Chip, { card: move.best.card })}<span class="quiet">
           −${percent(cost(move))}
         </span>
@@ -88,10 +90,10 @@ export function Analysis({ scene, moves }) {
     }`;
 }
 
-/** @param {Scene} scene @param {MoveAnalysis | undefined} move */
-function comment({ names, step }, move) {
-  if (move?.best.type !== "place" || step.event.seq !== move.seq)
-    return "Winning chances, move by move; a draw counts half. Pick a move to see it.";
+/** @param {Scene} scene */
+export function remark({ names, step, analysis }) {
+  const move = analysis?.find(({ seq }) => seq === step.event.seq);
+  if (move?.best.type !== "place") return null;
   const how = html` <span class="tag">${move.exact ? "exact" : "estimate"}</span>`;
   if (cost(move) < WORTH_SHOWING)
     return html`${names[move.seat]} could not have done ${cost(move) ? "much " : ""}better.${how}`;

@@ -2,10 +2,12 @@
 import { Card, Chip, Fan } from "../../cards/card.js";
 import { drag, useGlide } from "../../cards/motion.js";
 import { SUITS, spoken } from "../../cards/names.js";
-import { useAction, useKeys } from "../../hooks.js";
+import { useKeys } from "../../hooks.js";
+import { onlooking } from "../../table/narration.js";
 import { prompt } from "../../table/outcome.js";
 import { plateIn } from "../../table/plate.js";
-import { classes, h, html, useState } from "../../ui.js";
+import { sendingNote, useSending } from "../../table/sending.js";
+import { classes, h, html } from "../../ui.js";
 import { counted } from "../../words.js";
 import { betterRow } from "./analysis.js";
 import { Rows, SIDES } from "./rows.js";
@@ -35,20 +37,15 @@ function withMove(play, seat, { card, row }) {
 /** @param {{scene: Scene, footer: unknown}} props */
 export function Felt({ scene, footer }) {
   const { connection, view, step, toAct, result, names, hand } = scene;
-  const { run, problem } = useAction();
-  const [sent, setSent] = useState(/** @type {PlaceMove | null} */ (null));
+  const { send, sending: sent, problem } = useSending(connection);
   const offered = scene.legal.filter((move) => move.type === "place");
-  const sending = sent && offered.some(({ card }) => card === sent.card) ? sent : null;
+  const sending = offered.length && sent?.type === "place" ? sent : null;
   const moves = sending ? [] : offered;
   const play = sending ? withMove(scene.play, view.seat, sending) : scene.play;
 
   const place = (/** @type {number} */ row) => {
     const move = moves.find((move) => move.row === row);
-    if (!move) return;
-    run(() => {
-      setSent(move);
-      return connection.send(move).finally(() => setSent(null));
-    });
+    if (move) send(move);
   };
   useKeys({ 1: () => place(0), 2: () => place(1), 3: () => place(2) });
 
@@ -63,7 +60,8 @@ export function Felt({ scene, footer }) {
     if (seat !== view.seat || footer) return null;
     const open = moves.some((move) => move.row === row);
     return html`<button key="target" class="target" aria-disabled=${!open} aria-label="Place in row ${row + 1}"
-      aria-keyshortcuts=${row + 1} data-drop=${open ? row : undefined} onClick=${() => place(row)}><b>
+      aria-keyshortcuts=${row + 1} data-drop=${open ? row : undefined} data-first-focus=${open || undefined}
+      onClick=${() => place(row)}><b>
         ${row + 1}
       </b></button>`;
   };
@@ -92,9 +90,8 @@ export function Felt({ scene, footer }) {
 
   const marked = sending?.card ?? (step.event.type === "card_placed" ? step.event.card : null);
   const turn = () => {
-    if (sending) return prompt("Placing…", "", null, problem);
-    if (!moves.length)
-      return prompt(`${names[toAct[0]]} to play`, view.seat === null ? "You are watching." : "", null, problem);
+    if (sending) return prompt("Placing…", sendingNote(connection));
+    if (!moves.length) return prompt(`${names[toAct[0]]} to play`, onlooking(scene), null, problem);
     const keys = html`<span class="keys">, or press <kbd>1</kbd> <kbd>2</kbd> <kbd>3</kbd></span>`;
     return prompt("Your turn", html`Pick a row for the ${spoken(moves[0].card)}${keys}.`, null, problem);
   };

@@ -44,3 +44,29 @@ export const lessons = () => [
     }),
   },
 ];
+
+export const finePoints = () => [
+  {
+    title: "Who starts",
+    points: [
+      "The players cut the deck, and the lower card deals. Equal cuts are cut again.",
+      "The player who did not deal moves first. In a match, the deal then alternates.",
+      "A drawn card is seen by both, and must be placed. Five cards are never drawn.",
+    ],
+  },
+  {
+    title: "Scoring and ties",
+    points: [
+      "Whoever takes two or three rows scores +1, and the other −1.",
+      "A row in which both hands are exactly as strong goes to nobody.",
+      "If nobody takes two rows, the hand is drawn and both score 0.",
+    ],
+  },
+  {
+    title: "With 32 cards",
+    points: [
+      "The ace is high only, so A 7 8 9 10 is no straight.",
+      "A full house beats a flush, although the flush is the rarer here.",
+    ],
+  },
+];

@@ -1,10 +1,10 @@
 import { Chip } from "../../cards/card.js";
-import { deckFrom, spoken } from "../../cards/names.js";
+import { deckFrom, spoken, written } from "../../cards/names.js";
 import { topOf } from "../../fairness/check.js";
 import { h, html } from "../../ui.js";
-import { Analysis, verdictMark } from "./analysis.js";
+import { Analysis, remark, verdictMark } from "./analysis.js";
 import { Felt, Unseen } from "./felt.js";
-import { Picture, lessons } from "./guide.js";
+import { Picture, finePoints, lessons } from "./guide.js";
 import { SIDES } from "./rows.js";
 import { scorer } from "./scorer.js";
 
@@ -21,9 +21,11 @@ export const eastWest = {
   seatName: (seat) => SIDES[seat],
   Picture,
   lessons,
+  finePoints,
   Felt,
   Aside: Unseen,
   Analysis,
+  remark,
   scorer,
 
   lay(events) {
@@ -56,6 +58,9 @@ export const eastWest = {
         return `${who(event.seat)} put the ${spoken(event.card)} in row ${event.row + 1}.`;
     }
   },
+
+  madeForYou: (event) =>
+    event.type === "card_placed" ? `the ${written(event.card)} was put in row ${event.row + 1} for you` : undefined,
 
   notation: (event, judged) =>
     event.type === "card_placed" &&

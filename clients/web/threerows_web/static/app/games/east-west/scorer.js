@@ -18,7 +18,7 @@ export const scorer = {
 
   /** @param {{position: EastWestPosition, result: EastWestResult, names: string[]}} props */
   Showdown: ({ position, result, names }) => html`<section class="felt east-west" aria-label="The showdown">
-    <p class="sides">${names.map((name) => html`<b class="clipped">${name}</b>`)}</p>
+    <p class="sides">${names.map((name) => html`<b class="name">${name}</b>`)}</p>
     ${h(Rows, { play: position, result })}
   </section>`,
 };
