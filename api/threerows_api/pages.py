@@ -4,6 +4,7 @@ import gzip
 import re
 from functools import lru_cache
 from hashlib import sha256
+from os.path import normpath
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ _STATIC = Path(threerows_web.__file__).parent / "static"
 
 # No part may start with a dot, so no name can climb out of the folder.
 _FILE_NAME = re.compile(r"(?:[\w-]{1,40}/){0,4}[\w-][\w.-]{0,60}", re.ASCII)
+
+_IMPORT = re.compile(r'^(?:import|export) [^;"]*? from "(\.[^"]+)";', re.MULTILINE)
 
 _MEDIA_TYPES = {
     ".css": "text/css",
@@ -98,6 +101,17 @@ def _read(path: Path, modified: int) -> _File:
 
 def _preloads() -> str:
     """Unbundled modules would arrive one level of imports at a time; named up front, they come together."""
-    modules = [*_STATIC.glob("app/**/*.js"), *_STATIC.glob("vendor/*.js"), _STATIC / "sdk" / "threerows.js"]
-    names = sorted(module.relative_to(_STATIC).as_posix() for module in modules)
+    names = sorted(module.relative_to(_STATIC).as_posix() for module in _imported_by(_STATIC / "app" / "main.js"))
     return "".join(f'<link rel="modulepreload" href="/static/{name}" />' for name in names)
+
+
+def _imported_by(first: Path) -> set[Path]:
+    """Every module that loads with this one. A screen that is imported only when it is shown does not."""
+    found: set[Path] = set()
+    waiting = [first]
+    while waiting:
+        module = waiting.pop()
+        imported = {Path(normpath(module.parent / name)) for name in _IMPORT.findall(module.read_text("utf-8"))}
+        waiting.extend(imported - found)
+        found |= imported
+    return found

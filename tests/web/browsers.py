@@ -12,7 +12,7 @@ from tests.web.room import Player
 
 PATIENCE = 30_000
 DESKTOP = {"width": 1280, "height": 800}
-PHONE = {"width": 375, "height": 740}
+PHONE = {"width": 375, "height": 667}
 PLAIN_HOST = "cards.test"
 """Another name for loopback, which Chromium does not count as a secure context."""
 
@@ -20,6 +20,18 @@ in_session_loop = pytest.mark.asyncio(loop_scope="session")
 
 _REPORT_CSP = "addEventListener('securitypolicyviolation', (e) => console.error('CSP violation', e.blockedURI))"
 _NETWORK_NOISE = ("Failed to load resource", "WebSocket connection to")
+# A busy machine would stretch a double click past the half second for which the page guards against one.
+_HOLD_THE_GUARD = """() => {
+    const [later, held] = [setTimeout, []];
+    window.setTimeout = (action, delay) => (delay === 500 ? held.push(action) && 0 : later(action, delay));
+    window.releaseGuard = () => {
+        window.setTimeout = later;
+        held.forEach((action) => action());
+    };
+}"""
+_CUT_SHORT = """(names) => names
+    .filter((name) => name.scrollWidth > name.clientWidth + 1 || name.scrollHeight > name.clientHeight + 3)
+    .map((name) => name.textContent)"""
 
 
 def missing(reason: str) -> NoReturn:
@@ -103,6 +115,23 @@ async def east_west_rows(page: Page) -> list[list[list[str]]]:
 
 async def expect_placed(page: Page, count: int) -> None:
     await expect(page.locator(".side [data-card]")).to_have_count(count)
+
+
+async def expect_one_screen(page: Page) -> None:
+    """The whole felt is in view, and no name on the page is cut short."""
+    await expect(page.locator(".stage > .felt")).to_be_in_viewport(ratio=0.999)
+    assert await page.locator(".name").evaluate_all(_CUT_SHORT) == []
+
+
+async def double_click(page: Page, control: Locator, between: Locator) -> None:
+    """As a person's: `between` has time to appear after the first click."""
+    await control.hover()
+    spot = await _centre(control)
+    await page.evaluate(_HOLD_THE_GUARD)
+    await page.mouse.click(**spot)
+    await expect(between).to_be_visible()
+    await page.mouse.click(**spot)
+    await page.evaluate("releaseGuard()")
 
 
 async def drag(page: Page, source: Locator, target: Locator, *, touch: bool = False) -> None:

@@ -35,19 +35,28 @@ async def test_the_form_explains_every_house_rule_and_opens_the_table_asked_for(
         lines = page.locator("section", has_text="House rules").locator(".setting")
         await expect(lines).to_contain_text([option["title"] + option["description"] for option in options])
 
-    for choice in "3", "1-6", "Casino":
-        await page.get_by_role("radio", name=choice, exact=True).check()
+    await page.get_by_role("radio", name="Chinese Poker", exact=True).check()
     for switch in "Private", "Home run":
         await page.get_by_role("switch", name=switch).check()
+    for choice in "3", "1-6", "Casino":
+        await page.get_by_role("radio", name=choice, exact=True).check()
+    await expect(page.get_by_role("switch", name="Home run")).to_be_disabled()
     await page.get_by_label("Hands").fill("5")
     await page.get_by_label("Surrender").fill("2")
     await page.get_by_label("Clock").select_option(label="2 minutes")
+    await expect(page.get_by_text("The third time in a row, you forfeit the match.")).to_be_visible()
+    for game in "East-West", "Chinese Poker":
+        await page.get_by_role("radio", name=game, exact=True).check()
+    await page.locator("main").get_by_role("link", name="How to play").click()
+    await expect(page.get_by_text("The third time in a row, you forfeit the match.")).to_be_visible()
+    await page.go_back()
     await button(page, "Create table").click()
     view = room.view(await table_of(page))
     assert (len(view["seats"]), view["hands"], view["turn_seconds"], view["private"]) == (3, 5, 120, True)
-    chosen = {"scoring": "1-6", "royalties": "casino", "home_run": True, "surrender": 2}
+    chosen = {"scoring": "1-6", "royalties": "casino", "home_run": False, "surrender": 2}
     assert view["options"] == view["options"] | chosen
-    await expect(page.get_by_text("House rules: 4 changed")).to_be_visible()
+    await expect(page.get_by_text("House rules: 3 changed")).to_be_visible()
+    await expect(page.get_by_text("The third time in a row, you forfeit the match.")).to_be_visible()
 
     await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     await button(page, "Copy invite").click()
@@ -56,7 +65,7 @@ async def test_the_form_explains_every_house_rule_and_opens_the_table_asked_for(
     for free in 2, 1:
         await expect(button(page, "Add a bot")).to_have_count(free)
         await button(page, "Add a bot").first.click()
-    await expect(page.locator(".opponents .plate")).to_contain_text(["Strong bot"] * 2)
+    await expect(page.locator(".opponents .plate")).to_contain_text(["Strong bot (2)", "Strong bot (3)"])
 
 
 async def test_the_lobby_lists_tables_and_a_quick_match_leads_to_a_rating(browsers, own_room):
@@ -95,6 +104,8 @@ async def test_the_lobby_lists_tables_and_a_quick_match_leads_to_a_rating(browse
     await expect(region(page, "History").get_by_role("link")).to_have_text([re.compile("Kay v Hal.*Rated.*Won")])
     await page.goto("/")
     await expect(region(page, "Finished").get_by_role("link")).to_contain_text(["Kay v Hal"])
+    visitor = await browsers.open("/")
+    await expect(region(visitor, "Finished").get_by_role("link")).to_have_text([re.compile("By resignation.*Kay won")])
 
 
 async def test_a_history_is_paged(browsers, room):
@@ -126,12 +137,29 @@ async def test_a_key_carries_a_player_to_another_browser_until_it_is_replaced(br
     await button(home, "Replace my key").click()
     await button(home, "Yes, replace it").click()
     await expect(home.get_by_text("The old key no longer works")).to_be_visible()
+    await home.route("**/v1/me/token", lambda route: route.fulfill(status=500))
+    await button(home, "Replace my key").click()
+    await button(home, "Yes, replace it").click()
+    await expect(home.get_by_role("alert")).to_be_visible()
+    await expect(home.get_by_text("The old key no longer works")).to_have_count(0)
     for page in home, away:
         await page.goto(f"/t/{table}")
     await expect(button(home, "Resign")).to_be_visible()
     await expect(away.get_by_text("You are watching")).to_be_visible()
-    await away.get_by_role("link", name="Sign in").click()
+    await expect(away.get_by_text("the key of Kay was replaced elsewhere")).to_be_visible()
+    await away.get_by_role("link", name="Enter the current key").click()
     await expect(away.get_by_text("Your saved key is no longer accepted")).to_be_visible()
+    await away.get_by_label("Your key").fill(await home.evaluate("JSON.parse(localStorage['threerows.player']).token"))
+    await button(away, "Use this key").click()
+    await expect(button(away, "Resign")).to_be_visible()  # back at the table
+
+    await away.goto("/me")
+    await expect(away.get_by_role("link", name="Sign in")).to_be_visible()
+    await button(away, "Sign out").click()
+    await button(away, "Yes, forget my key").click()
+    await away.goto("/")
+    await button(away, "Play the computer").first.click()
+    await expect(away.get_by_role("alert")).to_contain_text("Sign in to play as Kay")
 
 
 async def test_errors_appear_in_words_where_they_happened(browsers, room):

@@ -166,3 +166,4 @@ async def test_moves_made_by_the_clock_are_marked(browsers, room):
     page = await browsers.open(f"/t/{table}", players[0])
     await expect(region(page, "Moves").get_by_text("auto")).to_have_count(2)
     await expect(page.locator(".caption span")).to_have_count(6)
+    await expect(page.get_by_role("alert")).to_contain_text("Time ran out, so your hand was set as")

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from playwright.async_api import expect
 
 from tests.web.browsers import button, in_session_loop, region
@@ -28,10 +30,37 @@ async def test_typed_hands_are_settled_under_the_house_rules_chosen(browsers):
 
     await page.get_by_label("Kay's middle").fill(HANDS[3][2])
     await page.get_by_label("Kay's back").fill(HANDS[3][1])
-    await expect(debts.get_by_role("alert")).to_contain_text("Kay: The back (pair of kings) must be stronger")
+    await expect(debts.get_by_role("alert")).to_have_text(
+        "Kay has a foul: the back (pair of kings) must beat the middle (four tens)."
+    )
+    await expect(page.locator("[aria-invalid=true]")).to_have_count(2)
+    await expect(page.get_by_label("Kay's middle")).to_have_attribute("aria-invalid", "true")
+    await button(page, "Penalize the foul").click()
+    await expect(page.locator(".stamp")).to_have_text("Fouled")
+    await page.get_by_label("Surrender", exact=True).fill("")
+    await expect(debts.get_by_role("alert")).to_have_text("Surrender takes a whole number from 0 to 100.")
     await page.get_by_label("Surrender", exact=True).fill("2")
     await page.get_by_role("radiogroup", name="What Kay did").get_by_role("radio", name="Surrendered").check()
     await expect(totals.last).to_have_text("−6")
+
+    await page.get_by_role("radio", name="East-West").check()
+    await page.get_by_role("radio", name="Chinese Poker").check()
+    await page.get_by_role("link", name="How to play").click()
+    await page.get_by_role("link", name="Scorer").click()
+    await page.get_by_role("link", name="How to play").click()
+    await page.go_back()
+    await page.reload()
+    await expect(totals.last).to_have_text("−6")
+    await expect(debts).to_contain_text("Kay owes 2 points to Seat 1")
+
+    await button(page, "Add to the total").click()
+    await expect(debts).to_contain_text("52 cards to go")  # Kay no longer surrenders
+    await button(page, "Undo").click()
+    await expect(region(page, "Running total")).to_have_count(0)
+    hand = page.url
+    await button(page, "Add to the total").click()
+    await page.goto(f"{page.url}&{urlsplit(hand).query}")  # the same cards again
+    await expect(region(page, "Running total").locator("tr td:last-child")).to_have_text(["−6", "−6", "−12"])
 
 
 async def test_a_wrong_card_is_pointed_at_and_the_last_cards_are_tapped_in(browsers):
@@ -53,8 +82,19 @@ async def test_a_wrong_card_is_pointed_at_and_the_last_cards_are_tapped_in(brows
     for index, cards in enumerate(rows):
         await page.get_by_label(f"{('West', 'East')[index // 3]}'s row {index % 3 + 1}").fill(cards)
     await expect(region(page, "Who owes whom")).to_contain_text("2 cards to go")
+    await button(region(page, "The deck"), "ace of spades").tap()
+    await expect(region(page, "The deck")).to_contain_text("is in West's row 1. Choose that field to change it.")
+    await page.get_by_label("East's row 3").focus()
     for card in "king of hearts", "king of hearts", "nine of spades", "seven of diamonds":
         await button(region(page, "The deck"), card).tap()
     await expect(page.get_by_label("East's row 3")).to_have_value("Jd Jc Qs 9s")
     await expect(page.get_by_label("East's row 2")).to_have_value("Tc Ts Kc 7d".replace("T", "10"))
     await expect(region(page, "Who owes whom")).to_contain_text("West owes 1 point to East")
+    await expect(region(page, "Who owes whom")).to_be_in_viewport(ratio=0.99)
+
+    await page.get_by_role("radio", name="Chinese Poker").check()
+    await expect(region(page, "The deck").get_by_role("button")).to_have_count(52)
+    sizes = await page.locator(".picker button").evaluate_all(
+        "keys => keys.map((k) => [k.offsetWidth, k.offsetHeight])"
+    )
+    assert min(map(min, sizes)) >= 44

@@ -1,6 +1,6 @@
 import { GAMES } from "../games/index.js";
 import { useAction, useAnswer, useTitle } from "../hooks.js";
-import { askAsPlayer, useIdentity } from "../identity.js";
+import { useIdentity } from "../identity.js";
 import { Choice, NameField } from "../parts/controls.js";
 import { useGames } from "../parts/house-rules.js";
 import { icon } from "../parts/icons.js";
@@ -9,7 +9,7 @@ import { TableList } from "../parts/table-list.js";
 import { navigate } from "../router.js";
 import { SavedStore } from "../store.js";
 import { h, html, useState } from "../ui.js";
-import { LEVELS, openTable } from "../table/opening.js";
+import { LEVELS, openTable, quickMatch } from "../table/opening.js";
 
 /** @import { GameInfo, Summary } from "../../sdk/types.js" */
 /** @import { Game } from "../games/index.js" */
@@ -68,8 +68,7 @@ export function LobbyPage() {
 function Offer({ game }) {
   const { run, busy, problem } = useAction();
   const playComputer = () => run(() => openTable(game.id, { private: true }, { bots: botLevel.value }));
-  const quickMatch = () =>
-    run(async () => navigate(`/t/${(await askAsPlayer((client) => client.quickMatch(game.id, { seats: 2 }))).table}`));
+  const seek = () => run(async () => navigate(`/t/${await quickMatch(game.id, 2)}`));
   return html`<section class="panel offer" aria-label=${game.name}>
     <div class="felt picture" aria-hidden="true">${h(game.Picture, {})}</div>
     <div class="stack">
@@ -81,7 +80,7 @@ function Offer({ game }) {
         <button class="button primary" aria-disabled=${busy} onClick=${playComputer}>
           ${icon("bot")}Play the computer
         </button>
-        <button class="button" aria-disabled=${busy} onClick=${quickMatch}>${icon("bolt")}Quick match</button>
+        <button class="button" aria-disabled=${busy} onClick=${seek}>${icon("bolt")}Quick match</button>
         <a class="button" href="/new?game=${game.id}">${icon("plus")}New table</a>
       </div>
       ${problemNote(problem)}

@@ -38,7 +38,7 @@ function TableForm({ game }) {
     event.preventDefault();
     const { hands, clock, ...rest } = form;
     const options = readRules(game, query, form.seats).rules;
-    run(() => openTable(game.id, { ...rest, options, hands: Number(hands), turn_seconds: clock || null }));
+    run(() => openTable(game.id, { ...rest, options, hands: Number(hands), turn_seconds: Number(clock) || null }));
   };
 
   /** @type {[number, string][]} */

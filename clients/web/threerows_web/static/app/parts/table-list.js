@@ -11,7 +11,8 @@ export function traits(table) {
   return [
     table.hands > 1 && counted(table.hands, "hand"),
     table.turn_seconds && `${duration(table.turn_seconds)} a move`,
-    table.rated && "Rated",
+    table.rematch_of && "Rematch",
+    table.rated ? "Rated" : table.rematch_of && "Unrated",
     table.private && "Private",
   ].filter((trait) => typeof trait === "string");
 }
@@ -60,7 +61,7 @@ export function TableList({ tables, games, empty, player }) {
         ending(table),
         ...traits(table),
         changedRules(info, table.options).length > 0 && "House rules",
-        ago(table.created),
+        ago(table.ended ?? table.created),
       ];
       return html`<li key=${table.table}>
         <a href="/t/${table.table}">

@@ -21,7 +21,7 @@ export function CardField({ entry, next, fouled, onInput, onFocus }) {
   useEffect(() => {
     // Tapping moves on from field to field, and the deck must not hide the one being filled.
     if (next && document.activeElement?.closest(".picker")) input.current?.scrollIntoView({ block: "nearest" });
-  }, [next]);
+  }, [next, entry.text]);
   const { label, where, text, cards, size, twice, problem } = entry;
   return html`<div class=${classes("card-field", next && "next")}>
     <label for=${id}>${label}</label>

@@ -26,7 +26,7 @@ export function handOutcome(scene) {
 
 /** @param {Scene} scene @param {PlayerResigned} event */
 const departure = (scene, { seat, auto }) =>
-  `${who(scene, seat)} ${auto ? "ran out of time three times in a row" : "resigned"}.`;
+  `${who(scene, seat)} ${auto ? "ran out of time and forfeited" : "resigned"}.`;
 
 /** Why a viewer with no move to make has none: they are watching, or out of the match. @param {Scene} scene */
 export function onlooking(scene) {

@@ -49,3 +49,7 @@ export async function openTable(game, settings, { bots } = {}) {
     navigate(`/t/${table}`);
   });
 }
+
+/** Sit down with strangers, and give the table's id. @param {string} game @param {number} seats */
+export const quickMatch = (game, seats) =>
+  askAsPlayer(async (client) => (await client.quickMatch(game, { seats })).table);

@@ -31,7 +31,7 @@ export function TablePage({ id }) {
     ${h(ready.view.hand ? Match : WaitingRoom, { connection: ready, view: ready.view, game })}`;
 }
 
-/** @param {TableProps} props */
+/** @param {TableProps} table */
 function Match(table) {
   const { view, game } = table;
   const [reveal, setReveal] = useState(false);

@@ -24,7 +24,7 @@ export function ScoreSheet({ scene }) {
   </tr>`,
   );
   return html`<section class="panel stack" aria-label="Score sheet">
-    <div class="cluster spread"><h2>Score sheet</h2><span class="fine">Hand ${view.hand} of ${view.hands}</span></div>
+    <div class="cluster spread"><h2>Score sheet</h2><span class="fine">Hand ${view.hands - view.hands_left} of ${view.hands}</span></div>
     <div class="score-sheet" ref=${sheet}><table>
       <thead>
         <tr>

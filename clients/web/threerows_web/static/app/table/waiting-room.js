@@ -51,7 +51,7 @@ export function WaitingRoom({ connection, view, game }) {
     <section class="felt waiting-room" aria-label="Seats">
       <div aria-hidden="true">${h(Fan, { cards: [null, null, null], class: "spread-out" })}</div>
       <h2 class="display" aria-live="polite">${heading}</h2>
-      ${open && invited && !view.rated && html`<p class="fine">A rematch is not rated.</p>`}
+      ${open && view.rematch_of && !view.rated && html`<p class="fine">This rematch is not rated.</p>`}
       ${open && !seated && h(NameField, {})}
       ${
         open &&

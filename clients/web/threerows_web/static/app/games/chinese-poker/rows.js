@@ -42,10 +42,11 @@ export function rowsOf(setting, dealt) {
  * @param {object} props
  * @param {(string | null)[][]} props.rows
  * @param {unknown[]} [props.captions] A line under each row.
+ * @param {unknown} [props.corner] For the gap beside the front.
  * @param {string[]} [props.marked] Cards to point out.
  * @param {string} [props.class]
  */
-export function ThreeRows({ rows, captions, marked, class: extra }) {
+export function ThreeRows({ rows, captions, corner, marked, class: extra }) {
   return html`<div class=${classes("three-rows", extra)}>
     ${rows.map(
       (cards, row) => html`<div class=${ROWS[row]} role="group" aria-label=${capitalised(ROWS[row])}>
@@ -55,5 +56,6 @@ export function ThreeRows({ rows, captions, marked, class: extra }) {
       ${captions && html`<p class="caption">${captions[row]}</p>`}
     </div>`,
     )}
+    ${corner}
   </div>`;
 }

@@ -51,7 +51,7 @@ export const scorer = {
   Showdown({ position, result, names }) {
     const play = { cards: names.map(() => null), settings: position.seats };
     const heading = (/** @type {number} */ seat, /** @type {unknown} */ note) =>
-      html`<div><h3 class="name">${names[seat]}</h3><p class="fine">${note}</p></div>`;
+      html`<div class="cluster"><h3 class="name">${names[seat]}</h3>${note}</div>`;
     return html`<section class="felt chinese-poker" aria-label="The showdown">
       ${h(ShownHands, { result, play, names, heading })}${h(Settlement, { result, names, own: null })}
     </section>`;

@@ -45,11 +45,12 @@ export function ShownHands({ result, play, names, heading }) {
       const rows = rowsOf(play.settings[seat], play.cards[seat]);
       const stamp = shown.status !== "arranged" && spelled(shown.natural ?? shown.status);
       const points = result.points[seat];
-      const note = html`<span class="hand-result">
-        <span class=${tone(points)}>${signed(points)}</span> ${stamp ? html`<b class="stamp">${stamp}</b>` : "this hand"}
-      </span>`;
+      const gained = html`<b class="hand-result ${tone(points)}">
+        ${signed(points)}<span class="unseen-text"> in this hand</span>
+      </b>`;
       return html`<div role="group" aria-label=${names[seat]}>
-        ${heading(seat, note)}${h(ThreeRows, { rows, captions, class: shown.status })}
+        ${heading(seat, stamp && html`<b class="stamp">${stamp}</b>`)}
+        ${h(ThreeRows, { rows, captions, corner: gained, class: shown.status })}
       </div>`;
     })}
   </div>`;
