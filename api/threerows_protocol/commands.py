@@ -5,14 +5,13 @@ from typing import Any, TypeVar
 from msgspec import DecodeError
 from msgspec.json import Decoder
 
-from threerows_domain.games import GAMES
-from threerows_domain.messages import Command, Move
+from threerows_domain.games import MOVES as MOVES
+from threerows_domain.messages import Command
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import PLAYER_COMMANDS
 
 MAX_MESSAGE_BYTES = 64 * 1024
 
-MOVES: tuple[type[Move], ...] = tuple(move for game in GAMES.values() for move in game.moves)
 COMMANDS: tuple[type[Command], ...] = (*PLAYER_COMMANDS, *MOVES)
 
 T = TypeVar("T")

@@ -9,6 +9,7 @@ from msgspec import ValidationError, convert
 from threerows_domain.game import Game
 from threerows_domain.games.chinese_poker.rules import ChinesePoker
 from threerows_domain.games.east_west.rules import EastWest
+from threerows_domain.games.open_face.rules import OpenFace, Pineapple
 from threerows_domain.games.registry import Part, Registration, require_no_collisions
 from threerows_domain.messages import Move, Options
 from threerows_domain.refusal import Refusal, quoted
@@ -75,6 +76,16 @@ register(
         bots="threerows_engine.chinese_poker.player:BOTS",
         analysis="threerows_engine.chinese_poker.analysis:analyse_move",
         presenter="threerows_cli.terminal.games.chinese_poker:PRESENTER",
+    ),
+    *(
+        Registration(
+            rules,
+            stand_in="threerows_engine.open_face.heuristic:stand_in",
+            bots="threerows_engine.open_face.player:BOTS",
+            analysis="threerows_engine.open_face.analysis:analyse_move",
+            presenter="threerows_cli.terminal.games.open_face:PRESENTER",
+        )
+        for rules in (Pineapple(), OpenFace())
     ),
 )
 

@@ -9,8 +9,10 @@ import pytest
 
 from tests.clients.cli.terminals import invoke
 from tests.support.waiting import wait_until
+from threerows_cli.terminal.games import open_face_draft
 from threerows_cli.terminal.games.chinese_poker_draft import cards_of, edited
 from threerows_domain.games.chinese_poker.model import Setting
+from threerows_domain.games.open_face.model import Board, SetCards
 from threerows_domain.refusal import Refusal
 
 LINK = r"http://[\d.:]+/t/\w+"
@@ -48,6 +50,18 @@ def test_a_script_plays_chinese_poker_with_bots_under_house_rules(terminal, serv
     ended = view(player.expect(LINK)[0])
     assert ([seat["bot"] for seat in ended["seats"]], ended["private"]) == ([None, "easy", "easy"], True)
     assert ended["result"]["seats"][0]["status"] == "surrendered"
+
+
+def test_a_script_plays_pineapple_by_letters_and_by_hints_and_the_replay_analyses_it(terminal, server):
+    table = ["--bot", "easy", "--bot-pace", "instant", "--rule", "fantasyland=none", "--server", server.url]
+    script = "bb\nffffb\nback zz\nok\nbbbbb\nbmx\n" + "hint\nok\n" * 4
+    player = terminal("play", "pineapple", *table, "--name", "Ann", script=script)
+    assert player.exit_status() == 0
+    causes = ("5, not 2", "room for 3", "'zz' is not a card", "5 cards this turn, not 0", "back is full")
+    for said in (*causes, "Easy bot (2)", "Easy bot (3)", "discarded", "Final score"):
+        assert said in player.text
+    replay = invoke("replay", player.expect(LINK)[0], "--analyse").stdout
+    assert len(re.findall(r"Worth \S+ points \(foul \d+%, Fantasyland 0%\)", replay)) == 15
 
 
 def test_on_a_terminal_a_draft_is_warned_of_a_showdown_waits_and_a_rematch_follows(terminal, server):
@@ -164,7 +178,7 @@ def test_a_mistaken_command_says_why_and_registers_nobody(arguments, cause, serv
 
 def test_rules_lists_every_house_rule():
     output = invoke("rules").output
-    assert len(re.findall(r"^  \w+=", output, re.MULTILINE)) == 10
+    assert len(re.findall(r"^  \w+=", output, re.MULTILINE)) == 12
     assert "surrender=1..100 (default 0)" in output
 
 
@@ -187,3 +201,12 @@ def test_a_draft_is_edited_by_naming_cards(line, cards):
 def test_an_edit_that_makes_no_sense_is_refused(line):
     with pytest.raises(Refusal):
         edited(DRAFT, line)
+
+
+@pytest.mark.parametrize(
+    ("line", "rows"),
+    [("b 2c 3C", "Ah//2c 3c"), ("front 2c", "2c//"), ("x ah m ah 2c", "/Ah 2c/"), ("x ah", "//")],
+)
+def test_an_open_face_draft_gives_cards_back_to_make_room(line, rows):
+    draft = open_face_draft.edited(SetCards(front=("Ah",)), Board(("Kd", "Kc"), (), ()), ("Ah", "2c", "3c"), line)
+    assert "/".join(map(" ".join, (draft.front, draft.middle, draft.back))) == rows

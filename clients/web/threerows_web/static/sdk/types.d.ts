@@ -45,6 +45,13 @@ export type ArrangeMove = {
   back: Card[];
 };
 
+/** A seat's three rows, each in the order in which it was set. */
+export type Board = {
+  front: Card[];
+  middle: Card[];
+  back: Card[];
+};
+
 /** The three cards that start the rows. */
 export type BoardDealt = {
   type: "board_dealt";
@@ -55,6 +62,29 @@ export type BoardDealt = {
 };
 
 export type BotPace = "human" | "instant";
+
+/** The card that each seat cut for the first button. */
+export type ButtonCut = {
+  type: "button_cut";
+  seq: number;
+  at: number;
+  cards: Card[];
+};
+
+/** Who has the button for this hand, and by seat the cards dealt at once in Fantasyland, or 0. */
+export type ButtonPlaced = {
+  type: "button_placed";
+  seq: number;
+  at: number;
+  button: number;
+  fantasyland: number[];
+};
+
+/** End a table before play starts. For its host. */
+export type Cancel = {
+  type: "cancel";
+  id: string;
+};
 
 /** A card: its rank, one of `23456789TJQKA`, then its suit, one of `cdhs` (clubs, diamonds, hearts, spades), as in `Ah`, `Td`, `7c`. The server always writes this form. It also reads `10h`, `AH` and `A♥`. */
 export type Card = string;
@@ -88,9 +118,21 @@ export type CardsDealt = {
   cards: Card[] | null;
 };
 
+/** The cards that a seat added to each row. In Fantasyland they are hidden from everyone else. */
+export type CardsSet = {
+  type: "cards_set";
+  seq: number;
+  at: number;
+  seat: number;
+  auto: boolean;
+  front: Card[] | null;
+  middle: Card[] | null;
+  back: Card[] | null;
+};
+
 export type Category = "high_card" | "pair" | "two_pair" | "three_of_a_kind" | "straight" | "flush" | "full_house" | "four_of_a_kind" | "straight_flush" | "royal_flush";
 
-export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | ClockExtended | TableEnded | RematchOffered;
+export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type ChinesePokerHandEnded = {
@@ -231,9 +273,17 @@ export type ChinesePokerSummary = {
   rated: boolean;
   rematch: string | null;
   hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
 };
 
-/** A table's settings, and the commitment that fixes its cards. `invited` keeps a rematch for its players. */
+/** A table's settings, and the commitment that fixes its cards. With `invited`, only they and the host may sit. */
 export type ChinesePokerTableCreated = {
   type: "table_created";
   seq: number;
@@ -252,6 +302,13 @@ export type ChinesePokerTableCreated = {
   quick_match: boolean;
   invited: string[] | null;
   rules_version: number;
+  rated: boolean;
+  title: string | null;
+  tournament: string | null;
+  rematch_of: string | null;
+  queue: Queue | null;
+  wait_seconds: number | null;
+  show_seconds: number | null;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -280,12 +337,20 @@ export type ChinesePokerView = {
   legal: ChinesePokerMove[];
   result: ChinesePokerResult | null;
   hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
 };
 
 /** What a client sends to `/v1/tables/{id}/socket`. */
-export type ClientFrame = Hello | Join | Leave | Resign | AddBot | Rematch | Place | Arrange | Surrender | Declare | Ping;
+export type ClientFrame = Hello | Join | Leave | Resign | AddBot | Rematch | Decline | Cancel | Remove | Place | Arrange | Surrender | Declare | SetCards | Ping;
 
-/** The service was down, so the seats to act have until `deadline`. */
+/** The seats to act have until `deadline`, since the service was down; or a waiting table waits until then. */
 export type ClockExtended = {
   type: "clock_extended";
   seq: number;
@@ -294,7 +359,7 @@ export type ClockExtended = {
 };
 
 /** What a player asks of a table. */
-export type Command = Join | Leave | Resign | AddBot | Rematch | Place | Arrange | Surrender | Declare;
+export type Command = Join | Leave | Resign | AddBot | Rematch | Decline | Cancel | Remove | Place | Arrange | Surrender | Declare | SetCards;
 
 /** A player and their token, which is shown only here. */
 export type Credentials = {
@@ -324,7 +389,13 @@ export type DeclareMove = {
   hand: number;
 };
 
-export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | ClockExtended | TableEnded | RematchOffered;
+/** Turn down an invitation. The table ends if it can no longer fill. */
+export type Decline = {
+  type: "decline";
+  id: string;
+};
+
+export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type EastWestHandEnded = {
@@ -435,9 +506,17 @@ export type EastWestSummary = {
   rated: boolean;
   rematch: string | null;
   hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
 };
 
-/** A table's settings, and the commitment that fixes its cards. `invited` keeps a rematch for its players. */
+/** A table's settings, and the commitment that fixes its cards. With `invited`, only they and the host may sit. */
 export type EastWestTableCreated = {
   type: "table_created";
   seq: number;
@@ -456,6 +535,13 @@ export type EastWestTableCreated = {
   quick_match: boolean;
   invited: string[] | null;
   rules_version: number;
+  rated: boolean;
+  title: string | null;
+  tournament: string | null;
+  rematch_of: string | null;
+  queue: Queue | null;
+  wait_seconds: number | null;
+  show_seconds: number | null;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -484,6 +570,14 @@ export type EastWestView = {
   legal: EastWestMove[];
   result: EastWestResult | null;
   hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
 };
 
 /** A frame was refused. With `retry`, sending the same command again is safe and may work. */
@@ -496,7 +590,7 @@ export type ErrorFrame = {
 };
 
 /** A fact. The table stamps `seq` and `at` as it records it. */
-export type Event = EastWestEvent | ChinesePokerEvent;
+export type Event = EastWestEvent | ChinesePokerEvent | PineappleEvent | OpenFaceEvent;
 
 /** Events after `after`. `seq` is the log's head; `mark` goes with the last event here. */
 export type EventPage = {
@@ -506,7 +600,16 @@ export type EventPage = {
   resync: boolean;
 };
 
-export type GameId = "east-west" | "chinese-poker";
+/** A board to score. `fantasyland` says that it was set there, so it must stay rather than enter. */
+export type FinishedBoardInput = {
+  front: Card[];
+  middle: Card[];
+  back: Card[];
+  /** Default: `false`. */
+  fantasyland?: boolean;
+};
+
+export type GameId = "east-west" | "chinese-poker" | "pineapple" | "open-face";
 
 /** A game, its table sizes, and the JSON Schema of its options. */
 export type GameInfo = {
@@ -551,6 +654,14 @@ export type Hello = {
 /** The move that the strong bot would make in your seat. */
 export type Hint = {
   move: Move;
+};
+
+/** An invited player will not come. */
+export type InvitationDeclined = {
+  type: "invitation_declined";
+  seq: number;
+  at: number;
+  player: string;
 };
 
 /** One reason for which points changed hands. `points` are those of the pair's first seat. */
@@ -602,7 +713,7 @@ export type Me = {
 };
 
 /** A command that a game decides. Naming the `hand` keeps a late one from landing on a later hand. */
-export type Move = EastWestMove | ChinesePokerMove;
+export type Move = EastWestMove | ChinesePokerMove | PineappleMove | OpenFaceMove;
 
 /** The mover's expected points after the move made (`value`) and after the `best` one. In a game with fouls and Fantasyland, it also gives the chance of each after either move. */
 export type MoveAnalysis = {
@@ -625,7 +736,7 @@ export type NewPlayer = {
   name: string;
 };
 
-export type NewTable = EastWestNewTable | ChinesePokerNewTable;
+export type NewTable = EastWestNewTable | ChinesePokerNewTable | PineappleNewTable | OpenFaceNewTable;
 
 /** Who sits in a seat. */
 export type Occupant = {
@@ -634,6 +745,189 @@ export type Occupant = {
   bot: Level | null;
   resigned: boolean;
   skill: Skill | null;
+  program: boolean;
+};
+
+export type OpenFaceEvent = OpenFaceTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | OpenFaceHandEnded | ClockExtended | TableEnded | RematchOffered;
+
+/** Publishes all that the hand hid. `result` is `null` if it was cut short. */
+export type OpenFaceHandEnded = {
+  type: "hand_ended";
+  seq: number;
+  at: number;
+  hand: number;
+  seed: string;
+  shown: OpenFacePlay;
+  result: OpenFaceResult | null;
+};
+
+export type OpenFaceMove = SetCardsMove;
+
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
+export type OpenFaceNewTable = {
+  game: "open-face";
+  seats?: number | null;
+  /** Default: `1`. */
+  hands?: number;
+  options?: OpenFaceOptionsInput | null;
+  turn_seconds?: number | null;
+  /** Default: `false`. */
+  private?: boolean;
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
+};
+
+/** Open-face Chinese Poker's house rules. */
+export type OpenFaceOptions = {
+  /** Queens or better in front earn an extra hand of 13 cards at once. */
+  fantasyland: OpenFaceOptionsFantasyland;
+};
+
+export type OpenFaceOptionsFantasyland = "standard" | "none";
+
+/** Open-face Chinese Poker's house rules. */
+export type OpenFaceOptionsInput = {
+  /** Queens or better in front earn an extra hand of 13 cards at once. Default: `"standard"`. */
+  fantasyland?: OpenFaceOptionsFantasyland;
+};
+
+/** An open-face hand, by seat; `null` for what is hidden. `cards` are those in hand. `fantasyland` is the number of cards dealt at once, or 0. */
+export type OpenFacePlay = {
+  button: number | null;
+  boards: (Board | null)[];
+  cards: (Card[] | null)[];
+  discards: (Card[] | null)[];
+  fantasyland: number[];
+};
+
+/** A finished hand to score: each seat's board. */
+export type OpenFacePosition = {
+  seats: FinishedBoardInput[];
+};
+
+/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
+export type OpenFaceQuickMatch = {
+  game: "open-face";
+  seats?: number | null;
+  entropy?: string | null;
+};
+
+/** Hands to judge, each alone. */
+export type OpenFaceRankRequest = {
+  game: "open-face";
+  hands: Card[][];
+  options?: OpenFaceOptionsInput | null;
+};
+
+/** The showdown. */
+export type OpenFaceResult = {
+  points: number[];
+  seats: ShownBoard[];
+  pairs: Pairing[];
+};
+
+/** A finished hand to score: each seat's board. */
+export type OpenFaceScoreRequest = {
+  game: "open-face";
+  options?: OpenFaceOptionsInput | null;
+  seats: FinishedBoardInput[];
+};
+
+/** A view without `play`, `legal` and `result`, as lists give it. `seat` is the viewer's own. */
+export type OpenFaceSummary = {
+  table: string;
+  game: "open-face";
+  options: OpenFaceOptions;
+  seq: number;
+  status: Status;
+  host: string;
+  seat: number | null;
+  seats: (Occupant | null)[];
+  hand: number;
+  hands: number;
+  scores: number[];
+  to_act: number[];
+  deadline: number | null;
+  reason: Reason | null;
+  winners: number[] | null;
+  created: number;
+  turn_seconds: number | null;
+  private: boolean;
+  rated: boolean;
+  rematch: string | null;
+  hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
+};
+
+/** A table's settings, and the commitment that fixes its cards. With `invited`, only they and the host may sit. */
+export type OpenFaceTableCreated = {
+  type: "table_created";
+  seq: number;
+  at: number;
+  format: number;
+  table: string;
+  game: "open-face";
+  seats: number;
+  hands: number;
+  options: OpenFaceOptions;
+  host: string;
+  commitment: string;
+  turn_seconds: number | null;
+  private: boolean;
+  bot_pace: BotPace;
+  quick_match: boolean;
+  invited: string[] | null;
+  rules_version: number;
+  rated: boolean;
+  title: string | null;
+  tournament: string | null;
+  rematch_of: string | null;
+  queue: Queue | null;
+  wait_seconds: number | null;
+  show_seconds: number | null;
+};
+
+/** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
+export type OpenFaceView = {
+  table: string;
+  game: "open-face";
+  options: OpenFaceOptions;
+  seq: number;
+  status: Status;
+  host: string;
+  seat: number | null;
+  seats: (Occupant | null)[];
+  hand: number;
+  hands: number;
+  scores: number[];
+  to_act: number[];
+  deadline: number | null;
+  reason: Reason | null;
+  winners: number[] | null;
+  created: number;
+  turn_seconds: number | null;
+  private: boolean;
+  rated: boolean;
+  rematch: string | null;
+  play: OpenFacePlay | null;
+  legal: OpenFaceMove[];
+  result: OpenFaceResult | null;
+  hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
 };
 
 /** Two seats compared. Each row names its winner; the numbers are the first seat's. `points` is the rows plus `royalties` plus `bonus`, which is everything else. `items` add up to `points` too. */
@@ -646,6 +940,172 @@ export type Pairing = {
   royalties: number;
   points: number;
   items: Item[];
+};
+
+export type PineappleEvent = PineappleTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | PineappleHandEnded | ClockExtended | TableEnded | RematchOffered;
+
+/** Publishes all that the hand hid. `result` is `null` if it was cut short. */
+export type PineappleHandEnded = {
+  type: "hand_ended";
+  seq: number;
+  at: number;
+  hand: number;
+  seed: string;
+  shown: OpenFacePlay;
+  result: OpenFaceResult | null;
+};
+
+export type PineappleMove = SetCardsMove;
+
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
+export type PineappleNewTable = {
+  game: "pineapple";
+  seats?: number | null;
+  /** Default: `1`. */
+  hands?: number;
+  options?: PineappleOptionsInput | null;
+  turn_seconds?: number | null;
+  /** Default: `false`. */
+  private?: boolean;
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
+};
+
+/** Pineapple's house rules. */
+export type PineappleOptions = {
+  /** Queens or better in front earn an extra hand of 14 cards at once. Progressive: 15 for kings, 16 for aces and 17 for trips. */
+  fantasyland: PineappleOptionsFantasyland;
+};
+
+export type PineappleOptionsFantasyland = "standard" | "progressive" | "none";
+
+/** Pineapple's house rules. */
+export type PineappleOptionsInput = {
+  /** Queens or better in front earn an extra hand of 14 cards at once. Progressive: 15 for kings, 16 for aces and 17 for trips. Default: `"standard"`. */
+  fantasyland?: PineappleOptionsFantasyland;
+};
+
+/** A finished hand to score: each seat's board. */
+export type PineapplePosition = {
+  seats: FinishedBoardInput[];
+};
+
+/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
+export type PineappleQuickMatch = {
+  game: "pineapple";
+  seats?: number | null;
+  entropy?: string | null;
+};
+
+/** Hands to judge, each alone. */
+export type PineappleRankRequest = {
+  game: "pineapple";
+  hands: Card[][];
+  options?: PineappleOptionsInput | null;
+};
+
+/** A finished hand to score: each seat's board. */
+export type PineappleScoreRequest = {
+  game: "pineapple";
+  options?: PineappleOptionsInput | null;
+  seats: FinishedBoardInput[];
+};
+
+/** A view without `play`, `legal` and `result`, as lists give it. `seat` is the viewer's own. */
+export type PineappleSummary = {
+  table: string;
+  game: "pineapple";
+  options: PineappleOptions;
+  seq: number;
+  status: Status;
+  host: string;
+  seat: number | null;
+  seats: (Occupant | null)[];
+  hand: number;
+  hands: number;
+  scores: number[];
+  to_act: number[];
+  deadline: number | null;
+  reason: Reason | null;
+  winners: number[] | null;
+  created: number;
+  turn_seconds: number | null;
+  private: boolean;
+  rated: boolean;
+  rematch: string | null;
+  hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
+};
+
+/** A table's settings, and the commitment that fixes its cards. With `invited`, only they and the host may sit. */
+export type PineappleTableCreated = {
+  type: "table_created";
+  seq: number;
+  at: number;
+  format: number;
+  table: string;
+  game: "pineapple";
+  seats: number;
+  hands: number;
+  options: PineappleOptions;
+  host: string;
+  commitment: string;
+  turn_seconds: number | null;
+  private: boolean;
+  bot_pace: BotPace;
+  quick_match: boolean;
+  invited: string[] | null;
+  rules_version: number;
+  rated: boolean;
+  title: string | null;
+  tournament: string | null;
+  rematch_of: string | null;
+  queue: Queue | null;
+  wait_seconds: number | null;
+  show_seconds: number | null;
+};
+
+/** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
+export type PineappleView = {
+  table: string;
+  game: "pineapple";
+  options: PineappleOptions;
+  seq: number;
+  status: Status;
+  host: string;
+  seat: number | null;
+  seats: (Occupant | null)[];
+  hand: number;
+  hands: number;
+  scores: number[];
+  to_act: number[];
+  deadline: number | null;
+  reason: Reason | null;
+  winners: number[] | null;
+  created: number;
+  turn_seconds: number | null;
+  private: boolean;
+  rated: boolean;
+  rematch: string | null;
+  play: OpenFacePlay | null;
+  legal: PineappleMove[];
+  result: OpenFaceResult | null;
+  hands_left: number;
+  title: string | null;
+  invited: string[] | null;
+  declined: string[];
+  expires: number | null;
+  ended: number | null;
+  queue: Queue | null;
+  tournament: string | null;
+  rematch_of: string | null;
 };
 
 /** Asks for a `pong`. */
@@ -670,7 +1130,7 @@ export type PlaceMove = {
   row: number;
 };
 
-/** A seat was taken. At a quick-match table, `skill` is the player's as they sat down. */
+/** A seat was taken. At a rated table, `skill` is the player's as they sat down. */
 export type PlayerJoined = {
   type: "player_joined";
   seq: number;
@@ -681,14 +1141,16 @@ export type PlayerJoined = {
   entropy: string;
   bot: Level | null;
   skill: Skill | null;
+  program: boolean;
 };
 
-/** A seat was given up before play. */
+/** A seat was given up before play, or the host `removed` whoever had it. */
 export type PlayerLeft = {
   type: "player_left";
   seq: number;
   at: number;
   seat: number;
+  removed: boolean;
 };
 
 /** A seat can no longer win. `auto` says that its clock ran out once too often. */
@@ -707,7 +1169,7 @@ export type Pong = {
 };
 
 /** A finished hand. */
-export type Position = EastWestPosition | ChinesePokerPosition;
+export type Position = EastWestPosition | ChinesePokerPosition | PineapplePosition | OpenFacePosition;
 
 /** The seats with a live socket, and how many other sockets are watching. */
 export type Presence = {
@@ -734,7 +1196,9 @@ export type Profile = {
   records: Record[];
 };
 
-export type QuickMatch = EastWestQuickMatch | ChinesePokerQuickMatch;
+export type Queue = "people" | "programs";
+
+export type QuickMatch = EastWestQuickMatch | ChinesePokerQuickMatch | PineappleQuickMatch | OpenFaceQuickMatch;
 
 /** What a hand is. A greater `strength` is stronger, across hand sizes too. */
 export type Rank = {
@@ -743,7 +1207,7 @@ export type Rank = {
   strength: number;
 };
 
-export type RankRequest = EastWestRankRequest | ChinesePokerRankRequest;
+export type RankRequest = EastWestRankRequest | ChinesePokerRankRequest | PineappleRankRequest | OpenFaceRankRequest;
 
 /** A row as a showdown shows it. */
 export type RankedRow = {
@@ -771,7 +1235,7 @@ export type Record = {
   deviation: number | null;
 };
 
-/** Offer the same players a new table with the same settings. */
+/** Offer the same players a new table with the same settings. At a rematch that still waits: a smaller one. */
 export type Rematch = {
   type: "rematch";
   id: string;
@@ -786,6 +1250,13 @@ export type RematchOffered = {
   table: string;
 };
 
+/** Free a player's or a bot's seat before play starts. For the host. That player cannot sit there again. */
+export type Remove = {
+  type: "remove";
+  id: string;
+  seat: number;
+};
+
 /** Give up the match. */
 export type Resign = {
   type: "resign";
@@ -793,12 +1264,34 @@ export type Resign = {
 };
 
 /** A hand's `points` by seat, and all that a showdown shows. */
-export type Result = EastWestResult | ChinesePokerResult;
+export type Result = EastWestResult | ChinesePokerResult | OpenFaceResult;
 
-export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest;
+export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest | PineappleScoreRequest | OpenFaceScoreRequest;
 
 /** What the server sends on `/v1/tables/{id}/socket`. */
 export type ServerFrame = Welcome | Update | Ack | ErrorFrame | Pong | Presence;
+
+/** Add cards from your hand to your rows. What is left over is discarded. */
+export type SetCards = {
+  type: "set_cards";
+  id: string;
+  hand?: number | null;
+  /** Default: `[]`. */
+  front?: Card[];
+  /** Default: `[]`. */
+  middle?: Card[];
+  /** Default: `[]`. */
+  back?: Card[];
+};
+
+/** Add cards from your hand to your rows. What is left over is discarded. */
+export type SetCardsMove = {
+  type: "set_cards";
+  hand: number;
+  front?: Card[];
+  middle?: Card[];
+  back?: Card[];
+};
 
 /** What a seat did with its cards: `{front, middle, back}`, `{surrender: true}` or `{declare: [13 cards]}`. */
 export type Setting = {
@@ -822,6 +1315,18 @@ export type SettingInput = {
   /** Default: `[]`. */
   declare?: Card[];
 };
+
+/** One seat at the showdown. `fantasyland` is the number of cards that it earned for the next hand, or 0. */
+export type ShownBoard = {
+  status: ShownBoardStatus;
+  front: RankedRow;
+  middle: RankedRow;
+  back: RankedRow;
+  royalties: number;
+  fantasyland: number;
+};
+
+export type ShownBoardStatus = "arranged" | "fouled";
 
 /** One seat at the showdown. */
 export type ShownSeat = {
@@ -848,7 +1353,7 @@ export type State = {
 export type Status = "waiting" | "playing" | "ended";
 
 /** A view without `play`, `legal` and `result`, as lists give it. `seat` is the viewer's own. */
-export type Summary = EastWestSummary | ChinesePokerSummary;
+export type Summary = EastWestSummary | ChinesePokerSummary | PineappleSummary | OpenFaceSummary;
 
 /** Give up the hand for the table's price. */
 export type Surrender = {
@@ -879,6 +1384,14 @@ export type TableList = {
   cursor: string | null;
 };
 
+/** The next seat of the round is to act, and its clock starts. */
+export type TurnPassed = {
+  type: "turn_passed";
+  seq: number;
+  at: number;
+  seat: number;
+};
+
 /** The next events, and the view after them. `ack` names your command that caused them. */
 export type Update = {
   type: "update";
@@ -890,7 +1403,7 @@ export type Update = {
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
-export type View = EastWestView | ChinesePokerView;
+export type View = EastWestView | ChinesePokerView | PineappleView | OpenFaceView;
 
 /** Answers `hello`. Updates follow up to `head`. With `resync`, forget what you had: `events` start from 1. */
 export type Welcome = {
