@@ -27,7 +27,12 @@ EVENTS = {
 
 async def test_the_service_describes_itself(near):
     games = (await near.read("/v1/games"))["games"]
-    assert {game["id"]: game["seats"] for game in games} == {"east-west": [2], "chinese-poker": [2, 3, 4]}
+    assert {game["id"]: game["seats"] for game in games} == {
+        "east-west": [2],
+        "chinese-poker": [2, 3, 4],
+        "pineapple": [2, 3],
+        "open-face": [2, 3, 4],
+    }
     assert all(game["name"] and game["options"]["properties"] for game in games)
     assert await near.read("/healthz") == await near.read("/readyz") == {"status": "ok"}
     assert [(await near.http.head(path)).status_code for path in ("/healthz", "/readyz")] == [200, 200]

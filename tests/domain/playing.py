@@ -3,8 +3,8 @@
 import json
 from hashlib import sha256
 from random import Random
+from typing import get_args, get_type_hints
 
-from msgspec import inspect
 from msgspec.json import encode
 
 from tests.domain.habits import HABITS
@@ -24,20 +24,13 @@ PLAYERS = [Actor(f"p{seat}", name) for seat, name in enumerate(["Ann", "Bo", "Cy
 HOST = Actor("host", "Host")
 
 
-def choices(shape):
+def choices(kind):
     """Values for a house rule, from its type."""
-    match shape:
-        case inspect.Metadata(type=inner):
-            return choices(inner)
-        case inspect.LiteralType(values=values):
-            return list(values)
-        case inspect.IntType(ge=least):
-            return [least, least + 2]
-    return [False, True]
+    return {bool: [False, True], int: [0, 2]}.get(kind) or list(get_args(kind))
 
 
 HOUSE_RULES = {
-    game.id: {field.name: choices(field.type) for field in inspect.type_info(game.options_type).fields}
+    game.id: {name: choices(kind) for name, kind in get_type_hints(game.options_type).items()}
     for game in GAMES.values()
 }
 
