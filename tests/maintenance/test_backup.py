@@ -122,8 +122,10 @@ async def test_a_restore_that_broke_off_blocks_the_server_and_can_be_run_again(r
 
 
 def holds(now, then):
-    """Later releases may add fields, and nothing else."""
+    """Later releases may add fields, and records for new games, and nothing else."""
     if isinstance(then, dict):
+        if "records" in then:
+            now = now | {"records": now["records"][: len(then["records"])]}
         return all(name in now and holds(now[name], value) for name, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
