@@ -12,8 +12,7 @@ from threerows_domain.refusal import Refusal
 from threerows_protocol.bodies import Problem
 from threerows_protocol.codes import RETRYABLE, STATUSES
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
-from threerows_services.errors import RateLimited, Unavailable
-from threerows_services.eventstore.log import Rewound
+from threerows_services.errors import RateLimited
 
 logger = logging.getLogger("threerows")
 
@@ -22,9 +21,7 @@ TOO_LARGE = Refusal("too_large", f"A request can hold at most {MAX_MESSAGE_BYTES
 
 def problem(error: BaseException) -> Problem:
     """What to tell the client. A bug is logged here, and the client learns nothing of it."""
-    if isinstance(error, Rewound):
-        error = Unavailable("the log changed while it was read")
-    elif isinstance(error, HTTPException) and error.status_code == 413:
+    if isinstance(error, HTTPException) and error.status_code == 413:
         error = TOO_LARGE
     if isinstance(error, Refusal):
         return _problem(STATUSES[error.code], error.code, error.message, error.code in RETRYABLE)

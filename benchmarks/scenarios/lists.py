@@ -17,12 +17,12 @@ from tests.support.waiting import eventually
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.table.commands import Actor, Join, Resign
 from threerows_domain.table.events import TableCreated
+from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Core
 from threerows_services.people.records import Tally
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store
-from threerows_services.tables.tables import perform
 
 _GAME = "east-west"
 _FEW, _MANY = 10_000, 100_000

@@ -13,6 +13,8 @@ logger = logging.getLogger("threerows")
 
 
 class Background:
+    """The tasks of one node."""
+
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
         self._closed = False

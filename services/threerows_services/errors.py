@@ -16,6 +16,8 @@ class Unavailable(Refusal):
 
 
 class RateLimited(Refusal):
+    """The caller is over a limit, and may try again after `seconds`."""
+
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__("rate_limited", message)
         self.seconds = seconds

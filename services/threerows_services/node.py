@@ -2,11 +2,14 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from threerows_services.background import Background
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.eventstore.log import Log
-from threerows_services.eventstore.reader import Reader
+from threerows_services.eventstore.schedule import Schedule
+from threerows_services.eventstore.streams import Streams
+from threerows_services.eventstore.watching import Watching
 from threerows_services.ids import new_id
 from threerows_services.limits.quotas import OpenSockets, OpenTables
 from threerows_services.limits.rates import Limits
@@ -22,16 +25,14 @@ from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.notifications import Notifications
 from threerows_services.store.opening import open_store, require_format
 from threerows_services.store.store import Store
+from threerows_services.tables.decider import TableDecider
 from threerows_services.tables.indexes import TableIndexes
-from threerows_services.tables.live import Shell
 from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import Tables
-from threerows_services.tables.watching import Watching
 from threerows_services.workers import bots, clocks, gauges, heartbeat
 from threerows_services.workers.analyses import Analyses
 from threerows_services.workers.process_pool import ProcessPool
 from threerows_services.workers.projector import Projector
-from threerows_services.workers.schedule import Schedule
 
 
 class Core:
@@ -44,11 +45,12 @@ class Core:
         self.metrics = metrics
         self.background = Background()
         self.redis = BatchedCalls(store, self.background)
-        log = Log(store, self.background, self.id)
-        self.reader = Reader(log, self.redis)
-        effects = TableIndexes(store.keys, settings)
-        self.shell = Shell(log, self.reader, self.redis, effects, self.background, metrics, [], {})
-        self.tables = Tables(store.keys, self.shell, settings.cached_tables)
+        self.log = Log(store, self.background, self.id)
+        self.table_indexes = TableIndexes(store.keys, settings)
+        shared = (store.keys, self.log, self.redis, self.background, metrics, settings.cached_tables)
+        self.tables = Tables(TableDecider(self.table_indexes), *shared)
+        self.streams: dict[str, Streams[Any]] = {"table": self.tables}
+        """Every kind of stream, by its decider's `kind`."""
         self.players = Players(store, self.redis)
         self.records = Records(store, self.redis)
         self.lobby = Lobby(store, self.tables)
@@ -62,7 +64,7 @@ class Node(Core):
         keys, background, redis, tables = store.keys, self.background, self.redis, self.tables
         self.heartbeat = heartbeat.Heartbeat(store, self.id)
         self.notifications = Notifications(store, background)
-        self.watching = Watching(tables, self.notifications, background, self.id)
+        self.watching = Watching(self.notifications, background, self.id)
         node_counts = NodeCounts(store, background, self.heartbeat)
         self.presence = Presence(keys, redis, node_counts)
         self.limits = Limits(settings, store, background)
@@ -74,17 +76,20 @@ class Node(Core):
         # Analyses take seconds, so they have a process of their own and never keep a bot waiting.
         self.bot_pool = ProcessPool(settings.bot_processes, most_waiting=100)
         self.analysis_pool = ProcessPool(1, most_waiting=10)
-        self.analyses = Analyses(keys, self.shell, self.analysis_pool, self.limits)
+        self.analyses = Analyses(keys, tables, redis, background, self.analysis_pool, self.limits)
 
     def start_work(self) -> None:
-        store, shell, tables, every = self.store, self.shell, self.tables, self.background.every
+        store, tables, background, every = self.store, self.tables, self.background, self.background.every
         every(heartbeat.BEAT_SECONDS, self.heartbeat.beat)
         every(1, store.locate)
-        deadlines = Schedule("clocks", clocks.LEASE_MS, store, shell, tables)
-        every(clocks.POLL_SECONDS, clocks.Clocks(self.settings, deadlines, shell, self.heartbeat).poll)
-        turns = Schedule("bots", bots.LEASE_MS, store, shell, tables)
-        shell.followers.append(bots.Bots(turns, self.bot_pool, self.background).follow)
-        shell.followers.append(Projector(store, shell, tables, self.records).follow)
+        deadlines = Schedule("clocks", clocks.LEASE_MS, store, tables)
+        every(
+            clocks.POLL_SECONDS,
+            clocks.Clocks(self.settings, deadlines, self.table_indexes, self.heartbeat, background, self.metrics).poll,
+        )
+        turns = Schedule("bots", bots.LEASE_MS, store, tables)
+        tables.after_append.append(bots.Bots(turns, self.bot_pool, background).on_append)
+        tables.after_append.append(Projector(store, tables, self.records, background, self.metrics).on_append)
         if metrics := self.metrics:
             every(0.1, lambda: gauges.measure_loop(metrics))
             every(2, lambda: gauges.measure_store(metrics, store, tables, self.lobby))

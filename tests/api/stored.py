@@ -5,8 +5,10 @@ from typing import Self
 from redis import Redis
 
 from threerows_domain.messages import Event
+from threerows_domain.table.codec import event_types, table_type, union
+from threerows_services.eventstore.decider import codec_for
 from threerows_services.eventstore.entry import read_entry
-from threerows_services.eventstore.log import place_of
+from threerows_services.eventstore.head import stream_keys
 from threerows_services.store.keys import Keys
 
 
@@ -22,10 +24,10 @@ class Stored:
         self.redis.close()
 
     def stream(self, table: str) -> str:
-        return place_of(self.keys, table).stream
+        return stream_keys(self.keys, "table", table).stream
 
     def checkpoints(self, table: str) -> str:
-        return place_of(self.keys, table).checkpoints
+        return stream_keys(self.keys, "table", table).checkpoints
 
     def entries(self, table: str) -> list[tuple[str, dict[str, str]]]:
         return [
@@ -35,8 +37,10 @@ class Stored:
 
     def events(self, table: str, game: str) -> list[Event]:
         """Nothing hidden."""
-        flat = ((id, [text for field in fields.items() for text in field]) for id, fields in self.entries(table))
-        return [event for id, fields in flat for event in read_entry(id, fields, game).events]
+        codec = codec_for(union(event_types(game)), table_type(game))
+        entries = self.redis.xrange(self.stream(table))
+        flat = ((id, [text for field in fields.items() for text in field]) for id, fields in entries)
+        return [event for stored in flat for event in read_entry(stored, codec).events]
 
     def copy(self, table: str) -> bytes:
         return self.redis.dump(self.stream(table))

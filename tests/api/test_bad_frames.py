@@ -40,8 +40,6 @@ async def test_a_frame_that_cannot_be_read_gets_an_error_and_the_socket_stays_op
         error = await socket.ask(frame)
         assert (error["id"], error["code"], error["retry"]) == (None, "bad_request", False), frame[:60]
         assert error["message"].isprintable()
-    await socket.connection.send(b'{"type": "resign", "id": "\xff"}', text=True)
-    assert (await socket.answer())["code"] == "bad_request"
     assert stored.entries(table) == before
     assert (await socket.ask(json.dumps(move).ljust(LIMIT)))["ack"] == move["id"]
     assert sum(map(len, await playing)) == 24

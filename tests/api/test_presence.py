@@ -10,7 +10,7 @@ async def test_presence_follows_seats_and_spectators_across_nodes(near, far):
     watcher = await near.socket(table, west)
     await watcher.sees_present([0], 0)
     tabs, stranger = [await far.socket(table, east) for _ in range(2)], await far.socket(table)
-    await watcher.sees_present([0], 3)
+    await watcher.sees_present([0], 2)  # a player's two tabs count once
 
     seq = (await tabs[0].do(command("join")))["seq"]
     for socket in (watcher, stranger):

@@ -1,34 +1,33 @@
 """Bugs to plant in a server, to prove that the checks can fail: `python planted.py BUG serve`."""
 
-import asyncio
 import sys
 from collections.abc import Sequence
 
 from threerows_cli.main import main
-from threerows_services.eventstore.log import Log
-from threerows_services.tables.live import LiveTable
+from threerows_services.eventstore.live import LiveStream
+from threerows_services.eventstore.log import STORED, Log
 
 
 def forget_command_ids() -> None:
     """A command that is sent again is decided again."""
-    decide = LiveTable._decide
+    decide = LiveStream._decide
 
-    def forgetfully(self, order):
-        self.head.receipts.pop(order.name, None)
-        return decide(self, order)
+    def forgetfully(self, pending, now):
+        self.head.receipts.pop(pending.name, None)
+        return decide(self, pending, now)
 
-    LiveTable._decide = forgetfully
+    LiveStream._decide = forgetfully
 
 
 def trust_lost_appends() -> None:
     """A move whose append failed is acknowledged all the same."""
     append = Log.append
 
-    def trustingly(self, place, after, entry, effects, done, **options):
+    def trustingly(self, request, done):
         def hear(reply):
-            asyncio.get_running_loop().call_soon(done, 1 if isinstance(reply, Exception) and not effects else reply)
+            done(STORED if isinstance(reply, Exception) and not request.writes else reply)
 
-        append(self, place, after, entry, effects, hear, **options)
+        append(self, request, hear)
 
     Log.append = trustingly
 

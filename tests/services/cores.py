@@ -9,7 +9,7 @@ from threerows_domain.table.events import TableCreated
 from threerows_services.node import Core
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store
-from threerows_services.tables.live import LiveTable
+from threerows_services.tables.tables import LiveTable
 
 GAME = "east-west"
 

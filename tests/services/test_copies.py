@@ -3,7 +3,7 @@
 from tests.services.cores import new_store, rated_table, running
 from tests.support.waiting import eventually
 from threerows_domain.table.commands import Actor, Join
-from threerows_services.tables.tables import perform
+from threerows_services.eventstore.streams import perform
 
 
 async def test_what_a_dropped_copy_appends_reaches_the_copy_with_the_sockets(redis_url):
@@ -15,9 +15,9 @@ async def test_what_a_dropped_copy_appends_reaches_the_copy_with_the_sockets(red
         assert watched is not dropped
 
         async def caught_up():
-            return watched.table.seq == 2
+            return watched.state.seq == 2
 
         await perform(dropped, Actor("west", "West"), Join())
         await eventually(caught_up, "the watched copy")  # nothing here runs the regular check
         await perform(watched, Actor("east", "East"), Join())
-        assert watched.table.people == ["west", "east"]
+        assert watched.state.people == ["west", "east"]

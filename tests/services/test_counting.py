@@ -5,8 +5,8 @@ import asyncio
 from tests.services.cores import GAME, new_store, rated_table, running
 from tests.support.waiting import eventually
 from threerows_domain.table.commands import Actor, Join, Resign
+from threerows_services.eventstore.streams import perform
 from threerows_services.store.keys import partition_of
-from threerows_services.tables.tables import perform
 from threerows_services.workers.projector import Projector
 
 
@@ -42,12 +42,12 @@ async def test_a_game_counts_once_whether_its_consumer_died_before_during_or_aft
             for player, command in [("west", Join()), ("east", Join()), ("east", Resign())]:
                 await perform(live, Actor(player, player), command)
             hanging = Hanging(core.records, players)
-            Projector(core.store, core.shell, core.tables, hanging)
+            Projector(core.store, core.tables, hanging, core.background)
             await hanging.hung.wait()
             assert sum([(await core.records.tally(player, GAME)).rated for player in ("west", "east")]) == players
 
         async with running(settings) as core:
-            Projector(core.store, core.shell, core.tables, core.records)
+            Projector(core.store, core.tables, core.records, core.background)
             outbox = core.store.keys.shared(partition_of("t"), "outbox")
 
             async def drained():

@@ -34,11 +34,11 @@ class ViewQuery(Struct, frozen=True):
 async def get_view(context: Context, id: FromPath[str], params: Query[ViewQuery]) -> View:
     """See a table, now or as it was."""
     live = await context.node.tables.open(id)
-    head = table = live.table
+    head = table = live.state
     if params.at is not None and params.at > head.seq:
         raise Refusal("bad_request", f"`at` is past the end of the log, which has {head.seq} events.")
     if params.at is not None and params.at < head.seq:
-        table = await context.node.reader.at(live.place, head.settings.game, params.at)
+        table = await context.node.tables.reader.at(live.head, params.at)
     reveal = params.reveal and (table.hand < head.hand or head.hand_over)
     return view(table, context.seat_at(table), past=table is not head, reveal=reveal)
 
@@ -59,12 +59,12 @@ async def get_events(context: Context, id: FromPath[str], params: Query[EventsQu
 
     With `resync`, forget what you had: `events` start from 1.
     """
-    live, reader = await context.node.tables.open(id), context.node.reader
-    table, seat = live.table, context.seat_at(live.table)
-    after, mark, resync = await reader.resume(live.place, live.head, params.after, params.mark)
+    live, reader = await context.node.tables.open(id), context.node.tables.reader
+    table, seat = live.state, context.seat_at(live.state)
+    after, mark, resync = await reader.resume(live.head, params.after, params.mark)
     shown: list[Event] = []
     until = min(table.seq, after + params.limit)
-    async for events, reached in reader.events(live.place, table.settings.game, after, mark, until):
+    async for events, reached in reader.events(live.head, after, mark, until):
         shown += (table.game.redact(event, seat) for event in events)
         mark = reached
     return EventPage(tuple(shown), table.seq, mark or "", resync)
@@ -74,11 +74,11 @@ async def get_events(context: Context, id: FromPath[str], params: Query[EventsQu
 async def get_log(request: AnyRequest, context: Context, id: FromPath[str]) -> JsonLines[Event]:
     """Download the log, as a spectator sees it."""
     live = await context.node.tables.open(id)
-    table = live.table
+    table = live.state
 
     async def chunks() -> AsyncIterator[bytes]:
         shown: list[Event] = []
-        async for events, _ in context.node.reader.events(live.place, table.settings.game, 0, None, table.seq):
+        async for events, _ in context.node.tables.reader.events(live.head, 0, None, table.seq):
             shown += (table.game.redact(event, None) for event in events)
             if len(shown) >= _CHUNK_EVENTS:
                 yield _encoder.encode_lines(shown)

@@ -22,12 +22,12 @@ from threerows_domain.table.view import View, summary, view
 from threerows_protocol import codes
 from threerows_protocol.bodies import Accepted, Hint, NewTable, QuickMatch, TableList
 from threerows_protocol.commands import require_id
-from threerows_services.eventstore.entry import settings_fingerprint
+from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Node
 from threerows_services.tables.indexes import PUBLIC
 from threerows_services.tables.lobby import STATUSES
-from threerows_services.tables.tables import perform
+from threerows_services.tables.tables import settings_fingerprint
 from threerows_services.workers.bots import hint
 
 route = RouteGroup("Tables")
@@ -77,7 +77,7 @@ async def create_table(context: SignedIn, payload: Body[NewTable], key: Idempote
         await node.open_tables.require_room(context.caller)
     live = await node.tables.create(replace(settings, table=id), settings_fingerprint(settings))
     await node.open_tables.remember(context.caller, id)
-    return Response(view(live.table, context.seat_at(live.table)), headers={"location": f"/v1/tables/{id}"})
+    return Response(view(live.state, context.seat_at(live.state)), headers={"location": f"/v1/tables/{id}"})
 
 
 class LobbyQuery(ListQuery, frozen=True):
@@ -139,7 +139,7 @@ async def send_command(context: SignedIn, id: FromPath[str], payload: Body[Comma
     live = await node.tables.open(id, fresh=False)
     seq = await perform(live, await node.hosting.prepare(live, actor, payload, context.caller), payload)
     _count_command(node, None)
-    return Accepted(seq, view(live.table, context.seat_at(live.table)))
+    return Accepted(seq, view(live.state, context.seat_at(live.state)))
 
 
 @route(
@@ -154,5 +154,5 @@ async def get_hint(context: SignedIn, id: FromPath[str]) -> Hint:
 
     On your turn, at a table that is not rated.
     """
-    table = (await context.node.tables.open(id)).table
+    table = (await context.node.tables.open(id)).state
     return Hint(await hint(context.node.bot_pool, table, context.seat_at(table)))

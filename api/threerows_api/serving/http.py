@@ -17,9 +17,12 @@ from threerows_domain.refusal import Refusal
 
 KEEP_ALIVE_SECONDS = 30
 _REQUEST_SECONDS = 20
+_HANDSHAKE_HEADERS = {b"host", b"origin", b"sec-websocket-key", b"sec-websocket-version", b"x-forwarded-for"}
 
 
 class BoundedHttp(H11Protocol):
+    """One HTTP connection."""
+
     _deadline: asyncio.TimerHandle | None = None
     _stall: asyncio.TimerHandle | None = None
 
@@ -46,8 +49,19 @@ class BoundedHttp(H11Protocol):
         self._allow(None if self.transport.is_closing() else KEEP_ALIVE_SECONDS + _REQUEST_SECONDS)
         super().on_response_complete()
 
+    def _get_upgrade(self) -> bytes | None:
+        """Both headers are lists, in any letter case, and may come on several lines."""
+        offered = self._tokens(b"upgrade") if b"upgrade" in self._tokens(b"connection") else []
+        return b"websocket" if b"websocket" in offered else None
+
+    def _tokens(self, header: bytes) -> list[bytes]:
+        return [token.strip().lower() for name, value in self.headers if name == header for token in value.split(b",")]
+
     def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        """picows accepts only the plainest spelling of a handshake, and a short one, so that is what it is shown."""
         self._allow(None)
+        needed = [(name, value) for name, value in self.headers if name in _HANDSHAKE_HEADERS]
+        self.headers = [(b"connection", b"upgrade"), (b"upgrade", b"websocket"), *needed]
         super().handle_websocket_upgrade(event)
 
     def send_400_response(self, msg: str) -> None:
@@ -59,9 +73,6 @@ class BoundedHttp(H11Protocol):
             head = f"HTTP/1.1 {document.status} {document.title}\r\ncontent-type: application/problem+json\r\n"
             self.transport.write(f"{head}content-length: {len(body)}\r\nconnection: close\r\n\r\n".encode() + body)
         self.transport.close()
-
-    def _unsupported_upgrade_warning(self) -> None:
-        """The request is answered over HTTP/1.1, and nothing is amiss."""
 
     def _allow(self, seconds: float | None) -> None:
         if self._deadline:

@@ -11,7 +11,6 @@ from json import dumps
 from typing import Any
 
 from threerows_services.errors import Unavailable
-from threerows_services.eventstore.log import Rewound
 from threerows_services.ids import new_id
 
 logger = logging.getLogger("threerows")
@@ -39,7 +38,7 @@ def _not_an_outage(record: logging.LogRecord) -> bool:
     """A log download that an outage or a shutdown cuts short is broken off; uvicorn would report that as a bug."""
     error = record.exc_info[1] if record.exc_info else None
     while error is not None:
-        if isinstance(error, (Unavailable, Rewound, CancelledError)):
+        if isinstance(error, (Unavailable, CancelledError)):
             return False
         error = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__
     return True

@@ -17,7 +17,7 @@ from threerows_api.callers import Callers
 from threerows_api.serving.http import KEEP_ALIVE_SECONDS, BoundedHttp
 from threerows_api.serving.logs import logging_requests
 from threerows_api.socket.hub import Hub
-from threerows_api.socket.wire import Upgraded
+from threerows_api.socket.upgrade import Upgraded
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
 from threerows_services.node import open_node
 from threerows_services.settings import Settings

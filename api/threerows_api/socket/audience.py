@@ -1,141 +1,94 @@
-"""The sockets on one table at this node. An update is encoded once for each seat, and once for all spectators."""
+"""The subscriptions to one stream at this node. An update is encoded once for each viewpoint. No I/O."""
 
-import asyncio
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
 
 from msgspec.json import Encoder
 
-from threerows_domain.messages import Seat
-from threerows_domain.table.view import view
-from threerows_protocol.frames import Close, Presence, Update
-from threerows_services.clock import now
-from threerows_services.errors import Unavailable
+from threerows_api.socket.subscription import Subscription
+from threerows_api.socket.topic import Topic
+from threerows_protocol.frames import Update
 from threerows_services.eventstore.entry import Entry
-from threerows_services.node import Node
-from threerows_services.presence.node_counts import Shares
-from threerows_services.tables.live import LiveTable
-from threerows_services.tables.order import Order
-
-if TYPE_CHECKING:
-    from threerows_api.socket.session import Session
+from threerows_services.eventstore.live import LiveStream
+from threerows_services.eventstore.pending import PendingCommand
 
 _encode = Encoder().encode
 
 
 class Audience:
-    def __init__(self, node: Node, live: LiveTable) -> None:
+    """A live stream's `Listener`."""
+
+    def __init__(self, topic: Topic, live: LiveStream[Any]) -> None:
+        self.topic = topic
         self.live = live
-        self.sessions: set[Session] = set()
-        self._node = node
-        self._here: Counter[str] = Counter()
-        self._shares: Shares = {}
-        self._seats = live.table.seats
-        self._in_step: dict[Seat | None, set[Session]] = {}
-        """The sessions that have been sent everything so far, by the seat that they see from."""
-        self._untold: set[Session] = set()
-        self._presence = b""
-        self._announce = self._retell = self._telling = False
-        node.watching.start(live, self, self._hear)
+        self.subscriptions: dict[Subscription, None] = {}
+        self.players: Counter[str] = Counter()
+        """Subscriptions by player id. Those with no token count under the empty id."""
+        self.on_regroup: Callable[[], None] | None = None
+        self.on_delivered: Callable[[Entry], None] | None = None
+        self._members = topic.members(live.state)
+        self._in_step: dict[Hashable, dict[Subscription, None]] = {}
+        """The subscriptions that have been sent everything so far, by viewpoint."""
 
-    def enter(self, session: "Session") -> None:
-        self.sessions.add(session)
-        self._here[session.player or ""] += 1
-        self.recount(announce=True)
+    def add(self, subscription: Subscription) -> None:
+        self.subscriptions[subscription] = None
+        self.players[subscription.owner.player or ""] += 1
 
-    def admit(self, session: "Session") -> None:
-        """A session has caught up, and gets every update from here on."""
-        self._in_step.setdefault(self.live.table.seat_of(session.player), set()).add(session)
-        self._untold.add(session)
-        self.recount()
+    def admit(self, subscription: Subscription) -> None:
+        """A subscription has caught up, and gets every update from here on."""
+        viewpoint = self.topic.viewpoint(self.live.state, subscription.owner.player)
+        self._in_step.setdefault(viewpoint, {})[subscription] = None
 
-    def leave(self, session: "Session") -> None:
-        for group in (self.sessions, self._untold, *self._in_step.values()):
-            group.discard(session)
-        self._here[session.player or ""] -= 1
-        if not self._here[session.player or ""]:
-            del self._here[session.player or ""]
-        self.recount(announce=True)
+    def remove(self, subscription: Subscription) -> None:
+        del self.subscriptions[subscription]
+        for viewpoint, group in list(self._in_step.items()):
+            group.pop(subscription, None)
+            if not group:
+                del self._in_step[viewpoint]
+        player = subscription.owner.player or ""
+        self.players[player] -= 1
+        if not self.players[player]:
+            del self.players[player]
 
-    def disband(self) -> None:
-        """The last socket has gone. Say so at once, or it could overwrite what the table's next audience says."""
-        self._retell = False
-        self._node.watching.stop(self.live)
-        self._node.background.spawn(self._node.presence.announce(self.live.table.id, {}))
+    def in_step(self) -> Iterator[Subscription]:
+        for group in self._in_step.values():
+            yield from group
 
     def has(self, player: str) -> bool:
-        return player in self._here
+        return player in self.players
 
-    def advanced(self, entry: Entry, order: Order | None) -> None:
-        table = self.live.head.table
-        if table.seats is not self._seats:
+    def on_entry(self, entry: Entry, pending: PendingCommand | None) -> None:
+        topic, state = self.topic, self.live.head.state
+        if topic.members(state) is not self._members:
             self._regroup()
-        redact, sender = table.game.redact, order and order.sender
-        for seat, sessions in self._in_step.items():
-            events, seen = tuple([redact(event, seat) for event in entry.events]), view(table, seat)
+        sender = pending and pending.sender
+        for viewpoint, group in self._in_step.items():
+            events, seen = topic.events(state, entry.events, viewpoint), topic.view(state, viewpoint)
             shared = None
-            for session in sessions:
-                if order and session is sender:
-                    session.acknowledge(_encode(Update(entry.seq, entry.mark, events, seen, order.command.id)))
+            for subscription in group:
+                if subscription is sender:
+                    subscription.acknowledge(_encode(Update(entry.seq, entry.mark, events, seen, entry.command)))
                 else:
                     shared = shared or _encode(Update(entry.seq, entry.mark, events, seen))
-                    session.line.send(shared)
-        if self._node.metrics:
-            self._node.metrics.delivery.observe(max(0, now() - table.at) / 1000)
+                    subscription.send(shared)
+        if self.on_delivered:
+            self.on_delivered(entry)
 
-    def rewound(self) -> None:
+    def on_rewound(self) -> None:
         self._in_step = {}
-        self._untold.clear()
-        for session in self.sessions:
-            session.start_over()
+        for subscription in list(self.subscriptions):
+            subscription.on_rewound()
 
-    def vanished(self) -> None:
-        for session in self.sessions:
-            session.line.close(Close.NO_TABLE, "There is no such table.")
-
-    def recount(self, *, announce: bool = False) -> None:
-        """Presence may have changed. With `announce`, this node's share has, and the other nodes must hear."""
-        self._retell = True
-        self._announce |= announce
-        if not self._telling:
-            self._telling = True
-            self._node.background.spawn(self._tell())
+    def on_lost(self, error: Exception) -> None:
+        for subscription in list(self.subscriptions):
+            if subscription in self.subscriptions:
+                subscription.owner.on_failed(subscription, error)
 
     def _regroup(self) -> None:
-        sessions = [session for group in self._in_step.values() for session in group]
-        self._seats, self._in_step = self.live.table.seats, {}
-        for session in sessions:
-            self._in_step.setdefault(self.live.table.seat_of(session.player), set()).add(session)
-        self.recount()
-
-    def _hear(self, news: bytes | None) -> None:
-        if news is not None:
-            self._shares = self._node.presence.heard(news)
-        self.recount(announce=news is None)
-
-    async def _tell(self) -> None:
-        try:
-            while self._retell:
-                self._retell = False
-                if self._announce:
-                    self._announce = False
-                    try:
-                        self._shares = await self._node.presence.announce(self.live.table.id, self._here)
-                    except Unavailable:
-                        self._announce = True  # with the next change, or when the subscription is back
-                told = self._send_presence()
-                # A crowd that arrives one by one must not cost a frame to everyone for each of them.
-                await asyncio.sleep(min(1.0, 0.01 + told / 200))
-        finally:
-            self._telling = False
-
-    def _send_presence(self) -> int:
-        crowd = self._node.presence.elsewhere(self._shares) + self._here
-        seated = [(seat, occupant) for seat, occupant in enumerate(self.live.table.seats) if occupant]
-        online = tuple(seat for seat, occupant in seated if occupant.player in crowd)
-        frame = _encode(Presence(online, crowd.total() - sum(crowd[occupant.player] for _, occupant in seated)))
-        told = self._untold if frame == self._presence else set().union(*self._in_step.values())
-        self._presence, self._untold = frame, set()
-        for session in told:
-            session.line.send(frame)
-        return len(told)
+        subscriptions = list(self.in_step())
+        self._members, self._in_step = self.topic.members(self.live.state), {}
+        for subscription in subscriptions:
+            self.admit(subscription)
+        if self.on_regroup:
+            self.on_regroup()

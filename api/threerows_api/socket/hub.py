@@ -1,77 +1,143 @@
-"""All of this node's sockets."""
+"""All of this node's connections, and the audience of each stream that they follow."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from threerows_api.callers import Callers
 from threerows_api.socket.audience import Audience
+from threerows_api.socket.connection import Connection
+from threerows_api.socket.memberships import Memberships
+from threerows_api.socket.outbox import Outbox
+from threerows_api.socket.presence import PresenceSender
+from threerows_api.socket.subscription import Subscription
+from threerows_api.socket.topic import TABLES
+from threerows_domain.refusal import Refusal
+from threerows_services.clock import now
+from threerows_services.errors import Unavailable
+from threerows_services.eventstore.entry import Entry
+from threerows_services.eventstore.live import LiveStream
+from threerows_services.eventstore.watching import RESUBSCRIBED
 from threerows_services.node import Node
-from threerows_services.people.players import changes_channel
 from threerows_services.presence.node_counts import RENEW_SECONDS
 from threerows_services.store.keys import HOME
-from threerows_services.tables.live import LiveTable
-
-if TYPE_CHECKING:
-    from threerows_api.socket.session import Session
+from threerows_services.store.notifications import COUNTS_NEWS, all_nodes_channel
 
 _PING_SECONDS = 20
 _SLICES = 200
 
 
 class Hub:
+    """Connects audiences to the event store and to the other nodes, and looks after idle connections."""
+
     def __init__(self, node: Node, callers: Callers) -> None:
         self.node = node
         self.callers = callers
+        self.outbox = Outbox()
+        self.memberships = Memberships(node)
+        self.news_handlers: dict[str, Callable[[Audience, bytes], None]] = {}
+        """What to do with each further kind of news on a stream's channel."""
         self._audiences: dict[str, Audience] = {}
-        self._by_player: dict[str | None, set[Session]] = {}
-        node.notifications.subscribe(HOME, changes_channel(node.store.keys), self._check_tokens)
+        self._presence: dict[Audience, PresenceSender] = {}
+        self._connections: dict[str | None, set[Connection]] = {}
+        node.notifications.subscribe(HOME, all_nodes_channel(node.store.keys), self._check_tokens)
         node.heartbeat.on_change.append(self._recount)
         node.background.every(0, self._ping_round)
         node.background.every(RENEW_SECONDS, self._renew)
 
-    def enter(self, session: "Session", live: LiveTable) -> Audience:
-        audience = self._audiences.get(live.table.id)
-        if audience is None:
-            audience = self._audiences[live.table.id] = Audience(self.node, live)
-        audience.enter(session)
-        self._by_player.setdefault(session.player, set()).add(session)
+    def add(self, connection: Connection) -> None:
+        """A connection has said who it is."""
+        self._connections.setdefault(connection.player, set()).add(connection)
         if self.node.metrics:
             self.node.metrics.sockets.inc()
+
+    def remove(self, connection: Connection) -> None:
+        connections = self._connections.get(connection.player, set())
+        if connection in connections:
+            connections.remove(connection)
+            if not connections:
+                del self._connections[connection.player]
+            if self.node.metrics:
+                self.node.metrics.sockets.dec()
+
+    def join(self, subscription: Subscription, live: LiveStream[Any]) -> Audience:
+        node, audience = self.node, self._audiences.get(live.keys.stream)
+        if audience is None:
+            audience = self._audiences[live.keys.stream] = Audience(subscription.topic, live)
+            node.watching.start(node.streams[live.keys.kind], live, audience, partial(self._on_news, audience))
+            if subscription.topic is TABLES:
+                self._presence[audience] = PresenceSender(audience, node.presence, node.background)
+            if node.metrics:
+                audience.on_delivered = self._measure_delivery
+        audience.add(subscription)
+        if presence := self._presence.get(audience):
+            presence.recount(report=True)
         return audience
 
-    def leave(self, session: "Session", audience: Audience) -> None:
-        audience.leave(session)
-        if not audience.sessions:
-            del self._audiences[audience.live.table.id]
-            audience.disband()
-        self._by_player[session.player].discard(session)
-        if not self._by_player[session.player]:
-            del self._by_player[session.player]
+    def admit(self, subscription: Subscription, audience: Audience) -> None:
+        """A subscription has been sent its backlog."""
+        audience.admit(subscription)
+        if presence := self._presence.get(audience):
+            presence.greet(subscription)
+        subscription.on_caught_up()
+
+    def leave(self, subscription: Subscription, audience: Audience) -> None:
+        audience.remove(subscription)
+        if not audience.subscriptions:
+            live = audience.live
+            del self._audiences[live.keys.stream]
+            self.node.watching.stop(self.node.streams[live.keys.kind], live)
+            if presence := self._presence.pop(audience, None):
+                presence.close()
+        elif presence := self._presence.get(audience):
+            presence.recount(report=True)
+
+    def _on_news(self, audience: Audience, kind: str, news: bytes) -> None:
+        presence = self._presence.get(audience)
+        if presence and kind == RESUBSCRIBED:
+            presence.recount(report=True)
+        if presence and kind == COUNTS_NEWS:
+            presence.on_shares(news)
+        elif handler := self.news_handlers.get(kind):
+            handler(audience, news)
+        else:  # a kind that only a newer release knows
+            audience.live.mark_stale()
+
+    def _measure_delivery(self, entry: Entry) -> None:
         if self.node.metrics:
-            self.node.metrics.sockets.dec()
+            self.node.metrics.delivery.observe(max(0, now() - entry.events[0].at) / 1000)
 
     def _check_tokens(self, player: bytes | None) -> None:
         """A player was banned or changed their token; or, with `None`, such news may have been missed."""
-        for id in filter(None, self._by_player) if player is None else [player.decode()]:
-            for session in self._by_player.get(id, ()):
-                self.node.background.spawn(session.check_token())
+        for id in filter(None, self._connections) if player is None else [player.decode()]:
+            for connection in self._connections.get(id, ()):
+                self.node.background.spawn(self._check_token(connection))
+
+    async def _check_token(self, connection: Connection) -> None:
+        try:
+            await self.node.players.authenticate(connection.hello.token)
+        except Refusal as refusal:
+            if not isinstance(refusal, Unavailable):
+                connection.refuse(refusal)
 
     def _recount(self) -> None:
-        for audience in self._audiences.values():
-            audience.recount()
+        for presence in self._presence.values():
+            presence.recount()
 
     async def _renew(self) -> None:
-        for audience in list(self._audiences.values()):
-            audience.recount(announce=True)
-            await asyncio.sleep(0.001)
+        for audience in list(self._presence):
+            if presence := self._presence.get(audience):
+                presence.recount(report=True)
+                await asyncio.sleep(0.001)
 
     async def _ping_round(self) -> None:
         """A slice at a time, so that ten thousand pings never go out at once."""
-        slices: list[list[Session]] = [[] for _ in range(_SLICES)]
-        for sessions in self._by_player.values():
-            for session in sessions:
-                slices[hash(session) % _SLICES].append(session)  # the same slice each round: a full round to answer
-        for sessions_due in slices:
+        slices: list[list[Connection]] = [[] for _ in range(_SLICES)]
+        for connections in self._connections.values():
+            for connection in connections:
+                slices[hash(connection) % _SLICES].append(connection)  # the same slice each round: a round to answer
+        for due in slices:
             await asyncio.sleep(_PING_SECONDS / _SLICES)
-            for session in sessions_due:
-                session.line.check()
+            for connection in due:
+                connection.transport.ping()

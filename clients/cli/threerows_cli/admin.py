@@ -9,10 +9,10 @@ from threerows_cli.operating import STORE_SETTINGS, run_tool, setting_options
 from threerows_domain.games import GAMES
 from threerows_domain.table.commands import SERVER, Abandon
 from threerows_domain.table.state import Status, Table
+from threerows_services.eventstore.streams import perform
 from threerows_services.node import Core
 from threerows_services.tables.indexes import OPEN, PUBLIC
 from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES
-from threerows_services.tables.tables import perform
 
 
 @click.group()

@@ -1,1 +1,1 @@
-"""The event log: one Redis stream per table, the only truth."""
+"""The event store: one Redis stream for each table or other subject, run by any `Decider`. It knows no table."""

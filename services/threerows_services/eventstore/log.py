@@ -1,115 +1,103 @@
-"""Appending to a table's stream, and reading it."""
+"""The streams in Redis: the conditional append, and the one place from which entries are read."""
 
-from collections.abc import AsyncIterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import chain
+
+from msgspec import Struct
 
 from threerows_services.background import Background
-from threerows_services.eventstore.entry import Entry, read_entry, write_fields
+from threerows_services.eventstore.entry import Entry, StoredEntry
+from threerows_services.eventstore.head import StreamKeys
 from threerows_services.store.batcher import Batcher, Done
 from threerows_services.store.connections import Call
-from threerows_services.store.keys import Keys, partition_of
-from threerows_services.store.notifications import ENTRY_NEWS
-from threerows_services.store.script import Job, Script
+from threerows_services.store.notifications import ENTRY_NEWS, all_nodes_channel
+from threerows_services.store.script import Job, Script, pack
 from threerows_services.store.store import Store
 
-_APPEND = Script("append")
 _READ = Script("read")
+_AMEND = Script("amend")
 
-PAGE_ENTRIES = 64
-"""Few enough that decoding a page never holds up other tables."""
-
-
-class Rewound(Exception):
-    """The log no longer holds an entry that the reader has seen: a failover or a restore took it back."""
+STORED, BEHIND, BROKEN = 1, 0, -1
+"""An append's replies. `BEHIND`: another came first. `BROKEN`: Redis refuses to read or extend that key."""
 
 
-class Place(NamedTuple):
-    """Where a table's keys are."""
+class Append(Struct, gc=False):
+    """Store `entry` and apply `writes`, atomically, if the id of the stream's last entry is still `after`."""
 
-    partition: int
-    stream: str
-    checkpoints: str
-
-
-def place_of(keys: Keys, table: str) -> Place:
-    # The number is the version of the checkpoints' layout. They are only a cache, so a new one needs no migration.
-    return Place(partition_of(table), keys.of("table", table), keys.of("checkpoints1", table))
-
-
-class Page(NamedTuple):
-    head: int
-    """The last `seq` in the log; 0 if there is no such table."""
-    entries: list[Entry]
+    keys: StreamKeys
+    after: str
+    entry: Entry
+    events: bytes
+    """The entry's events, encoded."""
+    writes: Sequence[Call]
+    guard: tuple[str, str] | None = None
+    """A checkpoint that must exist, and a receipt that must not."""
 
 
 class Log:
+    """Appends and reads are batched: those that arrive while a call is in flight share the next."""
+
     def __init__(self, store: Store, background: Background, node: str) -> None:
         self._store = store
         self._background = background
+        self.waits_for_replicas = bool(store.wait_replicas)
         self._signature = ENTRY_NEWS + node
-        self._appends = Batcher(store, background, _APPEND, 256, durable=True)
+        self._appends = Batcher(store, background, _AppendScript(store, self._signature), 256, durable=True)
+        self._amendments = Batcher(store, background, _AMEND, 256, durable=True)
         self._reads = Batcher(store, background, _READ, 16, durable=True)
 
-    def append(
-        self,
-        place: Place,
-        after: str,
-        entry: Entry,
-        effects: Sequence[Call],
-        done: Done,
-        *,
-        older: tuple[str, str] | None = None,
-    ) -> None:
-        """Append `entry` and apply `effects`, atomically, if the last entry's id is still `after`.
+    def append(self, append: Append, done: Done) -> None:
+        """`done` gets one of the three replies, or an `Unavailable` if the outcome is unknown."""
+        keys, entry, writes = append.keys, append.entry, append.writes
+        touched: tuple[str, ...] = (keys.stream,)
+        extras: object = False
+        if writes or append.guard or entry.secret:
+            guard = append.guard and (keys.checkpoints, *append.guard)
+            extras = (guard or False, writes, entry.secret or False)
+            touched += (keys.checkpoints, *[str(call[1]) for call in writes])
+        arguments = (
+            append.after,
+            entry.id,
+            str(entry.events[0].at),
+            entry.by,
+            entry.command,
+            str(entry.fingerprint),
+            append.events.decode(),  # Lua's MessagePack has no binary type
+            keys.stream in self._store.subscriptions,
+            extras,
+        )
+        self._appends.submit((keys.partition, touched, arguments), done)
 
-        `done` gets 1, or 0 if another append came first, or an `Unavailable` if the outcome is unknown.
-        `older` names a checkpoint that must exist and a receipt that must not.
+    def notify(self, keys: StreamKeys) -> None:
+        """Tell the other nodes to read a stream, after an append that waited for replicas and so told nobody."""
+        self._background.spawn(self._store.call(keys.partition, "SPUBLISH", keys.stream, self._signature))
+
+    async def amend(self, keys: StreamKeys, after: str, writes: Sequence[Call]) -> bool:
+        """Apply `writes` with no new entry, if the id of the last entry is still `after`."""
+        touched = (keys.stream, *(str(call[1]) for call in writes))
+        return bool(await self._amendments.run((keys.partition, touched, (after, writes))))
+
+    async def stored(self, keys: StreamKeys, start: int, known: str, count: int) -> tuple[int, list[StoredEntry]]:
+        """The log's last `seq` (0 if there is no log), and up to `count` entries from the one that holds `start`.
+
+        There are no entries if the last one's id is `known`.
         """
-        # A script's notification would leave before the replicas have answered; `nudge` follows instead.
-        own_subscriptions = int(place.stream in self._store.subscriptions)
-        announce = False if self._store.wait_replicas else (self._signature, own_subscriptions)
-        arguments = (after, entry.id, write_fields(entry), effects, announce, older or False)
-        self._appends.submit(_job(place, effects, arguments), done)
-
-    def nudge(self, place: Place) -> None:
-        """After an append that waited for replicas, tell the other nodes to read the stream."""
-        if self._store.wait_replicas:
-            self._background.spawn(self._store.call(place.partition, "SPUBLISH", place.stream, self._signature))
-
-    async def amend(self, place: Place, after: str, effects: Sequence[Call]) -> bool:
-        """Apply `effects` with no new entry, if the last entry's id is still `after`."""
-        return bool(await self._appends.run(_job(place, effects, (after, False, False, effects, False, False))))
-
-    async def page(
-        self, place: Place, game: str | None, start: int, known: str = "", count: int = PAGE_ENTRIES
-    ) -> Page:
-        """Entries from the one that holds event `start`; none if the last entry's id is `known`."""
-        last, stored = await self._reads.run((place.partition, (place.stream,), (str(start), count, known)))
-        entries = []
-        for id, fields in stored:
-            entry = read_entry(id.decode(), [field.decode() for field in fields], game)
-            game = game or getattr(entry.events[0], "game", None)
-            entries.append(entry)
-        return Page(int(last.partition(b"-")[0] or 0), entries)
-
-    async def pages(self, place: Place, game: str, after: int, mark: str | None) -> AsyncIterator[list[Entry]]:
-        """The entries that hold events after `after`, up to the head as it was at the start, or a little further.
-
-        Raises `Rewound` unless the log has event `after`, under `mark` if one is given, and stays one history.
-        """
-        head = None
-        while head is None or after < head:
-            page = await self.page(place, game, after, f"{after}-{mark}")
-            head = page.head if head is None else head
-            if page.head < max(after, head, 1) or (after and mark and page.entries and page.entries[0].mark != mark):
-                raise Rewound
-            entries = [entry for entry in page.entries if entry.seq > after]
-            if entries:
-                yield entries
-                after, mark = entries[-1].seq, entries[-1].mark
+        last, entries = await self._reads.run((keys.partition, (keys.stream,), (str(start), count, known)))
+        return int(last.partition(b"-")[0] or 0), entries
 
 
-def _job(place: Place, effects: Sequence[Call], arguments: Sequence[object]) -> Job:
-    if not effects and not arguments[-1]:
-        return place.partition, (place.stream,), arguments
-    return place.partition, (place.stream, place.checkpoints, *(str(call[1]) for call in effects)), arguments
+class _AppendScript(Script):
+    """Takes all its jobs' arguments as one flat list, since a Lua table for each job costs more than its `XADD`."""
+
+    def __init__(self, store: Store, signature: str) -> None:
+        super().__init__("append", each_job=False)
+        self._subscriptions = store.subscriptions
+        # A script's notification would leave before the replicas have answered; `notify` follows instead.
+        self._signature = "" if store.wait_replicas else signature
+        self._all_nodes = "" if store.url.kind == "cluster" else all_nodes_channel(store.keys)
+
+    def arguments(self, jobs: Sequence[Job]) -> tuple[list[str], Sequence[str | bytes]]:
+        keys = [job[1][0] for job in jobs]
+        keys += {key for job in jobs for key in job[1][1:]}
+        flat = pack([*chain.from_iterable([job[2] for job in jobs])])
+        return keys, (flat, self._signature, self._all_nodes, str(int(self._all_nodes in self._subscriptions)))

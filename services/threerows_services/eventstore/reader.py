@@ -1,118 +1,143 @@
-"""Rebuilding state from the stream: as it is now, or as it was."""
+"""The one way to read a log: its entries, its events, and its state as it is now or as it was."""
 
 from collections.abc import AsyncIterator
+from typing import Generic, NamedTuple, Protocol
 
-from threerows_domain.messages import Event, Moved
-from threerows_domain.refusal import Refusal
-from threerows_domain.table.events import HandEnded, HandStarted
-from threerows_domain.table.state import Table, fold
+from msgspec import DecodeError
+
+from threerows_domain.messages import Event
 from threerows_services.eventstore import checkpoints
-from threerows_services.eventstore.checkpoints import Receipt, receipt_name
-from threerows_services.eventstore.entry import Entry, entry_id
-from threerows_services.eventstore.log import Log, Place, Rewound
-from threerows_services.store.batched import BatchedCalls
+from threerows_services.eventstore.checkpoints import HashReader
+from threerows_services.eventstore.decider import Codec, Decider, State
+from threerows_services.eventstore.entry import Entry, StoredEntry, events_text, read_entry
+from threerows_services.eventstore.errors import DamagedLog, NoSuchStream, Rewound
+from threerows_services.eventstore.head import Head, Receipt, StreamKeys
+
+PAGE_ENTRIES = 64
+"""Few enough that decoding a page never holds up other streams."""
+
+_UNREADABLE = (DecodeError, LookupError, ValueError, TypeError, AssertionError)
 
 
-def no_such_table() -> Refusal:
-    return Refusal("not_found", "There is no such table.")
+class EntrySource(Protocol):
+    """Where entries are kept: see `Log.stored`."""
+
+    async def stored(self, keys: StreamKeys, start: int, known: str, count: int) -> tuple[int, list[StoredEntry]]: ...
 
 
-class Head:
-    """A table at the end of its log, with what the log holds beside the events."""
+class Page(NamedTuple):
+    """Consecutive entries of a log."""
 
-    __slots__ = ("checkpoint", "mark", "receipts", "secret", "table")
+    last: int
+    """The last `seq` in the log; 0 if there is no log."""
+    entries: list[Entry]
 
-    def __init__(self, table: Table, mark: str, secret: str) -> None:
-        self.table = table
-        self.mark = mark
-        self.secret = secret
-        self.receipts: dict[str, Receipt] = {}
-        self.checkpoint = 0
-        """`receipts` are those since this checkpoint, which holds the older ones; at 0, they are all here."""
+    def following(self, seq: int, mark: str | None, reached: int = 0) -> list[Entry]:
+        """Of a page that was read from event `seq`, the entries after it.
 
-    @property
-    def id(self) -> str:
-        return entry_id(self.table.seq, self.mark)
-
-    def take(self, entry: Entry, table: Table | None = None) -> None:
-        """Move on by one entry. `table` is the state after it, if that is already known."""
-        self.table = table or fold(self.table, entry.events)
-        self.mark = entry.mark
-        if entry.command:
-            first = entry.events[0]
-            player = self.table.occupant(first.seat).player if isinstance(first, Moved) else entry.by
-            self.receipts[receipt_name(player, entry.command)] = (entry.seq, entry.fingerprint)
-
-    def rely_on(self, checkpoint: int) -> None:
-        self.checkpoint, self.receipts = checkpoint, {}
+        Raises `Rewound` unless the log has that event, under `mark` if one is given, and is as long as `reached`.
+        """
+        if self.last < max(seq, reached, 1) or (seq and mark and self.entries and self.entries[0].mark != mark):
+            raise Rewound
+        return [entry for entry in self.entries if entry.seq > seq]
 
 
-class Reader:
-    def __init__(self, log: Log, redis: BatchedCalls) -> None:
-        self._log = log
+class Reader(Generic[State]):
+    """Reads the logs of one kind. Any method may raise `DamagedLog`, or `Rewound` if a log changes under it."""
+
+    def __init__(self, decider: Decider[State], source: EntrySource, redis: HashReader) -> None:
+        self._decider = decider
+        self._source = source
         self._redis = redis
 
-    async def head(self, place: Place) -> Head:
-        last, entries = await self._log.page(place, None, 1)
-        if not entries:
-            raise no_such_table()
-        first, *rest = entries
-        head = Head(fold(None, first.events), first.mark, first.secret)
-        game = head.table.settings.game
-        if saved := await checkpoints.nearest(self._redis, place, game, last):
-            head.mark, head.table = saved
-            head.rely_on(head.table.seq // checkpoints.SPAN)
+    async def page(self, head: Head[State], start: int, known: str = "", count: int = PAGE_ENTRIES) -> Page:
+        """Entries from the one that holds event `start`; none if the last entry's id is `known`."""
+        last, stored = await self._source.stored(head.keys, start, known, count)
+        return Page(last, _decode(head.keys, head.codec, stored, start))
+
+    async def entries(self, head: Head[State], after: int, mark: str | None) -> AsyncIterator[Entry]:
+        """The entries that hold events after `after`, up to the log's end as it was at first, or a little further."""
+        end = 0
+        while not end or after < end:
+            page = await self.page(head, after, f"{after}-{mark}")
+            end = end or page.last
+            for entry in page.following(after, mark, end):
+                yield entry
+                after, mark = entry.seq, entry.mark
+
+    async def opening(self, keys: StreamKeys, count: int = 1) -> tuple[Head[State], Page]:
+        """The head after a stream's first entry, and its first `count` entries. Raises `NoSuchStream`."""
+        last, stored = await self._source.stored(keys, 1, "", count)
+        if not stored:
+            raise NoSuchStream(keys.kind)
+        try:
+            codec = self._decider.codec(events_text(stored[0]))
+            entries = _decode(keys, codec, stored, 1)
+            return Head(self._decider, keys, codec, entries[0]), Page(last, entries)
+        except _UNREADABLE:
+            raise DamagedLog(keys, f"its first entry does not open a {keys.kind}") from None
+
+    async def head(self, keys: StreamKeys) -> Head[State]:
+        """The stream as it is now."""
+        head, (last, entries) = await self.opening(keys, PAGE_ENTRIES)
+        if saved := await checkpoints.nearest(self._redis, head, last):
+            mark, state = saved
+            head.move_to(state, mark)
+            head.rely_on(state.seq // checkpoints.SPAN)
         else:
-            for entry in rest:
-                head.take(entry)
-        if head.table.seq < last:
-            async for entries in self._log.pages(place, game, head.table.seq, head.mark):
-                for entry in entries:
-                    head.take(entry)
+            for entry in entries[1:]:
+                head.apply(entry)
+        if head.state.seq < last:
+            async for entry in self.entries(head, head.state.seq, head.mark):
+                head.apply(entry)
         return head
 
-    async def at(self, place: Place, game: str, seq: int) -> Table:
-        """The table as it was after event `seq`."""
-        mark, table = await checkpoints.nearest(self._redis, place, game, seq) or (None, None)
-        async for events, _ in self.events(place, game, table.seq if table else 0, mark, seq):
-            table = fold(table, events)
-        assert table is not None
-        return table
+    async def at(self, head: Head[State], seq: int) -> State:
+        """The state as it was after event `seq`."""
+        mark, state = await checkpoints.nearest(self._redis, head, seq) or (None, None)
+        async for events, _ in self.events(head, state.seq if state else 0, mark, seq):
+            for event in events:
+                state = self._decider.evolve(state, event)
+        assert state is not None
+        return state
 
-    async def resume(self, place: Place, head: Head, after: int, mark: str | None) -> tuple[int, str | None, bool]:
+    async def events(
+        self, head: Head[State], after: int, mark: str | None, until: int
+    ) -> AsyncIterator[tuple[list[Event], str]]:
+        """Events `after` + 1 to `until`, an append at a time, each with its mark."""
+        if after >= until:
+            return
+        async for entry in self.entries(head, after, mark):
+            yield [event for event in entry.events if after < event.seq <= until], entry.mark
+            if entry.seq >= until:
+                return
+        raise Rewound
+
+    async def resume(self, head: Head[State], after: int, mark: str | None) -> tuple[int, str | None, bool]:
         """Where a client that has `after` events goes on: that `seq`, its mark, and whether it must start again."""
-        found = head.mark if after == head.table.seq else None
-        if 0 < after < head.table.seq:
-            _, entries = await self._log.page(place, head.table.settings.game, after, count=1)
+        found = head.mark if after == head.state.seq else None
+        if 0 < after < head.state.seq:
+            _, entries = await self.page(head, after, count=1)
             found = entries[0].mark if entries else None
         if after and (found is None or mark not in (None, found)):
             return 0, None, True
         return after, found, False
 
-    async def events(
-        self, place: Place, game: str, after: int, mark: str | None, until: int
-    ) -> AsyncIterator[tuple[list[Event], str]]:
-        """Events `after` + 1 to `until`, an append at a time, each with its mark. Raises `Rewound`."""
-        if after >= until:
-            return
-        async for entries in self._log.pages(place, game, after, mark):
-            for entry in entries:
-                yield [event for event in entry.events if after < event.seq <= until], entry.mark
-                if entry.seq >= until:
-                    return
-        raise Rewound
+    async def older_receipt(self, head: Head[State], name: str) -> Receipt | None:
+        """A receipt from before those that `head` holds. Raises `CheckpointGone`."""
+        if not head.checkpoint:
+            return None
+        return await checkpoints.older_receipt(self._redis, head.keys, head.checkpoint, name)
 
-    async def hand(self, place: Place, table: Table, hand: int) -> list[Event]:
-        """One ended hand's events, from `hand_started` to `hand_ended`."""
-        game, low, high = table.settings.game, 1, table.seq
-        while high - low > checkpoints.SPAN:
-            middle = (low + high) // 2
-            low, high = (middle, high) if (await self.at(place, game, middle)).hand < hand else (low, middle)
-        found: list[Event] = []
-        async for events, _ in self.events(place, game, low, None, table.seq):
-            for event in events:
-                if found or (isinstance(event, HandStarted) and event.hand == hand):
-                    found.append(event)
-                    if isinstance(event, HandEnded):
-                        return found
-        raise Rewound
+
+def _decode(keys: StreamKeys, codec: Codec, stored: list[StoredEntry], start: int) -> list[Entry]:
+    entries: list[Entry] = []
+    for raw in stored:
+        try:
+            entry = read_entry(raw, codec)
+        except _UNREADABLE:
+            raise DamagedLog(keys, f"entry {raw[0].decode()} does not decode") from None
+        if (entry.after != entries[-1].seq) if entries else (entry.after >= max(start, 1)):
+            raise DamagedLog(keys, f"events are missing before entry {entry.id}")
+        entries.append(entry)
+    return entries

@@ -50,6 +50,8 @@ class OpenTables:
 
 
 class OpenSockets:
+    """Counts each caller's sockets across nodes."""
+
     def __init__(self, limits: Limits, node_counts: NodeCounts, background: Background) -> None:
         self._limits = limits
         self._node_counts = node_counts

@@ -17,6 +17,8 @@ _COUNT_RATE = Script("count_rate")
 
 
 class Limit(NamedTuple):
+    """The most that an address and a player may do of one thing."""
+
     what: str
     seconds: int
     """The window; 0 for a limit on how many there are at once."""
@@ -42,6 +44,8 @@ DEFAULTS = {
 
 
 class Caller(NamedTuple):
+    """Whom a request is counted against."""
+
     address: str
     player: str | None = None
 
@@ -62,6 +66,8 @@ def read_limits(setting: str) -> dict[str, Limit]:
 
 
 class Limits:
+    """The operator's limits, and the counting of rates."""
+
     def __init__(self, settings: Settings, store: Store, background: Background) -> None:
         self.on = settings.rate_limits
         self._limits = read_limits(settings.limits)

@@ -1,33 +1,69 @@
 #!lua
--- Appends one entry to a table's stream if the stream still ends where the writer thinks, and with it, atomically,
--- updates the partition's indexes and tells the other nodes. Returns 1, or 0 for "catch up and decide again".
+-- For each job: appends one entry to a stream if the stream still ends where the writer thinks, and with it,
+-- atomically, updates the partition's indexes and tells the other nodes. Job n's stream is KEYS[n].
 --
--- Scripts do not roll back, so every check comes before the first write. The line above makes a full Redis refuse
+-- Scripts do not roll back, so every check comes before a job's first write. The line above makes a full Redis refuse
 -- the whole script up front. Running a job twice is harmless: the second time, the stream has moved on.
 
-local function handle(keys, after, id, fields, effects, announce, older)
-  local stream = keys[1]
-  local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', '1')[1]
-  if (last and last[1] or '') ~= after then
-    return 0
+local STORED, BEHIND, BROKEN = 1, 0, -1
+local call, try = redis.call, redis.pcall
+local signature, all_nodes, own = ARGV[2], ARGV[3], tonumber(ARGV[4])
+
+local function subscribers(channel)
+  return call('PUBSUB', 'SHARDNUMSUB', channel)[2]
+end
+
+-- Every node listens to `all_nodes`, so a node that is alone there need not look for listeners job by job.
+local announcing = signature ~= '' and (all_nodes == '' or subscribers(all_nodes) > own)
+
+-- One bad key must not fail the other jobs. Any other error is Redis's own, and fails them all.
+local function failed(reply)
+  if string.find(reply.err, 'WRONGTYPE') or string.find(reply.err, 'ID specified in XADD') then
+    return BROKEN
   end
-  if older then
+  error(reply)
+end
+
+local function append(stream, after, id, at, by, command, sum, events, subscribed, extras)
+  local newest = try('XREVRANGE', stream, '+', '-', 'COUNT', '1')
+  if newest.err then
+    return failed(newest)
+  elseif (newest[1] and newest[1][1] or '') ~= after then
+    return BEHIND
+  end
+  local guard, writes, secret
+  if extras then
+    guard, writes, secret = extras[1], extras[2], extras[3]
+  end
+  if guard then
     -- The writer holds only the receipts since a checkpoint: that must exist, and must not know this command.
-    local found = redis.call('HMGET', keys[2], older[1], older[2])
+    local found = try('HMGET', guard[1], guard[2], guard[3])
     if not found[1] or found[2] then
-      return 0
+      return BEHIND
     end
   end
 
-  if id then
-    redis.call('XADD', stream, id, unpack(fields))
+  local added
+  if secret then
+    added = try('XADD', stream, id, 'at', at, 'by', by, 'id', command, 'sum', sum, 'events', events, 'secret', secret)
+  else
+    added = try('XADD', stream, id, 'at', at, 'by', by, 'id', command, 'sum', sum, 'events', events)
   end
-  for _, effect in ipairs(effects) do
-    redis.call(unpack(effect))
+  if added ~= id then
+    return failed(added)
   end
-  -- `announce` is the writer's name and how many of the subscribers are its own.
-  if announce and redis.call('PUBSUB', 'SHARDNUMSUB', stream)[2] > announce[2] then
-    redis.call('SPUBLISH', stream, announce[1] .. cmsgpack.pack({after, id, fields}))
+  for index = 1, writes and #writes or 0 do
+    call(unpack(writes[index]))
   end
-  return 1
+  if announcing and not secret and subscribers(stream) > (subscribed and 1 or 0) then
+    local fields = {'at', at, 'by', by, 'id', command, 'sum', sum, 'events', events}
+    call('SPUBLISH', stream, signature .. cmsgpack.pack({after, id, fields}))
+  end
+  return STORED
 end
+
+local arguments, replies = cmsgpack.unpack(ARGV[1]), {}
+for job = 1, #arguments / 9 do
+  replies[job] = append(KEYS[job], unpack(arguments, 9 * job - 8, 9 * job))
+end
+return replies

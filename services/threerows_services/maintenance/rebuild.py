@@ -4,12 +4,12 @@ import asyncio
 
 from msgspec.structs import replace
 
-from threerows_domain.table.state import Table, fold
+from threerows_domain.table.state import Table
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore import checkpoints
-from threerows_services.eventstore.log import Place, Rewound, place_of
-from threerows_services.eventstore.reader import Head
+from threerows_services.eventstore.errors import Rewound
+from threerows_services.eventstore.head import Head
 from threerows_services.maintenance.progress import Progress, batches, every_id
 from threerows_services.node import Core
 from threerows_services.store.keys import PARTITIONS, partition_of
@@ -46,27 +46,22 @@ async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> 
 
 
 async def _reindex(core: Core, id: str, restored: bool) -> Table:
-    place, effects = place_of(core.store.keys, id), core.shell.effects
-    _, (first,) = await core.shell.log.page(place, None, 1, count=1)
-    head = Head(fold(None, first.events), first.mark, first.secret)
-    await core.redis.write(place.partition, ("UNLINK", place.checkpoints))
-    for _ in range(_MAX_TRIES):
-        await _read_on(core, place, head)
-        table = head.table
-        due = effects.clock_due(replace(table, at=now()) if restored else table)
-        if await core.shell.log.amend(
-            place, head.id, [*effects.between(None, table), effects.schedule("clocks", table, due)]
-        ):
+    keys, indexes = core.tables.keys_of(id), core.table_indexes
+    head, _ = await core.tables.reader.opening(keys)
+    await core.redis.write(keys.partition, ("UNLINK", keys.checkpoints))
+    for _try in range(_MAX_TRIES):
+        await _read_on(core, head)
+        table = head.state
+        due = indexes.clock_due(replace(table, at=now()) if restored else table)
+        if await core.log.amend(keys, head.id, [*indexes.between(None, table), indexes.schedule("clocks", table, due)]):
             return table
     raise Unavailable(f"table {id} never stood still")
 
 
-async def _read_on(core: Core, place: Place, head: Head) -> None:
-    async for entries in core.shell.log.pages(place, head.table.settings.game, head.table.seq, head.mark):
-        for entry in entries:
-            head.take(entry)
-            if number := checkpoints.crossed(entry):
-                await core.redis.write(
-                    place.partition, *checkpoints.saving(place, head.table, head.mark, head.receipts)
-                )
-                head.rely_on(number)
+async def _read_on(core: Core, head: Head[Table]) -> None:
+    async for entry in core.tables.reader.entries(head, head.state.seq, head.mark):
+        head.apply(entry)
+        if number := checkpoints.crossed(entry):
+            saving = checkpoints.saving(head.keys, head.state, head.mark, head.receipts)
+            await core.redis.write(head.keys.partition, *saving)
+            head.rely_on(number)

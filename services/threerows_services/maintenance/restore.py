@@ -7,9 +7,11 @@ from pathlib import Path
 from msgspec import DecodeError
 
 from threerows_domain.table.commands import SERVER, Abandon
-from threerows_domain.table.state import Table, fold
+from threerows_domain.table.state import Table
 from threerows_services.errors import SetupError
-from threerows_services.eventstore.entry import read_entry
+from threerows_services.eventstore.entry import events_text, read_entry
+from threerows_services.eventstore.head import Head
+from threerows_services.eventstore.streams import attempt
 from threerows_services.maintenance.backup import Counts
 from threerows_services.maintenance.backup_file import Entries, PlayerFields, Record, Trailer, damaged, reading
 from threerows_services.maintenance.progress import Progress, batches
@@ -18,7 +20,6 @@ from threerows_services.node import Core
 from threerows_services.store.keys import HOME, partition_of
 from threerows_services.store.opening import require_format
 from threerows_services.store.script import Job, Script
-from threerows_services.tables.tables import attempt
 
 _RESTORE = Script("restore")
 _RECORDS_A_CALL = 32
@@ -28,7 +29,7 @@ _PLAYER_FIELDS = {"name", "created", "salt", "token"}
 async def restore(core: Core, path: Path, progress: Progress, *, abandon_live: bool) -> Counts:
     """The file and the store are checked before anything is written. A restore that broke off can be run again."""
     store, meta = core.store, core.store.keys.shared(HOME, "meta")
-    checksum, counts, unfinished = _check(path, progress)
+    checksum, counts, unfinished = _check(core, path, progress)
     if await store.call(HOME, "HGET", meta, "restoring") != checksum.encode():
         await _require_empty(core)
         await require_format(store)
@@ -46,11 +47,11 @@ async def restore(core: Core, path: Path, progress: Progress, *, abandon_live: b
     return counts
 
 
-def _check(path: Path, progress: Progress) -> tuple[str, Counts, list[str]]:
+def _check(core: Core, path: Path, progress: Progress) -> tuple[str, Counts, list[str]]:
     """The file's checksum, its counts, and its tables that have not ended. Each log is folded, to see that it opens."""
     checksum, players = "", 0
     ended: dict[str, bool] = {}
-    table: Table | None = None
+    head: Head[Table] | None = None
     for record in reading(path, lambda done, size: progress("Checking", done, size)):
         if isinstance(record, Trailer):
             checksum = record.sha256
@@ -60,22 +61,28 @@ def _check(path: Path, progress: Progress) -> tuple[str, Counts, list[str]]:
             players += 1
         else:
             try:
-                table = _fold(table if table and table.id == record.table else None, record)
+                head = _fold(core, head if head and head.keys.id == record.table else None, record)
             except (DecodeError, LookupError, ValueError, TypeError, AssertionError):
                 raise damaged(path, f"the log of table {record.table} does not open") from None
-            ended[table.id] = table.status == "ended"
+            ended[record.table] = head.state.status == "ended"
     return checksum, Counts(len(ended), players), [id for id, over in ended.items() if not over]
 
 
-def _fold(table: Table | None, record: Entries) -> Table:
+def _fold(core: Core, head: Head[Table] | None, record: Entries) -> Head[Table]:
+    decider = core.tables.decider
     for id, fields in record.entries:
-        entry = read_entry(id, fields, table.settings.game if table else None)
-        if entry.after != (table.seq if table else 0):
+        stored = id.encode(), [field.encode() for field in fields]
+        codec = head.codec if head else decider.codec(events_text(stored))
+        entry = read_entry(stored, codec)
+        if entry.after != (head.state.seq if head else 0):
             raise ValueError("a gap in the log")
-        table = fold(table, entry.events)
-    if table is None or table.id != record.table:
+        if head:
+            head.apply(entry)
+        else:
+            head = Head(decider, core.tables.keys_of(record.table), codec, entry)
+    if head is None or head.state.id != record.table:
         raise ValueError("another table's log")
-    return table
+    return head
 
 
 async def _require_empty(core: Core) -> None:

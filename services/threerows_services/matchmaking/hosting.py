@@ -8,6 +8,7 @@ from threerows_domain.messages import Command
 from threerows_domain.table.commands import Actor, AddBot, Join, Leave, Rematch
 from threerows_domain.table.decide import rematch_id
 from threerows_domain.table.state import Table
+from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.limits.quotas import OpenTables
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.people.records import Records
@@ -15,8 +16,7 @@ from threerows_services.presence.presence import Presence
 from threerows_services.settings import Settings
 from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.keys import Keys, partition_of
-from threerows_services.tables.live import LiveTable
-from threerows_services.tables.tables import Tables, attempt
+from threerows_services.tables.tables import LiveTable, Tables
 
 
 class Seekers:
@@ -32,8 +32,8 @@ class Seekers:
         """A seeker has just asked."""
         await self._redis.write(partition_of(player), ("SET", self._key(player), 1, "PX", self._patience))
 
-    async def unseat_the_gone(self, live: LiveTable) -> None:
-        table = live.table
+    async def unseat_absent(self, live: LiveTable) -> None:
+        table = live.state
         if table.status != "waiting" or not table.people:
             return
         crowd = self._presence.elsewhere(await self._presence.look(table.id))
@@ -51,6 +51,8 @@ class Seekers:
 
 
 class Hosting:
+    """Does what must come before a command, where that needs more than the table's own state."""
+
     def __init__(
         self, tables: Tables, records: Records, seekers: Seekers, limits: Limits, open_tables: OpenTables
     ) -> None:
@@ -70,15 +72,15 @@ class Hosting:
         if isinstance(command, AddBot):
             await self._limits.take("bots", caller)
         elif isinstance(command, Rematch):
-            if not await live.has_received(actor.id, command.id):
-                await self._lay_rematch(live.table, actor, caller)
-        elif self.needed(live.table, command):
-            await asyncio.gather(self._seekers.note(actor.id), live.refresh())
-            await self._seekers.unseat_the_gone(live)
-            return replace(actor, skill=(await self._records.tally(actor.id, live.table.settings.game)).skill)
+            if not await self._tables.has_received(live, actor.id, command.id):
+                await self._create_rematch(live.state, actor, caller)
+        elif self.needed(live.state, command):
+            await asyncio.gather(self._seekers.note(actor.id), refresh(live))
+            await self._seekers.unseat_absent(live)
+            return replace(actor, skill=(await self._records.tally(actor.id, live.state.settings.game)).skill)
         return actor
 
-    async def _lay_rematch(self, table: Table, actor: Actor, caller: Caller) -> None:
+    async def _create_rematch(self, table: Table, actor: Actor, caller: Caller) -> None:
         """The new table comes first, so that an offer never names one that does not exist."""
         if table.status != "ended" or not table.hand or table.rematch or table.seat_of(actor.id) is None:
             return

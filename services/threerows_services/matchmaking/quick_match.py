@@ -10,14 +10,14 @@ from threerows_domain.table.events import TableCreated
 from threerows_domain.table.seating import has_left_too_often
 from threerows_domain.table.state import Table
 from threerows_services.errors import Unavailable
+from threerows_services.eventstore.streams import attempt
 from threerows_services.ids import new_id
 from threerows_services.limits.rates import Caller
 from threerows_services.matchmaking.hosting import Hosting, Seekers
 from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.keys import HOME, Keys
-from threerows_services.tables.live import LiveTable
 from threerows_services.tables.lobby import Lobby
-from threerows_services.tables.tables import Tables, attempt
+from threerows_services.tables.tables import LiveTable, Tables
 
 TURN_SECONDS = 60
 _MAX_TRIES = 50
@@ -25,6 +25,8 @@ _MAX_WAIT_SECONDS = 10
 
 
 class QuickMatcher:
+    """Seats each seeker at the table that is filling."""
+
     def __init__(
         self, keys: Keys, redis: BatchedCalls, tables: Tables, lobby: Lobby, hosting: Hosting, seekers: Seekers
     ) -> None:
@@ -48,11 +50,11 @@ class QuickMatcher:
                     if table := await self._own_table(actor.id, game, seats):
                         return table
                     live = await self._filling(queue, (pointer or b"").decode(), actor, game, seats)
-                    if live and live.table.seat_of(actor.id) is not None:
-                        return live.table
+                    if live and live.state.seat_of(actor.id) is not None:
+                        return live.state
                     join = Join(entropy=entropy)
                     if live and await attempt(live, await self._hosting.prepare(live, actor, join, caller), join):
-                        return live.table
+                        return live.state
         except TimeoutError:
             pass
         raise Unavailable("too many seekers at once")
@@ -81,7 +83,7 @@ class QuickMatcher:
                 quick_match=True,
             )
             live = await self._tables.create(settings)
-        if live and live.table.status == "waiting" and not has_left_too_often(live.table, actor.id):
+        if live and live.state.status == "waiting" and not has_left_too_often(live.state, actor.id):
             return live
         await self._redis.swap(HOME, self._pointers, queue, pointer, {queue: new_id(20)})
         return None

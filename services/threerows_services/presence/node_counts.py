@@ -20,6 +20,8 @@ Shares = dict[str, str]
 
 
 class NodeCounts:
+    """Each node reports its own share of a count, and reads the others'."""
+
     def __init__(self, store: Store, background: Background, heartbeat: Heartbeat) -> None:
         self._keys = store.keys
         self._heartbeat = heartbeat

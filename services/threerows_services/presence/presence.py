@@ -16,6 +16,8 @@ _KIND = "presence"
 
 
 class Presence:
+    """The sockets on each table, by player."""
+
     def __init__(self, keys: Keys, redis: BatchedCalls, node_counts: NodeCounts) -> None:
         self._keys = keys
         self._redis = redis

@@ -20,6 +20,8 @@ _POOL_SIZE = 16
 
 
 class Connections:
+    """A pool of connections for each Redis process."""
+
     def __init__(self, login: dict[str, Any], tls: dict[str, Any] | None) -> None:
         self._options = {**login, **(tls or {}), "protocol": 2, "socket_timeout": None, "retry": Retry(NoBackoff(), 0)}
         self._tcp = Connection if tls is None else SSLConnection

@@ -26,6 +26,8 @@ def partition_of(name: str) -> int:
 
 
 class Keys:
+    """The keys under one prefix."""
+
     def __init__(self, prefix: str) -> None:
         if not re.fullmatch(r"[A-Za-z0-9_.:-]{1,64}", prefix):
             raise SetupError("The key prefix must be 1 to 64 letters, digits, or any of _ . : -")

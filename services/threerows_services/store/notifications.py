@@ -8,20 +8,28 @@ from typing import Any
 
 from threerows_services.background import Background
 from threerows_services.store.connections import FAILURES, TIMEOUT_SECONDS
+from threerows_services.store.keys import HOME, Keys
 from threerows_services.store.store import Store
 from threerows_services.store.url import Address
 
 Hear = Callable[[bytes | None], None]
 """Called with each message, and with `None` whenever the subscription starts anew: something may have been missed."""
 
-# A message on a table's channel starts with its kind. The sender's node id follows.
+# A message on a stream's channel starts with its kind. The sender's node id follows.
 ENTRY_NEWS = "e"
 COUNTS_NEWS = "c"
 
 _PING_SECONDS = 2.0
 
 
+def all_nodes_channel(keys: Keys) -> str:
+    """Every node listens here. A message is the id of a player whose token may have stopped working."""
+    return keys.shared(HOME, "players")
+
+
 class Notifications:
+    """This node's subscriptions, kept on whichever primaries have their channels."""
+
     def __init__(self, store: Store, background: Background) -> None:
         self._store = store
         self._background = background

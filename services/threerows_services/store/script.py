@@ -1,4 +1,4 @@
-"""Lua scripts. Each file in `lua/` defines `handle(keys, ...)` for one job; one call runs many jobs."""
+"""Lua scripts. One call runs many jobs, and as a rule a file in `lua/` defines `handle(keys, ...)` for one of them."""
 
 from collections.abc import Sequence
 from hashlib import sha1
@@ -13,15 +13,22 @@ Job = tuple[int, Sequence[str], Sequence[Any]]
 """A partition, the keys that the job touches there, and its arguments."""
 
 _LUA = files("threerows_services") / "lua"
-_pack = Encoder().encode
+pack = Encoder().encode
 
 
 class Script:
-    def __init__(self, name: str) -> None:
-        self._source = (_LUA / f"{name}.lua").read_text("utf-8") + (_LUA / "each_job.lua").read_text("utf-8")
+    """A script by its file's name. Without `each_job` it loops over its jobs itself, as `arguments` lays them out."""
+
+    def __init__(self, name: str, *, each_job: bool = True) -> None:
+        names = (name, "each_job") if each_job else (name,)
+        self._source = "".join((_LUA / f"{name}.lua").read_text("utf-8") for name in names)
         self._sha = sha1(self._source.encode(), usedforsecurity=False).hexdigest()
 
     def call(self, jobs: Sequence[Job], *, known: bool) -> Call:
         """The command that runs `jobs`: by digest if Redis is thought to know the script, or else by source."""
-        keys = {key for job in jobs for key in job[1]}
-        return (*(("EVALSHA", self._sha) if known else ("EVAL", self._source)), len(keys), *keys, _pack(jobs))
+        keys, arguments = self.arguments(jobs)
+        return (*(("EVALSHA", self._sha) if known else ("EVAL", self._source)), len(keys), *keys, *arguments)
+
+    def arguments(self, jobs: Sequence[Job]) -> tuple[list[str], Sequence[str | bytes]]:
+        """KEYS and ARGV."""
+        return list({key for job in jobs for key in job[1]}), (pack(jobs),)

@@ -28,6 +28,8 @@ _QUIET_SECONDS = 5
 
 
 class Store:
+    """One store's Redis, whatever its topology."""
+
     def __init__(self, url: RedisUrl, keys: Keys, wait_replicas: int = 0) -> None:
         self.url = url
         self.keys = keys

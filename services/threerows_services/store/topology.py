@@ -14,6 +14,8 @@ _SLOTS = [key_slot(b"%d" % partition) for partition in range(PARTITIONS)]
 
 
 class Topology:
+    """The primaries, as they were last looked up."""
+
     def __init__(self, url: RedisUrl, connections: Connections) -> None:
         self.primaries: list[Address] = [url.addresses[0]] * PARTITIONS
         self._url = url

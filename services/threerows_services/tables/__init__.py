@@ -1,1 +1,1 @@
-"""Tables as a node holds them: load, decide, append, notify."""
+"""Tables in the event store: their decider, their indexes and their lists."""

@@ -2,6 +2,7 @@
 
 from threerows_domain.messages import Seat
 from threerows_domain.table.state import Table
+from threerows_services.eventstore.schedule import scheduling
 from threerows_services.settings import Settings
 from threerows_services.store.connections import Call
 from threerows_services.store.index import member
@@ -31,7 +32,14 @@ def bots_due(table: Table) -> int | None:
     return table.asked_at + min(_BOT_PAUSE_MS, 200 * (table.settings.turn_seconds or _BOT_PAUSE_MS))
 
 
+def members_channel(keys: Keys, partition: int) -> str:
+    """A message is a table's id, then the ids of the players who have just become part of it."""
+    return keys.shared(partition, "members")
+
+
 class TableIndexes:
+    """The lobby, the schedules and the outbox, as writes."""
+
     def __init__(self, keys: Keys, settings: Settings) -> None:
         self._keys = keys
         self._idle_waiting = 1000 * settings.idle_waiting_seconds
@@ -52,6 +60,10 @@ class TableIndexes:
             before, after = _listings(old) if old else set(), _listings(new)
             calls += [("ZREM", lobby, listing) for listing in before - after]
             calls += [("ZADD", lobby, "0", listing) for listing in after - before]
+            if joined := {*new.members} - {*(old.members if old else ())}:
+                calls.append(
+                    ("SPUBLISH", members_channel(self._keys, partition_of(new.id)), " ".join([new.id, *joined]))
+                )
             if old and new.status == "ended" and new.hand:
                 calls.append(("XADD", self._key(new, "outbox"), "*", "table", new.id))
         # A move only puts off the idle time, so it writes nothing: the old time comes, and the table is looked at.
@@ -62,8 +74,7 @@ class TableIndexes:
         return calls
 
     def schedule(self, name: str, table: Table, due: int | None) -> Call:
-        key = self._key(table, name)
-        return ("ZREM", key, table.id) if due is None else ("ZADD", key, str(due), table.id)
+        return scheduling(self._keys, name, table.id, due)
 
     def _key(self, table: Table, name: str) -> str:
         return self._keys.shared(partition_of(table.id), name)
@@ -81,6 +92,5 @@ def _listings(table: Table) -> set[str]:
     if not ended:
         audiences.append(OPEN)
     if settings.private or not ended:
-        # A quick-match table's host is only the seeker who came first, and may have left.
-        audiences += [*table.people, *(settings.invited or ()), *([] if settings.quick_match else [settings.host])]
+        audiences += table.members
     return {member(lobby_list(audience, settings.game, table.status), settings.at, table.id) for audience in audiences}

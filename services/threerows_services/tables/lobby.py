@@ -14,9 +14,13 @@ from threerows_services.tables.tables import Tables
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 OPEN_STATUSES: tuple[Status, ...] = ("waiting", "playing")
+MAX_OPEN_IDS = 10_000
+_IDS_A_PAGE = 250
 
 
 class Lobby:
+    """The lists of tables."""
+
     def __init__(self, store: Store, tables: Tables) -> None:
         self._store = store
         self._tables = tables
@@ -34,6 +38,15 @@ class Lobby:
         """The newest hundred open tables that a player sits at, hosts or is invited to."""
         tables, _ = await self.page([player], games, OPEN_STATUSES, None, 100)
         return tables
+
+    async def open_ids(self, player: str) -> list[str]:
+        """The ids of the open tables that a player sits at, hosts or is invited to, newest first."""
+        names = [lobby_list(player, game, status) for game in GAMES for status in OPEN_STATUSES]
+        ids, cursor = await index.page(self._store, self._indexes, names, None, _IDS_A_PAGE)
+        while cursor and len(ids) < MAX_OPEN_IDS:
+            more, cursor = await index.page(self._store, self._indexes, names, cursor, _IDS_A_PAGE)
+            ids += more
+        return ids
 
     async def count(self, status: Status) -> int:
         """How many tables, private ones too, are waiting or playing."""

@@ -11,24 +11,26 @@ from threerows_domain.table.state import Table
 from threerows_domain.table.view import view
 from threerows_services.background import Background
 from threerows_services.clock import now
+from threerows_services.eventstore.schedule import Schedule
+from threerows_services.eventstore.streams import attempt
 from threerows_services.tables.indexes import bots_due, bots_to_act
-from threerows_services.tables.tables import attempt
 from threerows_services.workers.process_pool import ProcessPool, choose_move
-from threerows_services.workers.schedule import Schedule
 
 LEASE_MS = 3000
 _POLL_SECONDS = 0.25
 
 
 class Bots:
-    def __init__(self, schedule: Schedule, pool: ProcessPool, background: Background) -> None:
+    """Claims the tables at which a bot is due, and makes its move."""
+
+    def __init__(self, schedule: Schedule[Table], pool: ProcessPool, background: Background) -> None:
         self._schedule = schedule
         self._pool = pool
         self._background = background
         self._turns = 0
         self._wake = background.every(_POLL_SECONDS, self._poll)
 
-    def follow(self, table: Table) -> None:
+    def on_append(self, table: Table) -> None:
         if table.has_bots and (due := bots_due(table)) is not None and due <= now():
             self._wake()
 
@@ -50,7 +52,7 @@ class Bots:
         live = await self._schedule.open(id)
         if live is None:
             return
-        table = live.table
+        table = live.state
         due = bots_due(table)
         if due is None or due > now():
             await self._schedule.put_off(live, due)

@@ -3,12 +3,15 @@
 import asyncio
 
 from threerows_domain.table.commands import SERVER, Abandon, ExtendClock, TimeOut
+from threerows_domain.table.state import Table
+from threerows_services.background import Background
 from threerows_services.clock import now
+from threerows_services.eventstore.schedule import Schedule
+from threerows_services.eventstore.streams import attempt
+from threerows_services.metrics import Metrics
 from threerows_services.settings import Settings
-from threerows_services.tables.live import Shell
-from threerows_services.tables.tables import attempt
+from threerows_services.tables.indexes import TableIndexes
 from threerows_services.workers.heartbeat import OUTAGE_MS, Heartbeat
-from threerows_services.workers.schedule import Schedule
 
 POLL_SECONDS = 0.2
 LEASE_MS = 500
@@ -18,17 +21,29 @@ _AT_ONCE = 200
 
 
 class Clocks:
-    def __init__(self, settings: Settings, schedule: Schedule, shell: Shell, heartbeat: Heartbeat) -> None:
+    """Claims the tables whose time has come, and times them out, extends their clocks or abandons them."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        schedule: Schedule[Table],
+        indexes: TableIndexes,
+        heartbeat: Heartbeat,
+        background: Background,
+        metrics: Metrics | None,
+    ) -> None:
         self._grace_ms = 1000 * settings.grace_seconds
         self._schedule = schedule
-        self._shell = shell
+        self._indexes = indexes
+        self._background = background
+        self._metrics = metrics
         self._heartbeat = heartbeat
         self._looking: set[str] = set()
 
     async def poll(self) -> None:
         while room := max(0, _AT_ONCE - len(self._looking)):
             claimed = set(await self._schedule.claim(room))
-            looks = [self._shell.background.spawn(self._look(id)) for id in claimed - self._looking]
+            looks = [self._background.spawn(self._look(id)) for id in claimed - self._looking]
             self._looking |= claimed
             if len(claimed) < room or not looks:
                 return
@@ -44,8 +59,8 @@ class Clocks:
         live = await self._schedule.open(id)
         if live is None:
             return None
-        table, time = live.table, now()
-        due = self._shell.effects.clock_due(table)
+        table, time = live.state, now()
+        due = self._indexes.clock_due(table)
         if due is None or due > time:
             return await self._schedule.put_off(live, due)
 
@@ -55,9 +70,9 @@ class Clocks:
         if table.deadline is None:
             if table.at < resumed and time < grace_ends:
                 return await self._schedule.put_off(live, grace_ends)
-            await attempt(live, SERVER, Abandon(), only_at=table.seq)
+            await attempt(live, SERVER, Abandon(), expected_seq=table.seq)
         elif table.asked_at < resumed and time < grace_ends:
-            await attempt(live, SERVER, ExtendClock(deadline=grace_ends), only_at=table.seq)
-        elif await attempt(live, SERVER, TimeOut()) and self._shell.metrics:
-            self._shell.metrics.clock_lag.observe((now() - due) / 1000)
+            await attempt(live, SERVER, ExtendClock(deadline=grace_ends), expected_seq=table.seq)
+        elif await attempt(live, SERVER, TimeOut()) and self._metrics:
+            self._metrics.clock_lag.observe((now() - due) / 1000)
         return None

@@ -16,6 +16,8 @@ OUTAGE_MS = 3000
 
 
 class Heartbeat:
+    """This node's beat, and what the last one learnt of the others."""
+
     def __init__(self, store: Store, node: str) -> None:
         self.node = node
         self.alive: frozenset[str] = frozenset()

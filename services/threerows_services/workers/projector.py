@@ -1,14 +1,15 @@
 """Feeds ended tables from the outboxes to the histories and ratings, through a consumer group."""
 
 from threerows_domain.table.state import Table
+from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
+from threerows_services.metrics import Metrics
 from threerows_services.people.records import Records
 from threerows_services.store.batched import COMMANDS
 from threerows_services.store.keys import PARTITIONS
 from threerows_services.store.script import Script
 from threerows_services.store.store import Store
-from threerows_services.tables.live import Shell
 from threerows_services.tables.tables import Tables
 
 _OUTBOX = Script("outbox")
@@ -23,15 +24,17 @@ _REST_SECONDS = 0.05
 class Projector:
     """An entry is acknowledged only after it is counted, and counting twice changes nothing: so, exactly once."""
 
-    def __init__(self, store: Store, shell: Shell, tables: Tables, records: Records) -> None:
+    def __init__(
+        self, store: Store, tables: Tables, records: Records, background: Background, metrics: Metrics | None = None
+    ) -> None:
         self._store = store
-        self._metrics = shell.metrics
+        self._metrics = metrics
         self._tables = tables
         self._records = records
         self._outboxes = [store.keys.shared(partition, "outbox") for partition in range(PARTITIONS)]
-        self._wake = shell.background.every(_POLL_SECONDS, self._poll, _REST_SECONDS)
+        self._wake = background.every(_POLL_SECONDS, self._poll, _REST_SECONDS)
 
-    def follow(self, table: Table) -> None:
+    def on_append(self, table: Table) -> None:
         if table.status == "ended":
             self._wake()
 

@@ -1,0 +1,46 @@
+"""How one kind of stream is shown on a socket."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, Protocol
+
+from threerows_domain.messages import Event
+from threerows_domain.table.state import Table
+from threerows_domain.table.view import view
+
+
+class Topic(Protocol):
+    """Pure. Viewers who share a viewpoint get the same frames, which are then encoded once."""
+
+    kind: str
+    """Its decider's `kind`, and the field that names one of its streams in a frame."""
+
+    def members(self, state: Any) -> object:
+        """The same object for as long as nobody's viewpoint can have changed."""
+
+    def viewpoint(self, state: Any, player: str | None) -> Hashable: ...
+
+    def events(self, state: Any, events: Sequence[Event], viewpoint: Any) -> tuple[Event, ...]:
+        """The events as they may be seen from there."""
+
+    def view(self, state: Any, viewpoint: Any, /, *, past: bool = False) -> Any: ...
+
+
+class TableTopic:
+    """A table is seen from a seat, or by a spectator."""
+
+    kind = "table"
+    view = staticmethod(view)
+
+    def members(self, state: Table) -> object:
+        return state.seats
+
+    def viewpoint(self, state: Table, player: str | None) -> Hashable:
+        return state.seat_of(player)
+
+    def events(self, state: Table, events: Sequence[Event], viewpoint: int | None) -> tuple[Event, ...]:
+        redact = state.game.redact
+        return tuple([redact(event, viewpoint) for event in events])
+
+
+TABLES = TableTopic()
+TOPICS: tuple[Topic, ...] = (TABLES,)

@@ -1,0 +1,69 @@
+"""A stream's state at the end of its log, and where that log is."""
+
+from typing import Generic, NamedTuple
+
+from threerows_services.eventstore.decider import Codec, Decider, State
+from threerows_services.eventstore.entry import Entry
+from threerows_services.store.keys import Keys, partition_of
+
+Receipt = tuple[int, int]
+"""The `seq` that a command reached, and its fingerprint."""
+
+
+def receipt_name(player: str, command: str) -> str:
+    return f"{player}:{command}"
+
+
+class StreamKeys(NamedTuple):
+    """A stream's name, and its keys in Redis."""
+
+    kind: str
+    id: str
+    partition: int
+    stream: str
+    checkpoints: str
+
+
+def stream_keys(keys: Keys, kind: str, id: str) -> StreamKeys:
+    # The number is the version of the checkpoints' layout. They are only a cache, so a new one needs no migration.
+    return StreamKeys(kind, id, partition_of(id), keys.of(kind, id), keys.of("checkpoints1", id))
+
+
+class Head(Generic[State]):
+    """The state after the last entry that has been read, with what the log holds beside the events."""
+
+    __slots__ = ("checkpoint", "codec", "decider", "id", "keys", "mark", "receipts", "secret", "state")
+
+    def __init__(self, decider: Decider[State], keys: StreamKeys, codec: Codec, first: Entry) -> None:
+        self.decider = decider
+        self.keys = keys
+        self.codec = codec
+        self.secret = first.secret
+        self.receipts: dict[str, Receipt] = {}
+        self.checkpoint = 0
+        """`receipts` are those since this checkpoint, which holds the older ones; at 0, they are all here."""
+        opening, *rest = first.events
+        state = decider.evolve(None, opening)
+        for event in rest:
+            state = decider.evolve(state, event)
+        self.move_to(state, first.mark)
+
+    def move_to(self, state: State, mark: str) -> None:
+        self.state = state
+        self.mark = mark
+        self.id = f"{state.seq}-{mark}"
+        """That of the last entry."""
+
+    def apply(self, entry: Entry) -> None:
+        """Fold the next entry in."""
+        state, decider = self.state, self.decider
+        for event in entry.events:
+            state = decider.evolve(state, event)
+        self.move_to(state, entry.mark)
+        if entry.command:
+            player = decider.implied_sender(state, entry.events[0]) or entry.by
+            self.receipts[receipt_name(player, entry.command)] = (entry.seq, entry.fingerprint)
+
+    def rely_on(self, checkpoint: int) -> None:
+        """Forget the receipts that this checkpoint holds."""
+        self.checkpoint, self.receipts = checkpoint, {}

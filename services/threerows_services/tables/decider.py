@@ -1,0 +1,56 @@
+"""The table's rules, in the shape that the event store runs."""
+
+from collections.abc import Sequence
+
+from msgspec import UNSET
+from msgspec.json import Encoder, decode
+from msgspec.structs import replace
+
+from threerows_domain.messages import Command, Event, Moved
+from threerows_domain.shuffle import Shoe
+from threerows_domain.table.codec import event_types, table_type, union
+from threerows_domain.table.commands import Actor
+from threerows_domain.table.dealing import shoe_for
+from threerows_domain.table.decide import decide
+from threerows_domain.table.state import Table, evolve
+from threerows_engine.quick import quick_move
+from threerows_services.eventstore.decider import Codec, codec_for
+from threerows_services.tables.indexes import TableIndexes
+
+_encode = Encoder().encode
+
+
+class TableDecider:
+    """A `Decider` for tables."""
+
+    kind = "table"
+
+    def __init__(self, indexes: TableIndexes) -> None:
+        self.evolve = evolve
+        self.index_writes = indexes.between
+
+    def context(self, state: Table, secret: str) -> Shoe:
+        return shoe_for(state.settings, secret)
+
+    def decide(
+        self, state: Table, actor: Actor, command: Command, now: int, context: Shoe
+    ) -> tuple[Sequence[Event], Table]:
+        decision = decide(state, actor, command, now, context, quick_move)
+        return decision.events, decision.table
+
+    def implied_sender(self, state: Table, event: Event) -> str | None:
+        return state.occupant(event.seat).player if isinstance(event, Moved) else None
+
+    def write_events(self, events: Sequence[Event]) -> bytes:
+        return _encode(
+            [
+                replace(event, seq=UNSET, at=UNSET, auto=UNSET)
+                if isinstance(event, Moved) and not event.auto
+                else replace(event, seq=UNSET, at=UNSET)
+                for event in events
+            ]
+        )
+
+    def codec(self, first_events: bytes) -> Codec:
+        game = decode(first_events)[0]["game"]
+        return codec_for(union(event_types(game)), table_type(game))
