@@ -7,11 +7,12 @@ import click
 from rich.console import Console
 
 from threerows_cli.terminal.links import server_option
-from threerows_cli.terminal.logs import Log, load_each
+from threerows_cli.terminal.logs import load_each
 from threerows_cli.terminal.text import Failure, counted, open_console, plain, signed
 from threerows_domain.audit import Audit, Fault, audit
 from threerows_domain.games import GAMES
 from threerows_domain.table.state import fold
+from threerows_protocol.log_files import Log
 
 
 @click.command(short_help="Check tables' logs: the deals, the moves and the scores.")

@@ -38,7 +38,7 @@ def test_where_a_block_of_the_file_ends_makes_no_difference(tmp_path, monkeypatc
     path = tmp_path / "export"
     path.write_bytes(json.dumps(EVENTS, indent=indent).replace("\n", "\r\n").encode(encoding))
     whole = list(logs.load_each(str(path)))
-    monkeypatch.setattr(logs, "_BLOCK_BYTES", 37)
+    monkeypatch.setattr("threerows_protocol.log_files._BLOCK_BYTES", 37)
     assert list(logs.load_each(str(path))) == whole
     assert [event for log in whole for event in log.entries] == EVENTS
 

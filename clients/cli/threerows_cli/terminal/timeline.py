@@ -7,7 +7,6 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from threerows_cli.terminal.drawing import draw, heading, in_play
-from threerows_cli.terminal.logs import Log
 from threerows_cli.terminal.narration import sentence
 from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.text import Failure
@@ -15,6 +14,7 @@ from threerows_domain.audit import Fault, audit, read_events
 from threerows_domain.messages import Event
 from threerows_domain.table.state import Table, evolve
 from threerows_domain.table.view import View, view
+from threerows_protocol.log_files import Log
 
 
 class Timeline:
