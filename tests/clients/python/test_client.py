@@ -20,6 +20,7 @@ from threerows_client.messages import (
     Resign,
     Setting,
 )
+from threerows_domain.games import GAMES
 
 EXAMPLE = Path(__file__).parents[3] / "clients/python/examples/play.py"
 
@@ -92,7 +93,7 @@ async def test_on_a_new_server_quick_match_leads_to_the_leaderboard_and_a_long_l
 
 
 async def test_games_and_ranks(client):
-    assert {game.id: game.seats for game in await client.games()} == {"east-west": (2,), "chinese-poker": (2, 3, 4)}
+    assert {game.id: game.seats for game in await client.games()} == {id: game.seats for id, game in GAMES.items()}
     (rank,) = await client.rank("east-west", [["Ah", "7c", "8c", "9c", "10♣"]], options={"ace_low_straight": True})
     assert rank.category == "straight"
 

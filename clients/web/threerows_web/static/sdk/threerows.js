@@ -1,51 +1,42 @@
 // The Three Rows SDK for browsers and Node: one module, no dependencies. Times are in milliseconds.
+// Built from clients/javascript/src by build.js. Change those, not this file.
 
 /** @import * as Wire from "./types.js" */
 
-/** @typedef {"connecting" | "open" | "reconnecting" | "closed"} ConnectionState */
+// How long to wait before trying again.
 
-/**
- * New events and the view after them. With `resync` the log was rewound: drop what you had, `events` start from 1.
- * @typedef {{events: Wire.Event[], view: Wire.View, resync: boolean}} TableUpdate
- */
-
-/**
- * A command as you give it: the SDK adds `id`, a move's `hand` and a join's `entropy` where they are missing.
- * @typedef {Wire.Command extends infer C ? C extends unknown ? Omit<C, "id"> & {id?: string} : never : never} Draft
- */
-
-/** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object}} TableSettings */
-
-/**
- * @typedef {object} ClientOptions
- * @property {string | null} [token] Who you are. Without one you are a spectator, until `register`.
- * @property {number} [timeout] How long to wait for an answer to one request (10,000).
- * @property {number} [retries] How often to repeat a request that may work next time (5).
- * @property {typeof WebSocket} [WebSocket] For a runtime without a global one.
- */
-
-/**
- * @typedef {object} ConnectOptions
- * @property {number} [after] Also deliver the events after this `seq`; 0 for the whole log.
- * @property {string} [mark] The `mark` that went with `after`, so that a rewound log is noticed.
- * @property {number} [heartbeat] Silence before a ping, and then before the socket counts as lost (10,000).
- * @property {number} [patience] How long to keep trying: ten minutes, or five seconds if it never connected.
- */
-
-const MOVES = new Set(["place", "arrange", "surrender", "declare"]);
-const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
-const ID_LENGTH = 12;
-const ENTROPY_LENGTH = 22;
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 5_000;
-const LONGEST_RETRY_AFTER = 10_000;
-const FIRST_PATIENCE = 5_000;
-const PATIENCE = 600_000;
-const MAX_WAITING_COMMANDS = 256;
-const MAX_COMMAND_BYTES = 64 * 1024;
 
-/** Anything that did not work. `code` is the server's, or `unreachable`, `bad_response` or `closed`. */
-export class ThreeRowsError extends Error {
+/**
+ * Doubles up to a bound, with jitter so that a restarted server's clients do not all return at once.
+ * @param {number} attempt
+ */
+function pause(attempt) {
+  return Math.min(FIRST_PAUSE * 2 ** attempt, LONGEST_PAUSE) * (0.5 + Math.random() / 2);
+}
+
+/**
+ * @param {number} delay
+ * @param {AbortSignal} [signal] Ends the wait early.
+ * @returns {Promise<void>}
+ */
+function sleep(delay, signal) {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, signal?.aborted ? 0 : delay);
+    signal?.addEventListener("abort", wake);
+  });
+}
+
+// The SDK's one exception.
+
+/** Anything that did not work. `code` is the server's, or `unreachable`, `bad_response`, `closed` or `tampered`. */
+class ThreeRowsError extends Error {
   /**
    * @param {string} code
    * @param {string} message The cause, in words a player could read.
@@ -64,213 +55,397 @@ export class ThreeRowsError extends Error {
   }
 }
 
-/** A server's HTTP routes, and the way to a table's socket. */
-export class Client {
+/**
+ * @param {string} url
+ * @param {unknown} [cause]
+ */
+function unreachable(url, cause) {
+  return new ThreeRowsError("unreachable", `Cannot reach ${url}.`, { retry: true, cause });
+}
+
+function closed() {
+  return new ThreeRowsError("closed", "The connection is closed.");
+}
+
+/**
+ * @param {unknown} error
+ * @param {string[]} codes
+ */
+function hasCode(error, ...codes) {
+  return error instanceof ThreeRowsError && codes.includes(error.code);
+}
+
+// A program's account, kept between runs.
+
+/**
+ * Use the client's token, or else the file's, or else register.
+ * @param {Client} client
+ * @param {string} name
+ * @param {string} [tokenFile]
+ */
+async function signInProgram(client, name, tokenFile) {
+  const file = client.token ? undefined : tokenFile;
+  if (file) {
+    // Not an import, which a bundler for browsers would try to follow.
+    const files = globalThis.process.getBuiltinModule("node:fs");
+    // Made first, so that a file which cannot be written costs no account.
+    if (!files.existsSync(file)) files.writeFileSync(file, "", { mode: 0o600 });
+    client.token = files.readFileSync(file, "utf8").trim();
+    if (!client.token) files.writeFileSync(file, `${(await client.register(name, { program: true })).token}\n`);
+  } else if (!client.token) {
+    await client.register(name, { program: true });
+  }
+  const me = await client.me().catch((error) => {
+    if (!file || !hasCode(error, "unauthorized")) throw error;
+    throw new ThreeRowsError("unauthorized", `${error.message} Delete ${file} to register anew.`, { status: 401 });
+  });
+  if (!(/** @type {any} */ (me).program)) {
+    throw new ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.");
+  }
+  return me;
+}
+
+// Keeping a function online as a player.
+
+/** @typedef {(view: Wire.View) => Draft | Promise<Draft>} Choose */
+
+/**
+ * @typedef {object} BotOptions
+ * @property {string} [name] To register under, if the client has no token and `tokenFile` holds none ("Bot").
+ * @property {string} [tokenFile] Where to keep the token between runs. Node only.
+ * @property {string[]} [games] The games at which it takes challenges. By default all that the server has.
+ * @property {string[]} [seek] The games in which it looks for quick matches, one at a time in each.
+ * @property {number} [seats] The table size to seek (2).
+ * @property {string[]} [tournaments] To enter. Unless it also seeks, it stops when they have ended.
+ * @property {number} [matches] Stop after so many.
+ * @property {number} [maxTables] Decline challenges while at so many tables (20).
+ * @property {number} [maxPerChallenger] Decline a player who has so many tables with it already (5).
+ * @property {number} [maxHands] Decline longer matches (100).
+ * @property {number} [minTurnSeconds] Decline faster clocks (5).
+ * @property {number} [maxTurnSeconds] Decline slower clocks, and tables with none.
+ * @property {boolean} [rated] Take only rated challenges, or only unrated ones.
+ * @property {(view: Wire.View) => boolean} [accept] The last word on a challenge within those bounds.
+ * @property {AbortSignal} [signal] Stops it.
+ * @property {number} [grace] How long games in play may go on after that (8,000). The next run takes them up again.
+ * @property {(line: string) => void} [log] Told of what happens (`console.log`).
+ */
+
+/** How long it keeps a seat at a challenge that does not start. */
+const SEAT_PATIENCE = 600_000;
+
+/**
+ * Play as a program until stopped: take challenges, seek games, enter tournaments, and go on with open tables.
+ * @param {Client} client
+ * @param {Choose} choose Takes a view in which you are to move, and returns the move.
+ * @param {BotOptions} [options]
+ */
+async function runBot(client, choose, options = {}) {
+  const me = await signInProgram(client, options.name ?? "Bot", options.tokenFile);
+  const served = (await client.games()).map(({ id }) => id);
+  const games = options.games ?? served;
+  const unknown = [...games, ...(options.seek ?? [])].find((game) => !served.includes(game));
+  if (unknown) throw new ThreeRowsError("bad_request", `There is no game "${unknown}". Choose ${served.join(" or ")}.`);
+  await new BotRun(client, me.id, choose, { ...options, games }).run(me.name);
+}
+
+/** One run of a bot: its socket, and a task for each of its tables. */
+class BotRun {
+  #client;
+  #player;
+  #choose;
+  #options;
+  #log;
+  #socket;
+  #stopping = new AbortController();
+  /** @type {unknown} Why it cannot go on. */
+  #failure;
+  /** @type {Map<string, Promise<void>>} The task of each table that it follows. */
+  #tasks = new Map();
+  /** @type {Map<string, string>} The tables at which it has or is taking a seat, and their hosts. */
+  #seats = new Map();
+  #played = 0;
+
+  /**
+   * @param {Client} client
+   * @param {string} player
+   * @param {Choose} choose
+   * @param {BotOptions & {games: string[]}} options
+   */
+  constructor(client, player, choose, options) {
+    this.#client = client;
+    this.#player = player;
+    this.#choose = choose;
+    this.#options = options;
+    this.#log = options.log ?? console.log;
+    this.#socket = client.socket({ available: options.games, patience: Infinity });
+  }
+
+  /** @param {string} name */
+  async run(name) {
+    const { seek = [], tournaments = [], signal, grace = 8_000 } = this.#options;
+    const stop = () => this.#stopping.abort();
+    const stopped = new Promise((resolve) => this.#stopping.signal.addEventListener("abort", resolve));
+    const fail = (/** @type {unknown} */ error) => {
+      if (!hasCode(error, "closed")) this.#failure ??= error;
+      stop();
+    };
+    if (signal?.aborted) stop();
+    signal?.addEventListener("abort", stop);
+    this.#socket.on(
+      "ready",
+      () => this.#stopped || this.#log(`${name} is online: ${this.#client.url}/p/${this.#player}`),
+    );
+    this.#listen().catch(fail);
+    const seekers = seek.map((game) => this.#seek(game).catch(fail));
+    Promise.all(tournaments.map((id) => this.#enter(id))).then(
+      () => tournaments.length && !seek.length && stop(),
+      fail,
+    );
+
+    await stopped;
+    signal?.removeEventListener("abort", stop);
+    const finished = new AbortController();
+    await Promise.race([Promise.all([...seekers, ...this.#tasks.values()]), sleep(grace, finished.signal)]);
+    finished.abort();
+    this.#socket.close();
+    if (this.#failure) throw this.#failure;
+  }
+
+  get #stopped() {
+    return this.#stopping.signal.aborted;
+  }
+
+  async #listen() {
+    for await (const id of this.#socket.tables()) this.#attend(id);
+  }
+
+  /** @param {string} game */
+  async #seek(game) {
+    for (let failures = 0; !this.#stopped;) {
+      let wait = 0;
+      try {
+        await this.#attend((await this.#client.quickMatch(game, { seats: this.#options.seats ?? 2 })).table);
+        failures = 0;
+      } catch (error) {
+        if (!(error instanceof ThreeRowsError) || hasCode(error, "bad_request", "unauthorized", "closed")) throw error;
+        this.#log(`Could not seek a game of ${game}: ${error.message}`);
+        wait = error.retryAfter;
+      }
+      await sleep(wait + pause(failures++), this.#stopping.signal);
+    }
+  }
+
+  /** @param {string} id */
+  async #enter(id) {
+    const { standings, status } = await this.#client.tournament(id);
+    const isMine = (/** @type {{player: string}} */ { player }) => player === this.#player;
+    if (status !== "ended" && standings.find(isMine)?.withdrawn !== false) {
+      await this.#client.sendToTournament(id, { type: "join" });
+    }
+    this.#log(`Entered ${this.#client.url}/tournaments/${id}`);
+    const tournament = this.#socket.followTournament(id);
+    await tournament.waitFor((view) => view.status === "ended");
+    tournament.close();
+    this.#log(`The tournament ${id} has ended.`);
+  }
+
+  /**
+   * One table's trouble ends only that table's task.
+   * @param {string} id
+   */
+  #attend(id) {
+    let task = this.#tasks.get(id);
+    if (task) return task;
+    const table = this.#socket.follow(id);
+    task = this.#sitAndPlay(table)
+      .catch((error) => void (hasCode(error, "closed") || this.#log(`Table ${id}: ${error?.stack ?? error}`)))
+      .finally(() => {
+        table.close();
+        this.#tasks.delete(id);
+        this.#seats.delete(id);
+      });
+    this.#tasks.set(id, task);
+    return task;
+  }
+
+  /** @param {Table} table */
+  async #sitAndPlay(table) {
+    const view = await table.waitFor();
+    const address = `${this.#client.url}/t/${table.id}`;
+    if (view.status === "ended" && view.seat === null) return;
+    if (view.seat === null) {
+      if (view.status !== "waiting" || !view.invited?.includes(this.#player)) return;
+      const objection = view.tournament ? null : this.#objection(view);
+      if (objection) {
+        this.#log(`Declined ${address}: ${objection}.`);
+        return void (await table.decline());
+      }
+    }
+    this.#seats.set(table.id, view.host);
+    if (view.seat === null) await table.join();
+    if (!(await this.#starts(table))) return;
+    this.#log(`Playing ${view.game} at ${address}`);
+    for await (const turn of table.turns()) await this.#move(table, turn);
+    this.#log(`Ended ${address}: scores ${table.view?.scores.join(", ")}, from seat ${table.view?.seat}.`);
+    if (++this.#played === this.#options.matches) this.#stopping.abort();
+  }
+
+  /**
+   * Why a challenge is outside the bounds, if it is.
+   * @param {Wire.View} view
+   */
+  #objection(view) {
+    const { games, maxTables = 20, maxPerChallenger = 5, maxHands = 100, rated, accept } = this.#options;
+    const { minTurnSeconds = 5, maxTurnSeconds = Infinity } = this.#options;
+    const seconds = view.turn_seconds ?? Infinity;
+    if (this.#stopped) return "the bot is stopping";
+    if (!games.includes(view.game)) return `it does not play ${view.game}`;
+    if (this.#seats.size >= maxTables) return `it is at ${maxTables} tables already`;
+    if ([...this.#seats.values()].filter((host) => host === view.host).length >= maxPerChallenger) {
+      return `this player has ${maxPerChallenger} tables with it already`;
+    }
+    if (view.hands > maxHands) return `it plays at most ${maxHands} hands`;
+    if (seconds < minTurnSeconds) return `it needs ${minTurnSeconds} seconds a turn`;
+    if (seconds > maxTurnSeconds) return `it wants a clock of at most ${maxTurnSeconds} seconds`;
+    if (rated !== undefined && view.rated !== rated) return `it plays only ${rated ? "rated" : "unrated"} games`;
+    return accept && !accept(view) ? "`accept` said no" : null;
+  }
+
+  /**
+   * Wait for play. The seat is given up if the bot stops, or if a challenge is slow to fill.
+   * @param {Table} table
+   */
+  async #starts(table) {
+    const { queue, tournament } = await table.waitFor();
+    const isSettled = (/** @type {Wire.View} */ view) => view.status !== "waiting" || view.seat === null;
+    const settled = new AbortController();
+    const waiting = table.waitFor(isSettled).finally(() => settled.abort());
+    const patience = queue || tournament ? 2 ** 31 - 1 : SEAT_PATIENCE;
+    const giveUp = () => settled.abort();
+    if (this.#stopped) giveUp();
+    this.#stopping.signal.addEventListener("abort", giveUp, { signal: settled.signal });
+    await Promise.race([waiting, sleep(patience, settled.signal)]);
+    if (!tournament && !isSettled(await table.waitFor())) {
+      try {
+        await table.leave();
+        if (table.view?.invited?.includes(this.#player)) await table.decline();
+      } catch (error) {
+        if (!hasCode(error, "wrong_status")) throw error; // Play started first.
+      }
+    }
+    const { seat, hand } = await waiting;
+    return seat !== null && hand > 0;
+  }
+
+  /**
+   * A function that fails costs a poor move, and not the game on time.
+   * @param {Table} table
+   * @param {Wire.View} view
+   */
+  async #move(table, view) {
+    try {
+      const move = await this.#choose(view);
+      if (!move?.type) throw new TypeError(`The function returned ${JSON.stringify(move)}, which is no move.`);
+      await table.send(move.type === "resign" ? move : /** @type {Draft} */ ({ hand: view.hand, ...move }));
+    } catch (error) {
+      if (table.state === "closed") throw error;
+      const cause = error instanceof Error && !(error instanceof ThreeRowsError) ? error.stack : error;
+      this.#log(`Table ${table.id}: playing the first legal move instead. ${cause}`);
+      await table.send(view.legal[0]).catch((refusal) => {
+        if (table.view?.seq === view.seq) throw refusal; // Otherwise the clock has made the move.
+      });
+    }
+  }
+}
+
+// Turning a caller's command into what goes on the wire.
+
+/**
+ * A command as you give it: the SDK adds `id`, a move's `hand` and a join's `entropy` where they are missing.
+ * @typedef {Wire.Command extends infer C ? C extends unknown ? Omit<C, "id"> & {id?: string} : never : never} Draft
+ */
+
+const MOVES = new Set(["place", "arrange", "surrender", "declare", "set_cards"]);
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
+const MAX_ID_LENGTH = 64;
+const MAX_COMMAND_BYTES = 64 * 1024 - 100; // Less the room for a table's id.
+
+function freshId() {
+  return randomText(12);
+}
+
+/** @param {Draft} command */
+function lacksHand(command) {
+  return MOVES.has(command.type) && !("hand" in command && command.hand);
+}
+
+/**
+ * @param {Draft} command
+ * @param {number} hand The hand in play; 0 if there is none.
+ * @returns {Wire.Command}
+ */
+function completed(command, hand) {
+  const whole = { ...command, id: command.id ?? freshId() };
+  if (whole.type === "join") whole.entropy ??= randomText(22);
+  // A move made before the deal is meant for the first hand.
+  if (lacksHand(whole)) Object.assign(whole, { hand: hand || 1 });
+  // The server could not say which command it had refused.
+  if (typeof whole.id !== "string" || !whole.id || [...whole.id].length > MAX_ID_LENGTH) {
+    throw new ThreeRowsError("bad_request", `A command's \`id\` is text of 1 to ${MAX_ID_LENGTH} characters.`);
+  }
+  // The server would close a socket on it, and each new socket would send it again.
+  if (new TextEncoder().encode(JSON.stringify(whole)).length > MAX_COMMAND_BYTES) {
+    throw new ThreeRowsError("too_large", "A command can hold at most 64 KiB.");
+  }
+  return whole;
+}
+
+/**
+ * Six random bits a character. Unlike `randomUUID`, `getRandomValues` also exists on plain HTTP.
+ * @param {number} length
+ */
+function randomText(length) {
+  return Array.from(crypto.getRandomValues(new Uint8Array(length)), (byte) => ALPHABET[byte % 64]).join("");
+}
+
+// Requests, repeated while they may still work.
+
+const LONGEST_RETRY_AFTER = 10_000;
+
+/**
+ * @typedef {object} RequestParts
+ * @property {Record<string, unknown>} [query]
+ * @property {object} [body] Sent as JSON, unless it is a `Blob`.
+ * @property {Record<string, string>} [headers]
+ * @property {boolean} [anonymous] Leave the token out, since a stale one would be refused.
+ * @property {boolean} [long] The answer may be slow to come.
+ * @property {boolean} [streamed] Leave a successful answer's body to be read from `stream`.
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {number} status
+ * @property {string} text
+ * @property {number} retryAfter
+ * @property {ThreeRowsError | null} error
+ * @property {ReadableStream<Uint8Array> | null} [stream]
+ */
+
+/** Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody. */
+class Http {
+  #client;
   #timeout;
   #retries;
-  #WebSocket;
 
   /**
-   * @param {string} [url] The server's address; in a browser, by default the page's own.
-   * @param {ClientOptions} [options]
+   * @param {{url: string, token: string | null}} client
+   * @param {number} timeout
+   * @param {number} retries
    */
-  constructor(url = globalThis.location?.origin, { token = null, timeout = 10_000, retries = 5, WebSocket } = {}) {
-    if (!/^https?:\/\/[^/]/.test(url ?? "")) {
-      throw new TypeError(`A server's address starts with http:// or https://, unlike ${JSON.stringify(url)}.`);
-    }
-    /** @readonly */
-    this.url = url.replace(/\/+$/, "");
-    this.token = token;
+  constructor(client, timeout, retries) {
+    this.#client = client;
     this.#timeout = timeout;
     this.#retries = retries;
-    this.#WebSocket = WebSocket ?? globalThis.WebSocket;
-  }
-
-  /**
-   * Become a new player. Keep the token: it is shown only here.
-   * @param {string} name
-   * @returns {Promise<Wire.Credentials>}
-   */
-  async register(name) {
-    const credentials = await this.#json("POST", "/v1/players", { body: { name }, anonymous: true });
-    this.token = credentials.token;
-    return credentials;
-  }
-
-  /**
-   * Switch to a new token. The old one stops working when the new one is first used, so store it first.
-   * @returns {Promise<Wire.Credentials>}
-   */
-  async rotateToken() {
-    const credentials = await this.#json("POST", "/v1/me/token");
-    this.token = credentials.token;
-    return credentials;
-  }
-
-  /** @returns {Promise<Wire.Me>} */
-  me() {
-    return this.#json("GET", "/v1/me");
-  }
-
-  /**
-   * @param {string} player
-   * @returns {Promise<Wire.Profile>}
-   */
-  player(player) {
-    return this.#json("GET", `/v1/players/${encodeURIComponent(player)}`);
-  }
-
-  /**
-   * A page of a player's ended tables.
-   * @param {string} player
-   * @param {{game?: string | null, limit?: number, cursor?: string | null}} [query]
-   * @returns {Promise<Wire.TableList>}
-   */
-  history(player, query) {
-    return this.#json("GET", `/v1/players/${encodeURIComponent(player)}/tables`, { query });
-  }
-
-  /**
-   * @param {string} game
-   * @param {{limit?: number, cursor?: string | null}} [query]
-   * @returns {Promise<Wire.Leaderboard>}
-   */
-  leaderboard(game, query) {
-    return this.#json("GET", "/v1/leaderboard", { query: { game, ...query } });
-  }
-
-  /** @returns {Promise<Wire.GameInfo[]>} */
-  async games() {
-    return (await this.#json("GET", "/v1/games")).games;
-  }
-
-  /**
-   * You host the new table, and sit only by joining. A repeated request cannot make a second one.
-   * @param {string} game
-   * @param {TableSettings} [settings]
-   * @param {{idempotencyKey?: string}} [options]
-   * @returns {Promise<Wire.View>}
-   */
-  createTable(game, settings, { idempotencyKey = randomText(ID_LENGTH) } = {}) {
-    const headers = { "Idempotency-Key": idempotencyKey };
-    return this.#json("POST", "/v1/tables", { body: { game, ...settings }, headers });
-  }
-
-  /**
-   * Sit down with strangers. Connect to the table within 30 seconds to keep the seat.
-   * @param {string} game
-   * @param {{seats?: number}} [settings]
-   * @returns {Promise<Wire.View>}
-   */
-  quickMatch(game, settings) {
-    return this.#json("POST", "/v1/quick-match", { body: { game, entropy: randomText(ENTROPY_LENGTH), ...settings } });
-  }
-
-  /**
-   * A page of tables, newest first.
-   * @param {{status?: Wire.View["status"], game?: string | null, limit?: number, cursor?: string | null}} [query]
-   * @returns {Promise<Wire.TableList>}
-   */
-  tables(query) {
-    return this.#json("GET", "/v1/tables", { query });
-  }
-
-  /**
-   * A table now, or as it was `at` a `seq`. `reveal` shows everyone's cards if that hand has since ended.
-   * @param {string} table
-   * @param {{at?: number, reveal?: boolean}} [query]
-   * @returns {Promise<Wire.View>}
-   */
-  view(table, query) {
-    return this.#json("GET", tablePath(table), { query });
-  }
-
-  /**
-   * Send one command without a socket.
-   * @param {string} table
-   * @param {Draft} command
-   * @returns {Promise<Wire.Accepted>}
-   */
-  async send(table, command) {
-    const hand = lacksHand(command) ? (await this.view(table)).hand : 0;
-    return this.#json("POST", `${tablePath(table)}/commands`, { body: completed(command, hand) });
-  }
-
-  /**
-   * @param {string} table
-   * @param {{after?: number, mark?: string, limit?: number}} [query]
-   * @returns {Promise<Wire.EventPage>}
-   */
-  events(table, query) {
-    return this.#json("GET", `${tablePath(table)}/events`, { query });
-  }
-
-  /**
-   * The whole log as a spectator sees it: text, one JSON object a line.
-   * @param {string} table
-   */
-  async log(table) {
-    return (await this.#request("GET", `${tablePath(table)}/log`, { long: true })).text;
-  }
-
-  /**
-   * The move that the strong bot would make in your seat. Not at rated tables.
-   * @param {string} table
-   * @returns {Promise<Wire.Move>}
-   */
-  async hint(table) {
-    return (await this.#json("GET", `${tablePath(table)}/hint`, { long: true })).move;
-  }
-
-  /**
-   * Every move of an ended hand, by default the last. Waits up to `patience` while the server works it out.
-   * @param {string} table
-   * @param {{hand?: number, patience?: number, signal?: AbortSignal}} [options]
-   * @returns {Promise<Wire.MoveAnalysis[]>}
-   */
-  async analysis(table, { hand, patience = 120_000, signal } = {}) {
-    const deadline = Date.now() + patience;
-    do {
-      signal?.throwIfAborted();
-      const answer = await this.#request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
-      if (answer.status !== 202) return parsed(answer).moves;
-      await sleep(answer.retryAfter || 500);
-    } while (Date.now() < deadline);
-    throw new ThreeRowsError("unavailable", "The analysis is not ready yet.", { retry: true });
-  }
-
-  /**
-   * Judge each hand alone.
-   * @param {string} game
-   * @param {string[][]} hands
-   * @param {Record<string, unknown>} [options] House rules.
-   * @returns {Promise<Wire.Rank[]>}
-   */
-  async rank(game, hands, options) {
-    return (await this.#json("POST", "/v1/rank", { body: { game, hands, options } })).hands;
-  }
-
-  /**
-   * Settle a finished hand, such as one played with real cards.
-   * @param {string} game
-   * @param {Wire.Position} position
-   * @param {Record<string, unknown>} [options] House rules.
-   * @returns {Promise<Wire.Result>}
-   */
-  score(game, position, options) {
-    return this.#json("POST", "/v1/score", { body: { game, options, ...position } });
-  }
-
-  /**
-   * Follow a table live. Returns at once, so that listeners can be added before the first update.
-   * @param {string} table
-   * @param {ConnectOptions} [options]
-   */
-  connect(table, options = {}) {
-    if (!this.#WebSocket) {
-      throw new TypeError("No WebSocket here: use Node 22, --experimental-websocket, or the `WebSocket` option.");
-    }
-    return new Table(this, table, this.#WebSocket, options);
   }
 
   /**
@@ -278,28 +453,27 @@ export class Client {
    * @param {string} path
    * @param {RequestParts} [parts]
    */
-  async #json(method, path, parts) {
-    return parsed(await this.#request(method, path, parts));
+  async json(method, path, parts) {
+    return parsed(await this.request(method, path, parts));
   }
 
   /**
-   * Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody.
    * @param {string} method
    * @param {string} path
    * @param {RequestParts} [parts]
    */
-  async #request(method, path, { query = {}, body, headers = {}, anonymous = false, long = false } = {}) {
-    const url = new URL(this.url + path);
+  async request(method, path, { query = {}, body, headers = {}, anonymous, long, streamed = false } = {}) {
+    const url = new URL(this.#client.url + path);
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
     }
     const sent = new Headers(headers);
-    if (this.token && !anonymous) sent.set("Authorization", `Bearer ${this.token}`);
-    if (body) sent.set("Content-Type", "application/json");
-    const request = { method, headers: sent, body: body && JSON.stringify(body) };
+    if (this.#client.token && !anonymous) sent.set("Authorization", `Bearer ${this.#client.token}`);
+    if (body) sent.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
+    const request = { method, headers: sent, body: body instanceof Blob ? body : body && JSON.stringify(body) };
 
     for (let attempt = 0; ; attempt++) {
-      const answer = await ask(url, request, long ? 6 * this.#timeout : this.#timeout);
+      const answer = await ask(url, request, long ? 6 * this.#timeout : this.#timeout, streamed);
       if (!answer.error) return answer;
       if (!answer.error.retry || attempt >= this.#retries || answer.retryAfter > LONGEST_RETRY_AFTER) {
         throw answer.error;
@@ -307,437 +481,64 @@ export class Client {
       await sleep(answer.retryAfter + pause(attempt));
     }
   }
-}
-
-/** A live table, from `Client.connect`. It reconnects, resumes and resends by itself. */
-export class Table {
-  #client;
-  #WebSocket;
-  #heartbeat;
-  #patience;
-  /** @type {WebSocket | null} */
-  #socket = null;
-  /** @type {string | null} The token that this socket said hello with. */
-  #token = null;
-  /** @type {ConnectionState} */
-  #state = "connecting";
-  /** @type {ThreeRowsError | null} */
-  #error = null;
-  /** @type {Wire.View | null} */
-  #view = null;
-  /** @type {Wire.Event[]} */
-  #events = [];
-  /** @type {Wire.Presence | null} */
-  #presence = null;
-  #seq;
-  #mark;
-  #head = 0;
-  #clockOffset = 0;
-  /** @type {number | null} */
-  #pingedAt = null;
-  #failures = 0;
-  #lostAt = Date.now();
-  /** @type {Waiting[]} Only the first is on the wire, so a retried command cannot be overtaken. */
-  #waiting = [];
-  /** Counts new views and refusals: the reasons to offer a turn again. */
-  #changes = 0;
-  /** @type {ReturnType<typeof setTimeout> | undefined} The heartbeat, or the pause before the next socket. */
-  #timer;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #resendTimer;
-  /** @type {Record<keyof TableEvents, Set<(value: any) => void>>} */
-  #listeners = { update: new Set(), presence: new Set(), state: new Set() };
-  /** @type {(() => void)[]} */
-  #sleepers = [];
 
   /**
-   * @param {Client} client
-   * @param {string} id
-   * @param {typeof WebSocket} WebSocket
-   * @param {ConnectOptions} options
+   * The lines of a long answer, as they arrive. One that breaks off is not asked for again.
+   * @param {string} path
+   * @param {Record<string, unknown>} [query]
    */
-  constructor(client, id, WebSocket, { after, mark, heartbeat = 10_000, patience }) {
-    /** @readonly */
-    this.id = id;
-    this.#client = client;
-    this.#WebSocket = WebSocket;
-    this.#heartbeat = heartbeat;
-    this.#patience = patience;
-    this.#seq = after;
-    this.#mark = mark;
-    this.#open();
-  }
-
-  /** The latest view; `null` until the first update. */
-  get view() {
-    return this.#view;
-  }
-
-  /** @returns {readonly Wire.Event[]} The events received so far. A resync starts a new list. */
-  get events() {
-    return this.#events;
-  }
-
-  /** With `view.seq`, where a later connection can resume. */
-  get mark() {
-    return this.#mark ?? null;
-  }
-
-  /** Who has a live socket; `null` while disconnected. */
-  get presence() {
-    return this.#presence;
-  }
-
-  get state() {
-    return this.#state;
-  }
-
-  /** Why the connection closed, unless you closed it. */
-  get error() {
-    return this.#error;
-  }
-
-  /** Connected, with no backlog still to come. */
-  get live() {
-    return this.#state === "open" && (this.#seq ?? 0) >= this.#head;
-  }
-
-  /** The server's time, to compare with a view's `deadline`. */
-  now() {
-    return Date.now() + this.#clockOffset;
-  }
-
-  /**
-   * @template {keyof TableEvents} Name
-   * @param {Name} name
-   * @param {(value: TableEvents[Name]) => void} listener
-   * @returns {() => void} Stops listening.
-   */
-  on(name, listener) {
-    this.#listeners[name].add(listener);
-    return () => void this.#listeners[name].delete(listener);
-  }
-
-  /**
-   * The first live view that meets `condition`; without one, the first live view.
-   * @param {(view: Wire.View) => unknown} [condition]
-   * @returns {Promise<Wire.View>}
-   */
-  async waitFor(condition = () => true) {
-    while (!(this.live && this.#view && condition(this.#view))) {
-      if (this.#state === "closed") throw this.#error ?? closed();
-      await this.#change();
-    }
-    return this.#view;
-  }
-
-  /** The view each time that you are to move, and again after a refusal, until the table ends. */
-  async *turns() {
-    for (let offered = -1; ;) {
-      const isNewTurn = () => this.#changes !== offered && !this.#waiting.length;
-      const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
-      if (view.status === "ended") return;
-      offered = this.#changes;
-      yield view;
-    }
-  }
-
-  /**
-   * Resolves once the command is stored and `view` shows it. While disconnected it waits its turn.
-   * @param {Draft} command
-   * @returns {Promise<number>} The `seq` of the last event that it caused.
-   */
-  async send(command) {
-    // A move needs the view for its `hand`. Until there is one, every command waits here, which keeps their order.
-    while (!this.#view && this.#state !== "closed") await this.#change();
-    return new Promise((resolve, reject) => {
-      if (this.#state === "closed") throw this.#error ?? closed();
-      if (this.#waiting.length >= MAX_WAITING_COMMANDS) {
-        throw new ThreeRowsError("rate_limited", "Too many commands are waiting to be sent.", { retry: true });
-      }
-      const whole = completed(command, this.#view?.hand ?? 0);
-      // The server would close the socket on it, and each new socket would send it again.
-      if (new TextEncoder().encode(JSON.stringify(whole)).length > MAX_COMMAND_BYTES) {
-        throw new ThreeRowsError("too_large", "A command can hold at most 64 KiB.");
-      }
-      this.#waiting.push({ command: whole, resolve, reject, refusals: 0, refusedAt: 0 });
-      if (this.#socket && this.#token !== this.#client.token) this.reconnect();
-      else if (this.#waiting.length === 1) this.#transmit();
-    });
-  }
-
-  /** @param {number} [seat] By default the lowest free one. */
-  join(seat) {
-    return this.send({ type: "join", seat });
-  }
-
-  leave() {
-    return this.send({ type: "leave" });
-  }
-
-  resign() {
-    return this.send({ type: "resign" });
-  }
-
-  /**
-   * @param {Wire.AddBot["level"]} level
-   * @param {number} [seat]
-   */
-  addBot(level, seat) {
-    return this.send({ type: "add_bot", level, seat });
-  }
-
-  /** Offer a rematch, unless this seat already has. Resolves to the new table's id: connect to it and `join`. */
-  async rematch() {
+  async *lines(path, query) {
+    const reader = (await this.request("GET", path, { query, long: true, streamed: true })).stream?.getReader();
+    if (!reader) return;
+    const decoder = new TextDecoder();
     try {
-      await this.send({ type: "rematch" });
-    } catch (error) {
-      if (!(error instanceof ThreeRowsError && error.code === "wrong_status" && this.#view?.rematch)) throw error;
-    }
-    return /** @type {string} */ ((await this.waitFor((view) => view.rematch)).rematch);
-  }
-
-  /** Start a new socket now: when the network is back, or the client's token has changed. */
-  reconnect() {
-    if (this.#state === "closed") return;
-    this.#drop();
-    this.#open();
-    if (this.#state === "open") {
-      this.#lostAt = Date.now();
-      this.#become("reconnecting");
+      for (let rest = "", chunk; (chunk = await this.#read(reader));) {
+        const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
+        rest = lines.pop() ?? "";
+        yield* lines;
+      }
+    } finally {
+      await reader.cancel().catch(() => {}); // It has failed already if the connection broke.
     }
   }
 
-  /** Commands still waiting are rejected as `closed`; the first of them may have been applied. */
-  close() {
-    this.#finish(null);
-  }
-
-  #open() {
-    const socket = new this.#WebSocket(`${this.#client.url.replace(/^http/, "ws")}${tablePath(this.id)}/socket`);
-    const token = this.#client.token;
-    this.#socket = socket;
-    this.#token = token;
-    socket.onopen = () => this.#write({ type: "hello", token: token || undefined, after: this.#seq, mark: this.#mark });
-    socket.onmessage = ({ data }) => this.#receive(data);
-    socket.onclose = ({ code, reason }) => this.#lost(code, reason);
-    // Node reports a refused connection with no `close`. Where one follows, it has the code, so let it go first.
-    socket.onerror = () => this.#after(50, () => this.#lost());
-    this.#after(this.#heartbeat, () => this.#lost());
-  }
-
-  #drop() {
-    clearTimeout(this.#timer);
-    clearTimeout(this.#resendTimer);
-    const socket = this.#socket;
-    this.#socket = this.#pingedAt = this.#presence = null;
-    if (!socket) return;
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.onerror = () => {}; // The `ws` package throws an error that nobody listens for.
-    socket.close();
-  }
-
-  #lost(code = 1006, reason = "") {
-    if (code === 4404) return this.#finish(new ThreeRowsError("not_found", reason || "There is no such table."));
-    if (code === 4400) return this.#finish(new ThreeRowsError("bad_request", reason || "The hello was refused."));
-    if (code === 4401 && this.#token === this.#client.token) {
-      return this.#finish(new ThreeRowsError("unauthorized", reason || "The token is not valid."));
+  /** @param {ReadableStreamDefaultReader<Uint8Array>} reader */
+  async #read(reader) {
+    let timer;
+    /** @type {Promise<never>} */
+    const silence = new Promise((_, reject) => (timer = setTimeout(reject, 6 * this.#timeout)));
+    try {
+      return (await Promise.race([reader.read(), silence])).value;
+    } catch (cause) {
+      throw unreachable(this.#client.url, cause);
+    } finally {
+      clearTimeout(timer);
     }
-    this.#drop();
-    if (this.#state === "open") this.#lostAt = Date.now();
-    if (Date.now() - this.#lostAt > (this.#patience ?? (this.#view ? PATIENCE : FIRST_PATIENCE))) {
-      const refusal = reason && new ThreeRowsError("unreachable", reason, { retry: true });
-      return this.#finish(refusal || unreachable(this.#client.url));
-    }
-    this.#after(pause(this.#failures++), () => this.#open());
-    if (this.#state === "open") this.#become("reconnecting");
-  }
-
-  /** @param {ThreeRowsError | null} error */
-  #finish(error) {
-    if (this.#state === "closed") return;
-    this.#drop();
-    this.#error = error;
-    for (const { reject } of this.#waiting.splice(0)) reject(error ?? closed());
-    this.#become("closed");
-  }
-
-  /** @param {string} text */
-  #receive(text) {
-    /** @type {Wire.ServerFrame | undefined} */
-    const frame = jsonOrNothing(text);
-    if (!frame) return this.#lost();
-    this.#after(this.#heartbeat, () => this.#ping());
-    switch (frame.type) {
-      case "welcome":
-        return this.#welcome(frame);
-      case "update":
-        if (frame.events.length && frame.events[0]?.seq !== (this.#seq ?? 0) + 1) return this.#lost();
-        this.#advance(frame, false);
-        if (frame.ack) this.#acknowledged(frame.ack, frame.seq);
-        return this.#emit("update", { events: frame.events, view: frame.view, resync: false });
-      case "ack":
-        return this.#acknowledged(frame.ack, frame.seq);
-      case "error":
-        return this.#refused(frame);
-      case "pong":
-        if (this.#pingedAt !== null) this.#clockOffset = Math.round(frame.now - (this.#pingedAt + Date.now()) / 2);
-        this.#pingedAt = null;
-        // Only now is the socket known to work both ways: one that is welcomed and then dropped keeps backing off.
-        this.#failures = 0;
-        return;
-      case "presence":
-        this.#presence = frame;
-        return this.#emit("presence", frame);
-    }
-  }
-
-  /** @param {Wire.Welcome} frame */
-  #welcome(frame) {
-    this.#head = frame.head;
-    this.#advance(frame, frame.resync);
-    const wasOpen = this.#state === "open";
-    this.#state = "open";
-    if (!wasOpen) this.#transmit();
-    this.#emit("update", { events: frame.events, view: frame.view, resync: frame.resync });
-    if (!wasOpen && this.#state === "open") this.#emit("state", "open");
-  }
-
-  /**
-   * @param {Wire.Welcome | Wire.Update} frame
-   * @param {boolean} resync
-   */
-  #advance({ type, seq, mark, events, view }, resync) {
-    // Ask for the time once the backlog is over, since a pong that waited behind it would be stale.
-    if (seq >= this.#head && (type === "welcome" || !this.live)) this.#ping();
-    if (resync) this.#events = [];
-    this.#events.push(...events);
-    this.#seq = seq;
-    this.#mark = mark;
-    this.#view = view;
-    this.#changes++;
-  }
-
-  #ping() {
-    this.#pingedAt = Date.now();
-    this.#write({ type: "ping" });
-    this.#after(this.#heartbeat, () => this.#lost());
-  }
-
-  #transmit() {
-    clearTimeout(this.#resendTimer);
-    const first = this.#waiting[0];
-    if (first && this.#state === "open") this.#write(first.command);
-  }
-
-  /**
-   * @param {string} id
-   * @param {number} seq
-   */
-  #acknowledged(id, seq) {
-    if (this.#waiting[0]?.command.id !== id) return;
-    this.#waiting.shift()?.resolve(seq);
-    this.#transmit();
-    this.#wake();
-  }
-
-  /** @param {Wire.ErrorFrame} frame */
-  #refused({ id, code, message, retry }) {
-    const first = this.#waiting[0];
-    // An error without an id is about a command whose id the server could not read.
-    if (!first || (id !== null && id !== first.command.id)) return;
-    first.refusedAt ||= Date.now();
-    if (retry && Date.now() - first.refusedAt <= (this.#patience ?? PATIENCE)) {
-      clearTimeout(this.#resendTimer);
-      this.#resendTimer = setTimeout(() => this.#transmit(), pause(first.refusals++));
-      return;
-    }
-    this.#waiting.shift();
-    first.reject(new ThreeRowsError(code, message, { retry }));
-    this.#changes++;
-    this.#transmit();
-    this.#wake();
-  }
-
-  /** @param {Wire.ClientFrame} frame */
-  #write(frame) {
-    this.#socket?.send(JSON.stringify(frame));
-  }
-
-  /**
-   * @param {number} delay
-   * @param {() => void} action Replaces the action that was due.
-   */
-  #after(delay, action) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, delay);
-  }
-
-  /** @param {ConnectionState} state */
-  #become(state) {
-    this.#state = state;
-    this.#emit("state", state);
-  }
-
-  /**
-   * Always a step's last act, so that a listener which throws, sends or closes finds the connection consistent.
-   * @template {keyof TableEvents} Name
-   * @param {Name} name
-   * @param {TableEvents[Name]} value
-   */
-  #emit(name, value) {
-    this.#wake();
-    for (const listener of [...this.#listeners[name]]) listener(value);
-  }
-
-  /** @returns {Promise<void>} */
-  #change() {
-    return new Promise((wake) => this.#sleepers.push(wake));
-  }
-
-  #wake() {
-    for (const wake of this.#sleepers.splice(0)) wake();
   }
 }
-
-/** @typedef {{update: TableUpdate, presence: Wire.Presence, state: ConnectionState}} TableEvents */
-
-/**
- * @typedef {object} Waiting
- * @property {Wire.Command} command
- * @property {(seq: number) => void} resolve
- * @property {(error: ThreeRowsError) => void} reject
- * @property {number} refusals
- * @property {number} refusedAt
- */
-
-/**
- * @typedef {object} RequestParts
- * @property {Record<string, unknown>} [query]
- * @property {object} [body]
- * @property {Record<string, string>} [headers]
- * @property {boolean} [anonymous] Leave the token out, since a stale one would be refused.
- * @property {boolean} [long] The answer may be slow to come.
- */
-
-/** @typedef {{status: number, text: string, retryAfter: number, error: ThreeRowsError | null}} Answer */
 
 /**
  * One attempt at a request. Never throws.
  * @param {URL} url
  * @param {RequestInit} request
  * @param {number} timeout
+ * @param {boolean} streamed
  * @returns {Promise<Answer>}
  */
-async function ask(url, request, timeout) {
+async function ask(url, request, timeout, streamed) {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), timeout);
   try {
-    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(timeout) });
+    const response = await fetch(url, { ...request, signal: late.signal });
     const { ok, status, headers } = response;
+    if (ok && streamed) return { status, text: "", retryAfter: 0, error: null, stream: response.body };
     const text = await response.text();
     const retryAfter = 1000 * (Number(headers.get("Retry-After")) || 0);
     return { status, text, retryAfter, error: ok ? null : problem(status, text, retryAfter) };
   } catch (cause) {
     return { status: 0, text: "", retryAfter: 0, error: unreachable(url.origin, cause) };
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -771,57 +572,1531 @@ function jsonOrNothing(text) {
   }
 }
 
-/**
- * @param {string} url
- * @param {unknown} [cause]
- */
-function unreachable(url, cause) {
-  return new ThreeRowsError("unreachable", `Cannot reach ${url}.`, { retry: true, cause });
-}
-
-function closed() {
-  return new ThreeRowsError("closed", "The connection to the table is closed.");
-}
-
-/** @param {Draft} command */
-function lacksHand(command) {
-  return MOVES.has(command.type) && !("hand" in command && command.hand);
-}
-
-/**
- * @param {Draft} command
- * @param {number} hand The hand in play; 0 if there is none.
- * @returns {Wire.Command}
- */
-function completed(command, hand) {
-  const whole = { ...command, id: command.id ?? randomText(ID_LENGTH) };
-  if (whole.type === "join") whole.entropy ??= randomText(ENTROPY_LENGTH);
-  // A move made before the deal is meant for the first hand.
-  return lacksHand(whole) ? Object.assign(whole, { hand: hand || 1 }) : whole;
-}
-
-/**
- * Six random bits a character. Unlike `randomUUID`, `getRandomValues` also exists on plain HTTP.
- * @param {number} length
- */
-function randomText(length) {
-  return Array.from(crypto.getRandomValues(new Uint8Array(length)), (byte) => ALPHABET[byte % 64]).join("");
-}
-
-/**
- * Doubles up to a bound, with jitter so that a restarted server's clients do not all return at once.
- * @param {number} attempt
- */
-function pause(attempt) {
-  return Math.min(FIRST_PAUSE * 2 ** attempt, LONGEST_PAUSE) * (0.5 + Math.random() / 2);
-}
-
-/** @param {number} delay */
-function sleep(delay) {
-  return new Promise((wake) => setTimeout(wake, delay));
-}
-
 /** @param {string} table */
 function tablePath(table) {
   return `/v1/tables/${encodeURIComponent(table)}`;
 }
+
+/** @param {string} tournament */
+function tournamentPath(tournament) {
+  return `/v1/tournaments/${encodeURIComponent(tournament)}`;
+}
+
+// What ties a log to the game that you played: the commitment seen before joining, and the entropy sent.
+
+/**
+ * `player` and `entropy` are `null` until a join has been accepted.
+ * @typedef {{commitment: string, player: string | null, entropy: string | null}} Receipt
+ */
+
+const MAX_RECEIPTS = 10_000;
+
+/**
+ * Receipts by table id. Past its bound it forgets the oldest.
+ * @extends {Map<string, Receipt>}
+ */
+class Receipts extends Map {
+  /**
+   * @param {string} table
+   * @param {Receipt} receipt
+   */
+  set(table, receipt) {
+    super.set(table, receipt);
+    if (this.size > MAX_RECEIPTS) this.delete(this.keys().next().value ?? "");
+    return this;
+  }
+}
+
+/**
+ * Keep a table's commitment, unless one is kept already.
+ * @param {Client} client
+ * @param {string} table
+ * @param {readonly Wire.Event[]} events Those at hand, which may start with the first.
+ */
+async function seeCommitment(client, table, events) {
+  if (client.receipts.has(table)) return;
+  const [first] = events[0]?.seq === 1 ? events : (await client.events(table, { limit: 1 })).events;
+  if (first?.type !== "table_created") throw new ThreeRowsError("bad_response", "The table's log has no commitment.");
+  if (client.receipts.has(table)) return;
+  client.receipts.set(table, { commitment: first.commitment, player: null, entropy: null });
+}
+
+/**
+ * @param {Receipts} receipts
+ * @param {Wire.View} view The one that shows the join.
+ * @param {Wire.Join} join
+ */
+function keepEntropy(receipts, { table, seat, seats }, join) {
+  const receipt = receipts.get(table);
+  const player = seat === null ? null : seats[seat]?.player;
+  if (receipt && player) receipts.set(table, { ...receipt, player, entropy: join.entropy ?? "" });
+}
+
+/**
+ * @param {Receipt} receipt
+ * @param {readonly Wire.Event[]} events
+ * @param {boolean} whole They hold all that happened before play, so the join must be among them.
+ */
+function checkEvents({ commitment, player, entropy }, events, whole) {
+  const [first] = events;
+  if (first?.type === "table_created" ? first.commitment !== commitment : whole) {
+    throw new ThreeRowsError("tampered", "The table's commitment is not the one first seen.");
+  }
+  const joins = events.flatMap((event) => (event.type === "player_joined" && event.player === player ? [event] : []));
+  if (player && (whole || joins.length) && joins.at(-1)?.entropy !== entropy) {
+    throw new ThreeRowsError("tampered", "The table's log does not have the entropy that was sent.");
+  }
+}
+
+// Telling listeners of changes, and waking whoever waits for one.
+
+/** @template {Record<string, unknown>} Events */
+class Emitter {
+  /** @type {Map<keyof Events, Set<(value: any) => void>>} */
+  #listeners = new Map();
+  /** @type {(() => void)[]} */
+  #sleepers = [];
+
+  /**
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {(value: Events[Name]) => void} listener
+   * @returns {() => void}
+   */
+  on(name, listener) {
+    const listeners = this.#listeners.get(name) ?? new Set();
+    this.#listeners.set(name, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  }
+
+  /**
+   * A listener's error is thrown afterwards, so that it cannot break off a step that other tables depend on.
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {Events[Name]} value
+   */
+  emit(name, value) {
+    this.wake();
+    for (const listener of [...(this.#listeners.get(name) ?? [])]) {
+      try {
+        listener(value);
+      } catch (error) {
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
+  }
+
+  /** @returns {Promise<void>} */
+  change() {
+    return new Promise((wake) => this.#sleepers.push(wake));
+  }
+
+  wake() {
+    for (const wake of this.#sleepers.splice(0)) wake();
+  }
+}
+
+// What the server has said of one table or tournament, over any number of sockets.
+
+/** @typedef {{id: string, at: number, player: string, name: string, room: string, text: string}} ChatLine */
+
+/**
+ * @typedef {object} FollowOptions
+ * @property {number} [after] Also deliver the events after this `seq`; 0 for the whole log.
+ * @property {string} [mark] The `mark` that went with `after`, so that a rewound log is noticed.
+ * @property {boolean} [chat] Also deliver the chat.
+ */
+
+/**
+ * New events and the view after them. With `resync` the log was rewound: drop what you had, `events` start from 1.
+ * @template View, Event
+ * @typedef {{events: Event[], view: View, resync: boolean}} StreamUpdate
+ */
+
+/**
+ * @template View, Event
+ * @typedef {{update: StreamUpdate<View, Event>, presence: Wire.Presence, chat: ChatLine[], state: ConnectionState}} StreamEvents
+ */
+
+/**
+ * The way from one stream to the server: a socket of its own, or a share of one.
+ * @typedef {object} Channel
+ * @property {boolean} hasOldToken
+ * @property {(frame: object) => void} write
+ * @property {() => void} ping Called when the stream has caught up.
+ * @property {() => void} restart Ask for the stream again, from where the feed has got to.
+ * @property {() => void} reconnect
+ * @property {() => number} now
+ * @property {() => void} close
+ */
+
+/**
+ * Whoever sends the stream's commands. It hears first, so that listeners find its work done.
+ * @typedef {object} Sender
+ * @property {() => void} opened
+ * @property {(id: string, seq: number) => void} acknowledged
+ * @property {(frame: Wire.ErrorFrame) => void} refused
+ * @property {() => void} ended
+ */
+
+const CHAT_LINES = 200;
+
+/**
+ * Folds frames into a view and a list of events.
+ * @template View, Event
+ * @extends {Emitter<StreamEvents<View, Event>>}
+ */
+class Feed extends Emitter {
+  /** @type {ConnectionState} */
+  state = "connecting";
+  /** @type {ThreeRowsError | null} */
+  error = null;
+  /** @type {View | null} */
+  view = null;
+  /** @type {Event[]} */
+  events = [];
+  /** @type {ChatLine[]} */
+  chat = [];
+  /** @type {Wire.Presence | null} */
+  presence = null;
+  /** @type {Sender | null} */
+  sender = null;
+  /** Counts new views. */
+  changes = 0;
+  #head = 0;
+  #wantsChat;
+
+  /**
+   * @param {FollowOptions} options
+   * @param {(feed: Feed<any, any>) => Channel} connect
+   */
+  constructor({ after, mark, chat }, connect) {
+    super();
+    this.seq = after;
+    this.mark = mark;
+    this.#wantsChat = chat;
+    this.channel = connect(this);
+  }
+
+  get live() {
+    return this.state === "open" && (this.seq ?? 0) >= this.#head;
+  }
+
+  /** What a `hello` or a `follow` asks for. */
+  hello() {
+    return { after: this.seq, mark: this.mark, chat: this.#wantsChat || undefined };
+  }
+
+  /** @param {any} frame */
+  received(frame) {
+    // Until the welcome, whatever comes is left over from an earlier `follow`.
+    if (this.state !== "open" && frame.type !== "welcome") return;
+    switch (frame.type) {
+      case "welcome":
+      case "update":
+        return this.#followsOn(frame) ? this.#advance(frame) : this.channel.restart();
+      case "ack":
+        return this.sender?.acknowledged(frame.ack, frame.seq);
+      case "error":
+        return this.sender?.refused(frame);
+      case "presence":
+        this.presence = frame;
+        return this.emit("presence", frame);
+      case "chat":
+        this.chat = [...(frame.reset ? [] : this.chat), ...frame.lines].slice(-CHAT_LINES);
+        return this.emit("chat", this.chat);
+    }
+  }
+
+  lost() {
+    this.presence = null;
+    if (this.state === "open") this.#become("reconnecting");
+  }
+
+  /** @param {ThreeRowsError | null} error */
+  failed(error) {
+    if (this.state === "closed") return;
+    this.channel.close();
+    this.error = error;
+    this.presence = null;
+    this.sender?.ended();
+    this.#become("closed");
+  }
+
+  /** @param {Wire.Welcome | Wire.Update} frame */
+  #followsOn(frame) {
+    if (this.seq === undefined || ("resync" in frame && frame.resync)) return true;
+    return frame.events.length ? frame.events[0].seq === this.seq + 1 : frame.seq === this.seq;
+  }
+
+  /** @param {any} frame */
+  #advance({ type, seq, mark, events, view, head = this.#head, resync = false, ack }) {
+    // Ask for the time once the backlog is over, since a pong that waited behind it would be stale.
+    if (seq >= head && (type === "welcome" || !this.live)) this.channel.ping();
+    if (resync) this.events = [];
+    this.events.push(...events);
+    Object.assign(this, { seq, mark, view });
+    this.#head = head;
+    this.changes++;
+    const opens = this.state !== "open";
+    this.state = "open";
+    if (opens) this.sender?.opened();
+    if (ack) this.sender?.acknowledged(ack, seq);
+    this.emit("update", { events, view, resync });
+    if (opens && this.state === "open") this.emit("state", "open");
+  }
+
+  /** @param {ConnectionState} state */
+  #become(state) {
+    this.state = state;
+    this.emit("state", state);
+  }
+}
+
+// A socket, kept up: connecting, the heartbeat, the server's time, and starting again after a loss.
+
+/** @typedef {"connecting" | "open" | "reconnecting" | "closed"} ConnectionState */
+
+/**
+ * @typedef {object} LinkOptions
+ * @property {number} [heartbeat] Silence before a ping, and then before the socket counts as lost (10,000).
+ * @property {number} [patience] How long to keep trying: ten minutes, or five seconds if it never connected.
+ */
+
+/**
+ * @typedef {object} LinkListener
+ * @property {() => object} hello What a new socket says first, beside the token.
+ * @property {(frame: any) => void} received
+ * @property {() => void} lost Another socket will follow.
+ * @property {(error: ThreeRowsError) => void} failed None will.
+ */
+
+const PATIENCE = 600_000;
+const FIRST_PATIENCE = 5_000;
+
+/** One socket after another, to one address. */
+class Link {
+  #client;
+  #path;
+  #WebSocket;
+  #heartbeat;
+  #patience;
+  #listener;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {string | null} The token that this socket said hello with. */
+  #token = null;
+  /** @type {ConnectionState} */
+  #state = "connecting";
+  #clockOffset = 0;
+  /** @type {number | null} */
+  #pingedAt = null;
+  #failures = 0;
+  #lostAt = Date.now();
+  /** @type {ReturnType<typeof setTimeout> | undefined} The heartbeat, or the pause before the next socket. */
+  #timer;
+
+  /**
+   * @param {Client} client
+   * @param {string} path
+   * @param {typeof WebSocket} WebSocket
+   * @param {LinkOptions} options
+   * @param {LinkListener} listener
+   */
+  constructor(client, path, WebSocket, { heartbeat = 10_000, patience }, listener) {
+    this.#client = client;
+    this.#path = path;
+    this.#WebSocket = WebSocket;
+    this.#heartbeat = heartbeat;
+    this.#patience = patience;
+    this.#listener = listener;
+    this.#open();
+  }
+
+  get hasOldToken() {
+    return this.#socket !== null && this.#token !== this.#client.token;
+  }
+
+  now() {
+    return Date.now() + this.#clockOffset;
+  }
+
+  /** @param {object} frame */
+  write(frame) {
+    this.#socket?.send(JSON.stringify(frame));
+  }
+
+  /** Ask for the server's time. Silence after this means that the socket is lost. */
+  ping() {
+    this.#pingedAt = Date.now();
+    this.write({ type: "ping" });
+    this.#after(this.#heartbeat, () => this.#lost());
+  }
+
+  /** Start a new socket now. */
+  reconnect() {
+    if (this.#state === "closed") return;
+    this.#drop();
+    this.#open();
+    this.#listener.lost();
+  }
+
+  /** Give up this socket, and start another after the usual pause. */
+  restart() {
+    this.#lost();
+  }
+
+  close() {
+    this.#drop();
+    this.#state = "closed";
+  }
+
+  #open() {
+    const socket = new this.#WebSocket(this.#client.url.replace(/^http/, "ws") + this.#path);
+    const token = this.#client.token;
+    this.#socket = socket;
+    this.#token = token;
+    socket.onopen = () => this.write({ type: "hello", token: token || undefined, ...this.#listener.hello() });
+    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onclose = ({ code, reason }) => this.#lost(code, reason);
+    // Node reports a refused connection with no `close`. Where one follows, it has the code, so let it go first.
+    socket.onerror = () => this.#after(50, () => this.#lost());
+    this.#after(this.#heartbeat, () => this.#lost());
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    if (this.#state === "open") [this.#state, this.#lostAt] = ["reconnecting", Date.now()];
+    const socket = this.#socket;
+    this.#socket = this.#pingedAt = null;
+    if (!socket) return;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.onerror = () => {}; // The `ws` package throws an error that nobody listens for.
+    socket.close();
+  }
+
+  #lost(code = 1006, reason = "") {
+    if (code === 4404) return this.#fail(new ThreeRowsError("not_found", reason || "There is no such table."));
+    if (code === 4400) return this.#fail(new ThreeRowsError("bad_request", reason || "The hello was refused."));
+    if (code === 4401 && !this.hasOldToken) {
+      return this.#fail(new ThreeRowsError("unauthorized", reason || "The token is not valid."));
+    }
+    this.#drop();
+    if (Date.now() - this.#lostAt > (this.#patience ?? (this.#state === "connecting" ? FIRST_PATIENCE : PATIENCE))) {
+      const refusal = reason && new ThreeRowsError("unreachable", reason, { retry: true });
+      return this.#fail(refusal || unreachable(this.#client.url));
+    }
+    this.#after(pause(this.#failures++), () => this.#open());
+    this.#listener.lost();
+  }
+
+  /** @param {ThreeRowsError} error */
+  #fail(error) {
+    this.close();
+    this.#listener.failed(error);
+  }
+
+  /** @param {string} text */
+  #receive(text) {
+    const frame = jsonOrNothing(text);
+    if (!frame) return this.#lost();
+    this.#after(this.#heartbeat, () => this.ping());
+    if (frame.type === "welcome" || frame.type === "ready") this.#state = "open";
+    if (frame.type !== "pong") return this.#listener.received(frame);
+    if (this.#pingedAt !== null) this.#clockOffset = Math.round(frame.now - (this.#pingedAt + Date.now()) / 2);
+    this.#pingedAt = null;
+    // Only now is the socket known to work both ways: one that is welcomed and then dropped keeps backing off.
+    this.#failures = 0;
+  }
+
+  /**
+   * @param {number} delay
+   * @param {() => void} action Replaces the action that was due.
+   */
+  #after(delay, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, delay);
+  }
+}
+
+// What a live table and a live tournament share.
+
+/**
+ * A table or a tournament, followed live. It reconnects and resumes by itself.
+ * @template View, Event
+ */
+class Stream {
+  #feed;
+
+  /**
+   * @param {string} id
+   * @param {Feed<View, Event>} feed
+   */
+  constructor(id, feed) {
+    /** @readonly */
+    this.id = id;
+    this.#feed = feed;
+  }
+
+  /** The latest view; `null` until the first update. */
+  get view() {
+    return this.#feed.view;
+  }
+
+  /** @returns {readonly Event[]} The events received so far. A resync starts a new list. */
+  get events() {
+    return this.#feed.events;
+  }
+
+  /** With `view.seq`, where a later connection can resume. */
+  get mark() {
+    return this.#feed.mark ?? null;
+  }
+
+  /** Who has a live socket; `null` while disconnected. */
+  get presence() {
+    return this.#feed.presence;
+  }
+
+  /** @returns {readonly ChatLine[]} The last 200 lines, if you asked for `chat`. */
+  get chat() {
+    return this.#feed.chat;
+  }
+
+  get state() {
+    return this.#feed.state;
+  }
+
+  /** Why the connection closed, unless you closed it. */
+  get error() {
+    return this.#feed.error;
+  }
+
+  /** Connected, with no backlog still to come. */
+  get live() {
+    return this.#feed.live;
+  }
+
+  /** The server's time, to compare with a view's `deadline`. */
+  now() {
+    return this.#feed.channel.now();
+  }
+
+  /**
+   * @template {keyof StreamEvents<View, Event>} Name
+   * @param {Name} name
+   * @param {(value: StreamEvents<View, Event>[Name]) => void} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(name, listener) {
+    return this.#feed.on(name, listener);
+  }
+
+  /**
+   * The first live view that meets `condition`; without one, the first live view.
+   * @param {(view: View) => unknown} [condition]
+   * @returns {Promise<View>}
+   */
+  async waitFor(condition = () => true) {
+    while (!(this.live && this.view && condition(this.view))) {
+      if (this.state === "closed") throw this.error ?? closed();
+      await this.#feed.change();
+    }
+    return this.view;
+  }
+
+  /** Start a new socket now: when the network is back, or the client's token has changed. */
+  reconnect() {
+    if (this.state !== "closed") this.#feed.channel.reconnect();
+  }
+
+  /** Commands still waiting are rejected as `closed`; the first of them may have been applied. */
+  close() {
+    this.#feed.failed(null);
+  }
+}
+
+// A table's commands on their way: in order, and each until it is answered.
+
+/**
+ * @typedef {object} Waiting
+ * @property {Wire.Command} command
+ * @property {(seq: number) => void} resolve
+ * @property {(error: unknown) => void} reject
+ * @property {number} refusals
+ * @property {number} refusedAt
+ */
+
+const MAX_WAITING_COMMANDS = 256;
+
+/** Only the first command is on the wire, so one that must be sent again cannot be overtaken. */
+class Outbox {
+  /** Counts the commands that failed for good. */
+  refusals = 0;
+  #client;
+  #table;
+  #feed;
+  #patience;
+  /** @type {Waiting[]} */
+  #waiting = [];
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #resendTimer;
+  #fetchingCommitment = false;
+
+  /**
+   * @param {Client} client
+   * @param {string} table
+   * @param {Feed<Wire.View, Wire.Event>} feed
+   * @param {number} patience
+   */
+  constructor(client, table, feed, patience) {
+    this.#client = client;
+    this.#table = table;
+    this.#feed = feed;
+    this.#patience = patience;
+  }
+
+  get idle() {
+    return !this.#waiting.length;
+  }
+
+  /**
+   * @param {Wire.Command} command
+   * @returns {Promise<number>}
+   */
+  send(command) {
+    return new Promise((resolve, reject) => {
+      if (this.#waiting.length >= MAX_WAITING_COMMANDS) {
+        throw new ThreeRowsError("rate_limited", "Too many commands are waiting to be sent.", { retry: true });
+      }
+      this.#waiting.push({ command, resolve, reject, refusals: 0, refusedAt: 0 });
+      if (this.#feed.channel.hasOldToken) this.#feed.channel.reconnect();
+      else if (this.#waiting.length === 1) this.#transmit();
+    });
+  }
+
+  opened() {
+    this.#transmit();
+  }
+
+  /**
+   * @param {string} id
+   * @param {number} seq
+   */
+  acknowledged(id, seq) {
+    const first = this.#waiting[0];
+    if (first?.command.id !== id) return;
+    try {
+      if (first.command.type === "join") this.#checkJoin(first.command);
+      first.resolve(seq);
+    } catch (error) {
+      first.reject(error);
+    }
+    this.#next();
+  }
+
+  /** @param {Wire.ErrorFrame} frame */
+  refused({ id, code, message, retry }) {
+    // An error without an id is about a frame that the server could not read.
+    if (id === null || id === this.#waiting[0]?.command.id) this.#fail(new ThreeRowsError(code, message, { retry }));
+  }
+
+  ended() {
+    clearTimeout(this.#resendTimer);
+    for (const { reject } of this.#waiting.splice(0)) reject(this.#feed.error ?? closed());
+  }
+
+  #transmit() {
+    clearTimeout(this.#resendTimer);
+    const first = this.#waiting[0];
+    if (!first || this.#feed.state !== "open" || this.#fetchingCommitment) return;
+    if (first.command.type !== "join" || this.#client.receipts.has(this.#table)) {
+      return this.#feed.channel.write(first.command);
+    }
+    this.#fetchingCommitment = true;
+    seeCommitment(this.#client, this.#table, this.#feed.events)
+      .finally(() => (this.#fetchingCommitment = false))
+      .then(
+        () => this.#transmit(),
+        (error) => this.#fail(error),
+      );
+  }
+
+  /** @param {Wire.Join} join */
+  #checkJoin(join) {
+    const { view, events } = this.#feed;
+    if (view) keepEntropy(this.#client.receipts, view, join);
+    const receipt = this.#client.receipts.get(this.#table);
+    if (receipt && view?.seat !== null) checkEvents(receipt, events, false);
+  }
+
+  /** @param {ThreeRowsError} error */
+  #fail(error) {
+    const first = this.#waiting[0];
+    if (!first) return;
+    first.refusedAt ||= Date.now();
+    if (error.retry && Date.now() - first.refusedAt <= this.#patience) {
+      clearTimeout(this.#resendTimer);
+      this.#resendTimer = setTimeout(() => this.#transmit(), pause(first.refusals++));
+      return;
+    }
+    first.reject(error);
+    this.refusals++;
+    this.#next();
+  }
+
+  #next() {
+    this.#waiting.shift();
+    this.#transmit();
+    this.#feed.wake();
+  }
+}
+
+// A live table.
+
+/** @typedef {FollowOptions & LinkOptions} ConnectOptions */
+/** @typedef {StreamUpdate<Wire.View, Wire.Event>} TableUpdate */
+/** @typedef {StreamEvents<Wire.View, Wire.Event>} TableEvents */
+
+/**
+ * A live table, from `Client.connect` or `Socket.follow`. It reconnects, resumes and resends by itself.
+ * @extends {Stream<Wire.View, Wire.Event>}
+ */
+class Table extends Stream {
+  #feed;
+  #outbox;
+
+  /**
+   * @param {Client} client
+   * @param {string} id
+   * @param {typeof WebSocket} WebSocket
+   * @param {ConnectOptions} options
+   * @param {(feed: Feed<any, any>) => Channel} [connect] By default, by a socket of its own.
+   */
+  constructor(client, id, WebSocket, options, connect) {
+    connect ??= (feed) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, feed);
+    /** @type {Feed<Wire.View, Wire.Event>} */
+    const feed = new Feed(options, connect);
+    super(id, feed);
+    this.#feed = feed;
+    this.#outbox = feed.sender = new Outbox(client, id, feed, options.patience ?? PATIENCE);
+  }
+
+  /** The view each time that you are to move, and again after a refusal, until the table ends. */
+  async *turns() {
+    const changes = () => this.#feed.changes + this.#outbox.refusals;
+    for (let offered = -1; ;) {
+      const isNewTurn = () => changes() !== offered && this.#outbox.idle;
+      const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
+      if (view.status === "ended") return;
+      offered = changes();
+      yield view;
+    }
+  }
+
+  /**
+   * Resolves once the command is stored and `view` shows it. While disconnected it waits its turn.
+   * @param {Draft} command
+   * @returns {Promise<number>} The `seq` of the last event that it caused.
+   */
+  async send(command) {
+    // A move needs the view for its `hand`. Until there is one, every command waits here, which keeps their order.
+    while (!this.view && this.state !== "closed") await this.#feed.change();
+    if (this.state === "closed") throw this.error ?? closed();
+    return this.#outbox.send(completed(command, this.view?.hand ?? 0));
+  }
+
+  /** @param {number} [seat] By default the lowest free one. */
+  join(seat) {
+    return this.send({ type: "join", seat });
+  }
+
+  leave() {
+    return this.send({ type: "leave" });
+  }
+
+  resign() {
+    return this.send({ type: "resign" });
+  }
+
+  /**
+   * @param {Wire.Level} level
+   * @param {number} [seat]
+   */
+  addBot(level, seat) {
+    return this.send({ type: "add_bot", level, seat });
+  }
+
+  /** Turn down an invitation. */
+  decline() {
+    return this.send({ type: "decline" });
+  }
+
+  /** As the host, end the table before play. */
+  cancel() {
+    return this.send({ type: "cancel" });
+  }
+
+  /**
+   * As the host, free a seat before play.
+   * @param {number} seat
+   */
+  remove(seat) {
+    return this.send({ type: "remove", seat });
+  }
+
+  /** Offer a rematch, unless this seat already has. Resolves to the new table's id: connect to it and `join`. */
+  async rematch() {
+    try {
+      await this.send({ type: "rematch" });
+    } catch (error) {
+      if (!(hasCode(error, "wrong_status") && this.view?.rematch)) throw error;
+    }
+    return /** @type {string} */ ((await this.waitFor((view) => view.rematch)).rematch);
+  }
+}
+
+// One socket for many tables and tournaments.
+
+/** @typedef {any} TournamentView */
+/** @typedef {any} TournamentEvent */
+/** @typedef {Stream<TournamentView, TournamentEvent>} Tournament */
+
+/**
+ * @typedef {object} SocketEvents
+ * @property {{player: string | null, tables: string[]}} ready On each new connection: all your open tables.
+ * @property {{table: string, view: Wire.Summary}} table You are now part of this table. It may come twice.
+ * @property {ConnectionState} state
+ */
+
+const MAX_UNREAD_TABLES = 10_000;
+
+/** From `Client.socket`. It reconnects by itself, and each table goes on from where it was. */
+class Socket {
+  #client;
+  #WebSocket;
+  #patience;
+  #available;
+  #link;
+  /** @type {Emitter<SocketEvents>} */
+  #emitter = new Emitter();
+  /** @type {Map<string, Subscription>} By kind and id. */
+  #subscriptions = new Map();
+  /** @type {Set<string>} The ids that `tables` has yet to give. */
+  #unread = new Set();
+  /** @type {ConnectionState} */
+  #state = "connecting";
+  /** @type {ThreeRowsError | null} */
+  #error = null;
+  /** @type {string | null} */
+  #player = null;
+
+  /**
+   * @param {Client} client
+   * @param {typeof WebSocket} WebSocket
+   * @param {LinkOptions & {available?: string[]}} options
+   */
+  constructor(client, WebSocket, options) {
+    this.#client = client;
+    this.#WebSocket = WebSocket;
+    this.#patience = options.patience;
+    this.#available = options.available ?? [];
+    this.#link = new Link(client, "/v1/socket", WebSocket, options, {
+      hello: () => ({ available: this.#available.length ? this.#available : undefined }),
+      received: (frame) => this.#receive(frame),
+      lost: () => this.#lost(),
+      failed: (error) => this.#finish(error),
+    });
+  }
+
+  get state() {
+    return this.#state;
+  }
+
+  /** Why the socket closed, unless you closed it. */
+  get error() {
+    return this.#error;
+  }
+
+  /** Your id, once connected; `null` for a spectator. */
+  get player() {
+    return this.#player;
+  }
+
+  /** The server's time. */
+  now() {
+    return this.#link.now();
+  }
+
+  /**
+   * @template {keyof SocketEvents} Name
+   * @param {Name} name
+   * @param {(value: SocketEvents[Name]) => void} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(name, listener) {
+    return this.#emitter.on(name, listener);
+  }
+
+  /** The id of each open table that you are or become part of and do not follow, until you close the socket. */
+  async *tables() {
+    while (this.#state !== "closed") {
+      const [id] = this.#unread;
+      if (id === undefined) await this.#emitter.change();
+      else if (this.#unread.delete(id) && !this.#subscriptions.has(`table ${id}`)) yield id;
+    }
+    if (this.#error) throw this.#error;
+  }
+
+  /**
+   * Follow a table until you close it. Returns at once, as `Client.connect` does.
+   * @param {string} table
+   * @param {FollowOptions} [options]
+   */
+  follow(table, options = {}) {
+    const connect = this.#connector("table", table);
+    return new Table(this.#client, table, this.#WebSocket, { ...options, patience: this.#patience }, connect);
+  }
+
+  /**
+   * Follow a tournament until you close it.
+   * @param {string} tournament
+   * @param {FollowOptions} [options]
+   * @returns {Tournament}
+   */
+  followTournament(tournament, options = {}) {
+    return new Stream(tournament, new Feed(options, this.#connector("tournament", tournament)));
+  }
+
+  /**
+   * Change the games at which you take challenges.
+   * @param {string[]} games
+   */
+  setAvailable(games) {
+    this.#available = games;
+    this.reconnect();
+  }
+
+  /** Start a new socket now: when the network is back, or the client's token has changed. */
+  reconnect() {
+    this.#link.reconnect();
+  }
+
+  /** Also closes all that it follows. */
+  close() {
+    this.#link.close();
+    this.#finish(null);
+  }
+
+  /**
+   * @param {string} kind
+   * @param {string} id
+   */
+  #connector(kind, id) {
+    const key = `${kind} ${id}`;
+    if (this.#state === "closed") throw this.#error ?? closed();
+    if (this.#subscriptions.has(key)) throw new TypeError(`This socket already follows that ${kind}.`);
+    // The server could not say which `follow` it had refused.
+    if (!id || id.length > 64) throw new ThreeRowsError("not_found", `There is no such ${kind}.`);
+    return (/** @type {Feed<any, any>} */ feed) => {
+      const forget = () => this.#subscriptions.delete(key);
+      const subscription = new Subscription(this.#link, { [kind]: id }, feed, this.#patience ?? PATIENCE, forget);
+      this.#subscriptions.set(key, subscription);
+      if (this.#state === "open") subscription.opened();
+      return subscription;
+    };
+  }
+
+  /** @param {any} frame */
+  #receive(frame) {
+    if (frame.type === "ready") return this.#ready(frame);
+    if (frame.type === "table") {
+      this.#note([frame.table]);
+      return this.#emitter.emit("table", frame);
+    }
+    const key = frame.table ? `table ${frame.table}` : frame.tournament && `tournament ${frame.tournament}`;
+    if (key) return this.#subscriptions.get(key)?.received(frame);
+    if (frame.type !== "error" || !frame.retry) return;
+    // It does not say which frame was refused, so any `follow` that has no answer yet may have been.
+    for (const each of [...this.#subscriptions.values()]) if (each.feed.state !== "open") each.received(frame);
+  }
+
+  /** @param {SocketEvents["ready"]} frame */
+  #ready(frame) {
+    this.#link.ping();
+    this.#player = frame.player;
+    this.#state = "open";
+    this.#note(frame.tables);
+    for (const subscription of this.#subscriptions.values()) subscription.opened();
+    this.#emitter.emit("ready", frame);
+    if (this.#state === "open") this.#emitter.emit("state", "open");
+  }
+
+  /** @param {string[]} tables */
+  #note(tables) {
+    for (const id of tables) this.#unread.add(id);
+    for (const oldest of this.#unread) {
+      if (this.#unread.size <= MAX_UNREAD_TABLES) break;
+      this.#unread.delete(oldest);
+    }
+  }
+
+  #lost() {
+    if (this.#state !== "open") return;
+    this.#state = "reconnecting";
+    const subscriptions = [...this.#subscriptions.values()];
+    for (const subscription of subscriptions) subscription.disconnected();
+    for (const { feed } of subscriptions) feed.lost();
+    if (this.#state === "reconnecting") this.#emitter.emit("state", "reconnecting");
+  }
+
+  /** @param {ThreeRowsError | null} error */
+  #finish(error) {
+    if (this.#state === "closed") return;
+    this.#state = "closed";
+    this.#error = error;
+    for (const { feed } of [...this.#subscriptions.values()]) feed.failed(error);
+    this.#emitter.emit("state", "closed");
+  }
+}
+
+/** One stream's share of a socket. */
+class Subscription {
+  #link;
+  #address;
+  #patience;
+  #forget;
+  #connected = false;
+  #failures = 0;
+  #refusedAt = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} The pause before the next `follow`. */
+  #timer;
+
+  /**
+   * @param {Link} link
+   * @param {Record<string, string>} address The field that names the stream in each frame.
+   * @param {Feed<any, any>} feed
+   * @param {number} patience
+   * @param {() => void} forget
+   */
+  constructor(link, address, feed, patience, forget) {
+    this.#link = link;
+    this.#address = address;
+    this.feed = feed;
+    this.#patience = patience;
+    this.#forget = forget;
+  }
+
+  get hasOldToken() {
+    return this.#link.hasOldToken;
+  }
+
+  opened() {
+    this.#connected = true;
+    this.write({ type: "follow", ...this.feed.hello() });
+  }
+
+  disconnected() {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#connected = false;
+  }
+
+  /** @param {any} frame */
+  received(frame) {
+    if (frame.type !== "error" || frame.id !== null) return this.#timer ? undefined : this.feed.received(frame);
+    this.#refusedAt ||= Date.now();
+    if (frame.retry && Date.now() - this.#refusedAt <= this.#patience) return this.restart();
+    this.feed.failed(new ThreeRowsError(frame.code, frame.message, { retry: frame.retry }));
+  }
+
+  /** @param {object} frame */
+  write(frame) {
+    if (this.#connected) this.#link.write({ ...frame, ...this.#address });
+  }
+
+  /** The socket keeps the time, so there is nothing to ask. The stream works again, though. */
+  ping() {
+    this.#failures = this.#refusedAt = 0;
+  }
+
+  restart() {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.opened();
+    }, pause(this.#failures++));
+    this.feed.lost();
+  }
+
+  reconnect() {
+    this.#link.reconnect();
+  }
+
+  now() {
+    return this.#link.now();
+  }
+
+  close() {
+    this.write({ type: "unfollow" });
+    this.disconnected();
+    this.#forget();
+  }
+}
+
+// A server's routes.
+
+/** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object, invited?: string[] | null, rated?: boolean, title?: string | null}} TableSettings */
+/** @typedef {{limit?: number, cursor?: string | null}} Page */
+/** @typedef {any} TournamentSettings */
+/** @typedef {any} TournamentDraft */
+/** @typedef {any} TournamentList */
+/** @typedef {any} TournamentEventPage */
+/** @typedef {any} TournamentAccepted */
+
+/**
+ * @typedef {object} TableFilter
+ * @property {string | null} [game]
+ * @property {string | null} [player] Only this player's.
+ * @property {boolean} [mine] Only those that you host, sit at or are invited to.
+ * @property {boolean | null} [rated]
+ * @property {boolean | null} [bots] `false` leaves out tables with built-in bots.
+ * @property {number | null} [since]
+ * @property {number | null} [until]
+ */
+
+/**
+ * @typedef {object} ClientOptions
+ * @property {string | null} [token] Who you are. Without one you are a spectator, until `register`.
+ * @property {number} [timeout] How long to wait for an answer to one request (10,000).
+ * @property {number} [retries] How often to repeat a request that may work next time (5).
+ * @property {typeof WebSocket} [WebSocket] For a runtime without a global one.
+ */
+
+/** A server's HTTP routes, and the way to its sockets. */
+class Client {
+  #http;
+  #WebSocket;
+
+  /**
+   * @param {string} [url] The server's address; in a browser, by default the page's own.
+   * @param {ClientOptions} [options]
+   */
+  constructor(url = globalThis.location?.origin, { token = null, timeout = 10_000, retries = 5, WebSocket } = {}) {
+    if (!/^https?:\/\/[^/]/.test(url ?? "")) {
+      throw new TypeError(`A server's address starts with http:// or https://, unlike ${JSON.stringify(url)}.`);
+    }
+    /** @readonly */
+    this.url = url.replace(/\/+$/, "");
+    this.token = token;
+    /** @readonly For each table, the commitment first seen and the entropy sent. */
+    this.receipts = new Receipts();
+    this.#http = new Http(this, timeout, retries);
+    this.#WebSocket = WebSocket ?? globalThis.WebSocket;
+  }
+
+  /**
+   * Become a new player. Keep the token: it is shown only here.
+   * @param {string} name
+   * @param {{program?: boolean}} [account] `program` says that an engine plays this account.
+   * @returns {Promise<Wire.Credentials>}
+   */
+  async register(name, { program } = {}) {
+    const credentials = await this.#http.json("POST", "/v1/players", {
+      body: { name, program: program || undefined },
+      anonymous: true,
+    });
+    this.token = credentials.token;
+    return credentials;
+  }
+
+  /**
+   * Switch to a new token. The old one stops working when the new one is first used, so store it first.
+   * @returns {Promise<Wire.Credentials>}
+   */
+  async rotateToken() {
+    const credentials = await this.#http.json("POST", "/v1/me/token");
+    this.token = credentials.token;
+    return credentials;
+  }
+
+  /** @returns {Promise<Wire.Me>} */
+  me() {
+    return this.#http.json("GET", "/v1/me");
+  }
+
+  /**
+   * Change your name, become a program (for good), or switch invitations off or on.
+   * @param {{name?: string, program?: boolean, invitations?: boolean}} changes
+   * @returns {Promise<Wire.Profile>}
+   */
+  updateMe(changes) {
+    return this.#http.json("PATCH", "/v1/me", { body: changes });
+  }
+
+  /** Leave or resign your open tables, end the token and withdraw your name. The client is then a spectator. */
+  async deleteMe() {
+    await this.#http.request("DELETE", "/v1/me");
+    this.token = null;
+  }
+
+  /**
+   * A page of the players who are online and take challenges at a game.
+   * @param {string} game
+   * @param {Page} [query]
+   * @returns {Promise<{players: Wire.Profile[], cursor: string | null}>}
+   */
+  availablePlayers(game, query) {
+    return this.#http.json("GET", "/v1/players", { query: { available: game, ...query } });
+  }
+
+  /**
+   * @param {string} player
+   * @returns {Promise<Wire.Profile>}
+   */
+  player(player) {
+    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}`);
+  }
+
+  /**
+   * A page of a player's ended tables.
+   * @param {string} player
+   * @param {Page & {game?: string | null}} [query]
+   * @returns {Promise<Wire.TableList>}
+   */
+  history(player, query) {
+    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}/tables`, { query });
+  }
+
+  /**
+   * A page of a game's best people, or with `program` of its best programs.
+   * @param {string} game
+   * @param {Page & {program?: boolean}} [query]
+   * @returns {Promise<Wire.Leaderboard>}
+   */
+  leaderboard(game, query) {
+    return this.#http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
+  }
+
+  /** @returns {Promise<Wire.GameInfo[]>} */
+  async games() {
+    return (await this.#http.json("GET", "/v1/games")).games;
+  }
+
+  /**
+   * You host the new table, and sit only by joining. A repeated request cannot make a second one.
+   * @param {string} game
+   * @param {TableSettings} [settings]
+   * @param {{idempotencyKey?: string}} [options]
+   * @returns {Promise<Wire.View>}
+   */
+  createTable(game, settings, { idempotencyKey = freshId() } = {}) {
+    const headers = { "Idempotency-Key": idempotencyKey };
+    return this.#http.json("POST", "/v1/tables", { body: { game, ...settings }, headers });
+  }
+
+  /**
+   * Make a table for you and one other player, and sit down at it.
+   * @param {string} player
+   * @param {string} game
+   * @param {TableSettings} [settings]
+   * @returns {Promise<Wire.View>}
+   */
+  async challenge(player, game, settings) {
+    const { table } = await this.createTable(game, { seats: 2, ...settings, invited: [player] });
+    return (await this.send(table, { type: "join" })).view;
+  }
+
+  /**
+   * Sit down with strangers. To keep the seat, connect to the table or open `socket` within 30 seconds.
+   * @param {string} game
+   * @param {{seats?: number, entropy?: string, join?: boolean}} [settings] With `join: false`, only find the table.
+   * @returns {Promise<Wire.View>}
+   */
+  async quickMatch(game, { seats, entropy, join = true } = {}) {
+    const body = { game, seats, entropy: entropy ?? freshId() + freshId().slice(2), join: join ? undefined : false };
+    return this.#http.json("POST", "/v1/quick-match", { body });
+  }
+
+  /**
+   * How many people and programs wait for a quick match, by game and table size.
+   * @returns {Promise<{game: string, seats: number, people: number, programs: number}[]>}
+   */
+  async queues() {
+    return (await this.#http.json("GET", "/v1/quick-match")).queues;
+  }
+
+  /**
+   * A page of tables, newest first.
+   * @param {Page & TableFilter & {status?: Wire.Status | null, order?: "created" | "ended"}} [query]
+   * @returns {Promise<Wire.TableList>}
+   */
+  tables(query) {
+    return this.#http.json("GET", "/v1/tables", { query });
+  }
+
+  /**
+   * The logs of ended tables, oldest end first, each as `log` gives it.
+   * @param {TableFilter} [query]
+   * @returns {AsyncGenerator<string, void>}
+   */
+  async *export(query) {
+    let log = "";
+    for await (const line of this.#http.lines("/v1/export", query)) {
+      // A quotation mark in a name or a title is escaped, so only the event's own tag can match.
+      if (log && line.includes('"type":"table_created"')) {
+        yield log;
+        log = "";
+      }
+      log += `${line}\n`;
+    }
+    if (log) yield log;
+  }
+
+  /**
+   * A table now, or as it was `at` a `seq`. `reveal` shows everyone's cards if that hand has since ended.
+   * @param {string} table
+   * @param {{at?: number, reveal?: boolean}} [query]
+   * @returns {Promise<Wire.View>}
+   */
+  view(table, query) {
+    return this.#http.json("GET", tablePath(table), { query });
+  }
+
+  /**
+   * Send one command without a socket.
+   * @param {string} table
+   * @param {Draft} command
+   * @returns {Promise<Wire.Accepted>}
+   */
+  async send(table, command) {
+    const hand = lacksHand(command) ? (await this.view(table)).hand : 0;
+    const body = completed(command, hand);
+    if (body.type === "join") await seeCommitment(this, table, []);
+    const accepted = await this.#http.json("POST", `${tablePath(table)}/commands`, { body });
+    if (body.type === "join") {
+      keepEntropy(this.receipts, accepted.view, body);
+      // The seat is taken, so a log that cannot be read just now is no reason to fail.
+      await this.checkReceipt(table).catch((error) => {
+        if (hasCode(error, "tampered")) throw error;
+      });
+    }
+    return accepted;
+  }
+
+  /**
+   * Throws `tampered` unless the table's log has the commitment that this client first saw and the entropy it sent.
+   * @param {string} table
+   */
+  async checkReceipt(table) {
+    const receipt = this.receipts.get(table);
+    if (!receipt) throw new ThreeRowsError("not_found", "This client has no receipt for that table.");
+    checkEvents(receipt, (await this.events(table, { limit: 1000 })).events, true);
+  }
+
+  /**
+   * @param {string} table
+   * @param {{after?: number, mark?: string, limit?: number}} [query]
+   * @returns {Promise<Wire.EventPage>}
+   */
+  events(table, query) {
+    return this.#http.json("GET", `${tablePath(table)}/events`, { query });
+  }
+
+  /**
+   * The whole log as a spectator sees it: text, one JSON object a line.
+   * @param {string} table
+   */
+  async log(table) {
+    return (await this.#http.request("GET", `${tablePath(table)}/log`, { long: true })).text;
+  }
+
+  /**
+   * The move that the strong bot would make in your seat. Not at rated tables.
+   * @param {string} table
+   * @returns {Promise<Wire.Move>}
+   */
+  async hint(table) {
+    return (await this.#http.json("GET", `${tablePath(table)}/hint`, { long: true })).move;
+  }
+
+  /**
+   * Every move of an ended hand, by default the last. Waits up to `patience` while the server works it out.
+   * @param {string} table
+   * @param {{hand?: number, patience?: number, signal?: AbortSignal}} [options]
+   * @returns {Promise<Wire.MoveAnalysis[]>}
+   */
+  async analysis(table, { hand, patience = 120_000, signal } = {}) {
+    const deadline = Date.now() + patience;
+    do {
+      signal?.throwIfAborted();
+      const answer = await this.#http.request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
+      if (answer.status !== 202) return parsed(answer).moves;
+      await sleep(answer.retryAfter || 500);
+    } while (Date.now() < deadline);
+    throw new ThreeRowsError("unavailable", "The analysis is not ready yet.", { retry: true });
+  }
+
+  /**
+   * Judge each hand alone.
+   * @param {string} game
+   * @param {string[][]} hands
+   * @param {Record<string, unknown>} [options] House rules.
+   * @returns {Promise<Wire.Rank[]>}
+   */
+  async rank(game, hands, options) {
+    return (await this.#http.json("POST", "/v1/rank", { body: { game, hands, options } })).hands;
+  }
+
+  /**
+   * Settle a finished hand, such as one played with real cards.
+   * @param {string} game
+   * @param {Wire.Position} position
+   * @param {Record<string, unknown>} [options] House rules.
+   * @returns {Promise<Wire.Result>}
+   */
+  score(game, position, options) {
+    return this.#http.json("POST", "/v1/score", { body: { game, options, ...position } });
+  }
+
+  /**
+   * Have the server replay a saved log and check it. Nothing is stored.
+   * @param {Blob | string} log
+   * @returns {Promise<any>}
+   */
+  verify(log) {
+    return this.#http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
+  }
+
+  /**
+   * The last lines of a table's chat that you may read.
+   * @param {string} table
+   * @returns {Promise<ChatLine[]>}
+   */
+  async chat(table) {
+    return (await this.#http.json("GET", `${tablePath(table)}/chat`)).lines;
+  }
+
+  /**
+   * Write in your own room at a table: the players', or the spectators'.
+   * @param {string} table
+   * @param {string} text
+   * @param {{id?: string}} [options] The same `id` again adds nothing.
+   * @returns {Promise<ChatLine>}
+   */
+  say(table, text, { id = freshId() } = {}) {
+    return this.#http.json("POST", `${tablePath(table)}/chat`, { body: { id, text } });
+  }
+
+  /**
+   * You host the new tournament, and play only by joining. A repeated request cannot make a second one.
+   * @param {string} name
+   * @param {string} game
+   * @param {TournamentSettings} [settings]
+   * @param {{idempotencyKey?: string}} [options]
+   * @returns {Promise<TournamentView>}
+   */
+  createTournament(name, game, settings, { idempotencyKey = freshId() } = {}) {
+    const headers = { "Idempotency-Key": idempotencyKey };
+    return this.#http.json("POST", "/v1/tournaments", { body: { name, game, ...settings }, headers });
+  }
+
+  /**
+   * A page of tournaments, newest first.
+   * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean}} [query]
+   * @returns {Promise<TournamentList>}
+   */
+  tournaments(query) {
+    return this.#http.json("GET", "/v1/tournaments", { query });
+  }
+
+  /**
+   * @param {string} tournament
+   * @returns {Promise<TournamentView>}
+   */
+  tournament(tournament) {
+    return this.#http.json("GET", tournamentPath(tournament));
+  }
+
+  /**
+   * @param {string} tournament
+   * @param {{after?: number, mark?: string, limit?: number}} [query]
+   * @returns {Promise<TournamentEventPage>}
+   */
+  tournamentEvents(tournament, query) {
+    return this.#http.json("GET", `${tournamentPath(tournament)}/events`, { query });
+  }
+
+  /**
+   * `join` or `withdraw`; for the host, `start`, `cancel`, `add_bot` or `remove`.
+   * @param {string} tournament
+   * @param {TournamentDraft} command
+   * @returns {Promise<TournamentAccepted>}
+   */
+  sendToTournament(tournament, command) {
+    const body = { ...command, id: command.id ?? freshId() };
+    return this.#http.json("POST", `${tournamentPath(tournament)}/commands`, { body });
+  }
+
+  /**
+   * @param {string} tournament
+   * @returns {Promise<ChatLine[]>}
+   */
+  async tournamentChat(tournament) {
+    return (await this.#http.json("GET", `${tournamentPath(tournament)}/chat`)).lines;
+  }
+
+  /**
+   * @param {string} tournament
+   * @param {string} text
+   * @param {{id?: string}} [options] The same `id` again adds nothing.
+   * @returns {Promise<ChatLine>}
+   */
+  sayInTournament(tournament, text, { id = freshId() } = {}) {
+    return this.#http.json("POST", `${tournamentPath(tournament)}/chat`, { body: { id, text } });
+  }
+
+  /**
+   * Follow a table on a socket of its own. Returns at once, so that listeners can be added before the first update.
+   * @param {string} table
+   * @param {ConnectOptions} [options]
+   */
+  connect(table, options = {}) {
+    return new Table(this, table, this.#requireWebSocket(), options);
+  }
+
+  /**
+   * Follow a tournament on a socket of its own, until you close it.
+   * @param {string} tournament
+   * @param {ConnectOptions} [options]
+   */
+  followTournament(tournament, options = {}) {
+    const socket = this.socket(options);
+    try {
+      const followed = socket.followTournament(tournament, options);
+      followed.on("state", (state) => state === "closed" && socket.close());
+      return followed;
+    } catch (error) {
+      socket.close();
+      throw error;
+    }
+  }
+
+  /**
+   * One socket for many tables and tournaments, which also tells you of each table that you become part of.
+   * @param {LinkOptions & {available?: string[]}} [options] `available` lists the games at which you take challenges.
+   */
+  socket(options = {}) {
+    return new Socket(this, this.#requireWebSocket(), options);
+  }
+
+  #requireWebSocket() {
+    if (!this.#WebSocket) {
+      throw new TypeError("No WebSocket here: use Node 22, --experimental-websocket, or the `WebSocket` option.");
+    }
+    return this.#WebSocket;
+  }
+}
+
+export { runBot, Client, ThreeRowsError, Socket, Stream, Table };

@@ -29,8 +29,8 @@ export const sitDown = (table, seat) =>
     try {
       await client.send(table, { type: "join", seat, entropy });
     } catch (error) {
-      // A join that got no answer may still have landed.
-      if (error instanceof ThreeRowsError && !error.retry) noteOn(table, { joined });
+      // A join that got no answer may still have landed, and one that was tampered with has.
+      if (error instanceof ThreeRowsError && !error.retry && error.code !== "tampered") noteOn(table, { joined });
       throw error;
     }
   });

@@ -1,0 +1,468 @@
+// A server's routes.
+
+import { pause, sleep } from "./backoff.js";
+import { completed, freshId, lacksHand } from "./commands.js";
+import { ThreeRowsError, hasCode } from "./errors.js";
+import { Http, parsed, tablePath, tournamentPath } from "./http.js";
+import { Receipts, checkEvents, keepEntropy, seeCommitment } from "./receipts.js";
+import { Socket } from "./socket.js";
+import { Table } from "./table.js";
+
+/** @import * as Wire from "./types.js" */
+/** @import { Draft } from "./commands.js" */
+/** @import { ChatLine } from "./feed.js" */
+/** @import { LinkOptions } from "./link.js" */
+/** @import { TournamentView } from "./socket.js" */
+/** @import { ConnectOptions } from "./table.js" */
+
+/** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object, invited?: string[] | null, rated?: boolean, title?: string | null}} TableSettings */
+/** @typedef {{limit?: number, cursor?: string | null}} Page */
+/** @typedef {any} TournamentSettings */
+/** @typedef {any} TournamentDraft */
+/** @typedef {any} TournamentList */
+/** @typedef {any} TournamentEventPage */
+/** @typedef {any} TournamentAccepted */
+
+/**
+ * @typedef {object} TableFilter
+ * @property {string | null} [game]
+ * @property {string | null} [player] Only this player's.
+ * @property {boolean} [mine] Only those that you host, sit at or are invited to.
+ * @property {boolean | null} [rated]
+ * @property {boolean | null} [bots] `false` leaves out tables with built-in bots.
+ * @property {number | null} [since]
+ * @property {number | null} [until]
+ */
+
+/**
+ * @typedef {object} ClientOptions
+ * @property {string | null} [token] Who you are. Without one you are a spectator, until `register`.
+ * @property {number} [timeout] How long to wait for an answer to one request (10,000).
+ * @property {number} [retries] How often to repeat a request that may work next time (5).
+ * @property {typeof WebSocket} [WebSocket] For a runtime without a global one.
+ */
+
+/** A server's HTTP routes, and the way to its sockets. */
+export class Client {
+  #http;
+  #WebSocket;
+
+  /**
+   * @param {string} [url] The server's address; in a browser, by default the page's own.
+   * @param {ClientOptions} [options]
+   */
+  constructor(url = globalThis.location?.origin, { token = null, timeout = 10_000, retries = 5, WebSocket } = {}) {
+    if (!/^https?:\/\/[^/]/.test(url ?? "")) {
+      throw new TypeError(`A server's address starts with http:// or https://, unlike ${JSON.stringify(url)}.`);
+    }
+    /** @readonly */
+    this.url = url.replace(/\/+$/, "");
+    this.token = token;
+    /** @readonly For each table, the commitment first seen and the entropy sent. */
+    this.receipts = new Receipts();
+    this.#http = new Http(this, timeout, retries);
+    this.#WebSocket = WebSocket ?? globalThis.WebSocket;
+  }
+
+  /**
+   * Become a new player. Keep the token: it is shown only here.
+   * @param {string} name
+   * @param {{program?: boolean}} [account] `program` says that an engine plays this account.
+   * @returns {Promise<Wire.Credentials>}
+   */
+  async register(name, { program } = {}) {
+    const credentials = await this.#http.json("POST", "/v1/players", {
+      body: { name, program: program || undefined },
+      anonymous: true,
+    });
+    this.token = credentials.token;
+    return credentials;
+  }
+
+  /**
+   * Switch to a new token. The old one stops working when the new one is first used, so store it first.
+   * @returns {Promise<Wire.Credentials>}
+   */
+  async rotateToken() {
+    const credentials = await this.#http.json("POST", "/v1/me/token");
+    this.token = credentials.token;
+    return credentials;
+  }
+
+  /** @returns {Promise<Wire.Me>} */
+  me() {
+    return this.#http.json("GET", "/v1/me");
+  }
+
+  /**
+   * Change your name, become a program (for good), or switch invitations off or on.
+   * @param {{name?: string, program?: boolean, invitations?: boolean}} changes
+   * @returns {Promise<Wire.Profile>}
+   */
+  updateMe(changes) {
+    return this.#http.json("PATCH", "/v1/me", { body: changes });
+  }
+
+  /** Leave or resign your open tables, end the token and withdraw your name. The client is then a spectator. */
+  async deleteMe() {
+    await this.#http.request("DELETE", "/v1/me");
+    this.token = null;
+  }
+
+  /**
+   * A page of the players who are online and take challenges at a game.
+   * @param {string} game
+   * @param {Page} [query]
+   * @returns {Promise<{players: Wire.Profile[], cursor: string | null}>}
+   */
+  availablePlayers(game, query) {
+    return this.#http.json("GET", "/v1/players", { query: { available: game, ...query } });
+  }
+
+  /**
+   * @param {string} player
+   * @returns {Promise<Wire.Profile>}
+   */
+  player(player) {
+    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}`);
+  }
+
+  /**
+   * A page of a player's ended tables.
+   * @param {string} player
+   * @param {Page & {game?: string | null}} [query]
+   * @returns {Promise<Wire.TableList>}
+   */
+  history(player, query) {
+    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}/tables`, { query });
+  }
+
+  /**
+   * A page of a game's best people, or with `program` of its best programs.
+   * @param {string} game
+   * @param {Page & {program?: boolean}} [query]
+   * @returns {Promise<Wire.Leaderboard>}
+   */
+  leaderboard(game, query) {
+    return this.#http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
+  }
+
+  /** @returns {Promise<Wire.GameInfo[]>} */
+  async games() {
+    return (await this.#http.json("GET", "/v1/games")).games;
+  }
+
+  /**
+   * You host the new table, and sit only by joining. A repeated request cannot make a second one.
+   * @param {string} game
+   * @param {TableSettings} [settings]
+   * @param {{idempotencyKey?: string}} [options]
+   * @returns {Promise<Wire.View>}
+   */
+  createTable(game, settings, { idempotencyKey = freshId() } = {}) {
+    const headers = { "Idempotency-Key": idempotencyKey };
+    return this.#http.json("POST", "/v1/tables", { body: { game, ...settings }, headers });
+  }
+
+  /**
+   * Make a table for you and one other player, and sit down at it.
+   * @param {string} player
+   * @param {string} game
+   * @param {TableSettings} [settings]
+   * @returns {Promise<Wire.View>}
+   */
+  async challenge(player, game, settings) {
+    const { table } = await this.createTable(game, { seats: 2, ...settings, invited: [player] });
+    return (await this.send(table, { type: "join" })).view;
+  }
+
+  /**
+   * Sit down with strangers. To keep the seat, connect to the table or open `socket` within 30 seconds.
+   * @param {string} game
+   * @param {{seats?: number, entropy?: string, join?: boolean}} [settings] With `join: false`, only find the table.
+   * @returns {Promise<Wire.View>}
+   */
+  async quickMatch(game, { seats, entropy, join = true } = {}) {
+    const body = { game, seats, entropy: entropy ?? freshId() + freshId().slice(2), join: join ? undefined : false };
+    return this.#http.json("POST", "/v1/quick-match", { body });
+  }
+
+  /**
+   * How many people and programs wait for a quick match, by game and table size.
+   * @returns {Promise<{game: string, seats: number, people: number, programs: number}[]>}
+   */
+  async queues() {
+    return (await this.#http.json("GET", "/v1/quick-match")).queues;
+  }
+
+  /**
+   * A page of tables, newest first.
+   * @param {Page & TableFilter & {status?: Wire.Status | null, order?: "created" | "ended"}} [query]
+   * @returns {Promise<Wire.TableList>}
+   */
+  tables(query) {
+    return this.#http.json("GET", "/v1/tables", { query });
+  }
+
+  /**
+   * The logs of ended tables, oldest end first, each as `log` gives it.
+   * @param {TableFilter} [query]
+   * @returns {AsyncGenerator<string, void>}
+   */
+  async *export(query) {
+    let log = "";
+    for await (const line of this.#http.lines("/v1/export", query)) {
+      // A quotation mark in a name or a title is escaped, so only the event's own tag can match.
+      if (log && line.includes('"type":"table_created"')) {
+        yield log;
+        log = "";
+      }
+      log += `${line}\n`;
+    }
+    if (log) yield log;
+  }
+
+  /**
+   * A table now, or as it was `at` a `seq`. `reveal` shows everyone's cards if that hand has since ended.
+   * @param {string} table
+   * @param {{at?: number, reveal?: boolean}} [query]
+   * @returns {Promise<Wire.View>}
+   */
+  view(table, query) {
+    return this.#http.json("GET", tablePath(table), { query });
+  }
+
+  /**
+   * Send one command without a socket.
+   * @param {string} table
+   * @param {Draft} command
+   * @returns {Promise<Wire.Accepted>}
+   */
+  async send(table, command) {
+    const hand = lacksHand(command) ? (await this.view(table)).hand : 0;
+    const body = completed(command, hand);
+    if (body.type === "join") await seeCommitment(this, table, []);
+    const accepted = await this.#http.json("POST", `${tablePath(table)}/commands`, { body });
+    if (body.type === "join") {
+      keepEntropy(this.receipts, accepted.view, body);
+      // The seat is taken, so a log that cannot be read just now is no reason to fail.
+      await this.checkReceipt(table).catch((error) => {
+        if (hasCode(error, "tampered")) throw error;
+      });
+    }
+    return accepted;
+  }
+
+  /**
+   * Throws `tampered` unless the table's log has the commitment that this client first saw and the entropy it sent.
+   * @param {string} table
+   */
+  async checkReceipt(table) {
+    const receipt = this.receipts.get(table);
+    if (!receipt) throw new ThreeRowsError("not_found", "This client has no receipt for that table.");
+    checkEvents(receipt, (await this.events(table, { limit: 1000 })).events, true);
+  }
+
+  /**
+   * @param {string} table
+   * @param {{after?: number, mark?: string, limit?: number}} [query]
+   * @returns {Promise<Wire.EventPage>}
+   */
+  events(table, query) {
+    return this.#http.json("GET", `${tablePath(table)}/events`, { query });
+  }
+
+  /**
+   * The whole log as a spectator sees it: text, one JSON object a line.
+   * @param {string} table
+   */
+  async log(table) {
+    return (await this.#http.request("GET", `${tablePath(table)}/log`, { long: true })).text;
+  }
+
+  /**
+   * The move that the strong bot would make in your seat. Not at rated tables.
+   * @param {string} table
+   * @returns {Promise<Wire.Move>}
+   */
+  async hint(table) {
+    return (await this.#http.json("GET", `${tablePath(table)}/hint`, { long: true })).move;
+  }
+
+  /**
+   * Every move of an ended hand, by default the last. Waits up to `patience` while the server works it out.
+   * @param {string} table
+   * @param {{hand?: number, patience?: number, signal?: AbortSignal}} [options]
+   * @returns {Promise<Wire.MoveAnalysis[]>}
+   */
+  async analysis(table, { hand, patience = 120_000, signal } = {}) {
+    const deadline = Date.now() + patience;
+    do {
+      signal?.throwIfAborted();
+      const answer = await this.#http.request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
+      if (answer.status !== 202) return parsed(answer).moves;
+      await sleep(answer.retryAfter || 500);
+    } while (Date.now() < deadline);
+    throw new ThreeRowsError("unavailable", "The analysis is not ready yet.", { retry: true });
+  }
+
+  /**
+   * Judge each hand alone.
+   * @param {string} game
+   * @param {string[][]} hands
+   * @param {Record<string, unknown>} [options] House rules.
+   * @returns {Promise<Wire.Rank[]>}
+   */
+  async rank(game, hands, options) {
+    return (await this.#http.json("POST", "/v1/rank", { body: { game, hands, options } })).hands;
+  }
+
+  /**
+   * Settle a finished hand, such as one played with real cards.
+   * @param {string} game
+   * @param {Wire.Position} position
+   * @param {Record<string, unknown>} [options] House rules.
+   * @returns {Promise<Wire.Result>}
+   */
+  score(game, position, options) {
+    return this.#http.json("POST", "/v1/score", { body: { game, options, ...position } });
+  }
+
+  /**
+   * Have the server replay a saved log and check it. Nothing is stored.
+   * @param {Blob | string} log
+   * @returns {Promise<any>}
+   */
+  verify(log) {
+    return this.#http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
+  }
+
+  /**
+   * The last lines of a table's chat that you may read.
+   * @param {string} table
+   * @returns {Promise<ChatLine[]>}
+   */
+  async chat(table) {
+    return (await this.#http.json("GET", `${tablePath(table)}/chat`)).lines;
+  }
+
+  /**
+   * Write in your own room at a table: the players', or the spectators'.
+   * @param {string} table
+   * @param {string} text
+   * @param {{id?: string}} [options] The same `id` again adds nothing.
+   * @returns {Promise<ChatLine>}
+   */
+  say(table, text, { id = freshId() } = {}) {
+    return this.#http.json("POST", `${tablePath(table)}/chat`, { body: { id, text } });
+  }
+
+  /**
+   * You host the new tournament, and play only by joining. A repeated request cannot make a second one.
+   * @param {string} name
+   * @param {string} game
+   * @param {TournamentSettings} [settings]
+   * @param {{idempotencyKey?: string}} [options]
+   * @returns {Promise<TournamentView>}
+   */
+  createTournament(name, game, settings, { idempotencyKey = freshId() } = {}) {
+    const headers = { "Idempotency-Key": idempotencyKey };
+    return this.#http.json("POST", "/v1/tournaments", { body: { name, game, ...settings }, headers });
+  }
+
+  /**
+   * A page of tournaments, newest first.
+   * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean}} [query]
+   * @returns {Promise<TournamentList>}
+   */
+  tournaments(query) {
+    return this.#http.json("GET", "/v1/tournaments", { query });
+  }
+
+  /**
+   * @param {string} tournament
+   * @returns {Promise<TournamentView>}
+   */
+  tournament(tournament) {
+    return this.#http.json("GET", tournamentPath(tournament));
+  }
+
+  /**
+   * @param {string} tournament
+   * @param {{after?: number, mark?: string, limit?: number}} [query]
+   * @returns {Promise<TournamentEventPage>}
+   */
+  tournamentEvents(tournament, query) {
+    return this.#http.json("GET", `${tournamentPath(tournament)}/events`, { query });
+  }
+
+  /**
+   * `join` or `withdraw`; for the host, `start`, `cancel`, `add_bot` or `remove`.
+   * @param {string} tournament
+   * @param {TournamentDraft} command
+   * @returns {Promise<TournamentAccepted>}
+   */
+  sendToTournament(tournament, command) {
+    const body = { ...command, id: command.id ?? freshId() };
+    return this.#http.json("POST", `${tournamentPath(tournament)}/commands`, { body });
+  }
+
+  /**
+   * @param {string} tournament
+   * @returns {Promise<ChatLine[]>}
+   */
+  async tournamentChat(tournament) {
+    return (await this.#http.json("GET", `${tournamentPath(tournament)}/chat`)).lines;
+  }
+
+  /**
+   * @param {string} tournament
+   * @param {string} text
+   * @param {{id?: string}} [options] The same `id` again adds nothing.
+   * @returns {Promise<ChatLine>}
+   */
+  sayInTournament(tournament, text, { id = freshId() } = {}) {
+    return this.#http.json("POST", `${tournamentPath(tournament)}/chat`, { body: { id, text } });
+  }
+
+  /**
+   * Follow a table on a socket of its own. Returns at once, so that listeners can be added before the first update.
+   * @param {string} table
+   * @param {ConnectOptions} [options]
+   */
+  connect(table, options = {}) {
+    return new Table(this, table, this.#requireWebSocket(), options);
+  }
+
+  /**
+   * Follow a tournament on a socket of its own, until you close it.
+   * @param {string} tournament
+   * @param {ConnectOptions} [options]
+   */
+  followTournament(tournament, options = {}) {
+    const socket = this.socket(options);
+    try {
+      const followed = socket.followTournament(tournament, options);
+      followed.on("state", (state) => state === "closed" && socket.close());
+      return followed;
+    } catch (error) {
+      socket.close();
+      throw error;
+    }
+  }
+
+  /**
+   * One socket for many tables and tournaments, which also tells you of each table that you become part of.
+   * @param {LinkOptions & {available?: string[]}} [options] `available` lists the games at which you take challenges.
+   */
+  socket(options = {}) {
+    return new Socket(this, this.#requireWebSocket(), options);
+  }
+
+  #requireWebSocket() {
+    if (!this.#WebSocket) {
+      throw new TypeError("No WebSocket here: use Node 22, --experimental-websocket, or the `WebSocket` option.");
+    }
+    return this.#WebSocket;
+  }
+}

@@ -1,0 +1,70 @@
+// What ties a log to the game that you played: the commitment seen before joining, and the entropy sent.
+
+import { ThreeRowsError } from "./errors.js";
+
+/** @import * as Wire from "./types.js" */
+/** @import { Client } from "./client.js" */
+
+/**
+ * `player` and `entropy` are `null` until a join has been accepted.
+ * @typedef {{commitment: string, player: string | null, entropy: string | null}} Receipt
+ */
+
+const MAX_RECEIPTS = 10_000;
+
+/**
+ * Receipts by table id. Past its bound it forgets the oldest.
+ * @extends {Map<string, Receipt>}
+ */
+export class Receipts extends Map {
+  /**
+   * @param {string} table
+   * @param {Receipt} receipt
+   */
+  set(table, receipt) {
+    super.set(table, receipt);
+    if (this.size > MAX_RECEIPTS) this.delete(this.keys().next().value ?? "");
+    return this;
+  }
+}
+
+/**
+ * Keep a table's commitment, unless one is kept already.
+ * @param {Client} client
+ * @param {string} table
+ * @param {readonly Wire.Event[]} events Those at hand, which may start with the first.
+ */
+export async function seeCommitment(client, table, events) {
+  if (client.receipts.has(table)) return;
+  const [first] = events[0]?.seq === 1 ? events : (await client.events(table, { limit: 1 })).events;
+  if (first?.type !== "table_created") throw new ThreeRowsError("bad_response", "The table's log has no commitment.");
+  if (client.receipts.has(table)) return;
+  client.receipts.set(table, { commitment: first.commitment, player: null, entropy: null });
+}
+
+/**
+ * @param {Receipts} receipts
+ * @param {Wire.View} view The one that shows the join.
+ * @param {Wire.Join} join
+ */
+export function keepEntropy(receipts, { table, seat, seats }, join) {
+  const receipt = receipts.get(table);
+  const player = seat === null ? null : seats[seat]?.player;
+  if (receipt && player) receipts.set(table, { ...receipt, player, entropy: join.entropy ?? "" });
+}
+
+/**
+ * @param {Receipt} receipt
+ * @param {readonly Wire.Event[]} events
+ * @param {boolean} whole They hold all that happened before play, so the join must be among them.
+ */
+export function checkEvents({ commitment, player, entropy }, events, whole) {
+  const [first] = events;
+  if (first?.type === "table_created" ? first.commitment !== commitment : whole) {
+    throw new ThreeRowsError("tampered", "The table's commitment is not the one first seen.");
+  }
+  const joins = events.flatMap((event) => (event.type === "player_joined" && event.player === player ? [event] : []));
+  if (player && (whole || joins.length) && joins.at(-1)?.entropy !== entropy) {
+    throw new ThreeRowsError("tampered", "The table's log does not have the entropy that was sent.");
+  }
+}

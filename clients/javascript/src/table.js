@@ -1,0 +1,117 @@
+// A live table.
+
+import { completed } from "./commands.js";
+import { closed, hasCode } from "./errors.js";
+import { Feed } from "./feed.js";
+import { tablePath } from "./http.js";
+import { Link, PATIENCE } from "./link.js";
+import { Outbox } from "./outbox.js";
+import { Stream } from "./stream.js";
+
+/** @import * as Wire from "./types.js" */
+/** @import { Client } from "./client.js" */
+/** @import { Draft } from "./commands.js" */
+/** @import { Channel, FollowOptions, StreamEvents, StreamUpdate } from "./feed.js" */
+/** @import { LinkOptions } from "./link.js" */
+
+/** @typedef {FollowOptions & LinkOptions} ConnectOptions */
+/** @typedef {StreamUpdate<Wire.View, Wire.Event>} TableUpdate */
+/** @typedef {StreamEvents<Wire.View, Wire.Event>} TableEvents */
+
+/**
+ * A live table, from `Client.connect` or `Socket.follow`. It reconnects, resumes and resends by itself.
+ * @extends {Stream<Wire.View, Wire.Event>}
+ */
+export class Table extends Stream {
+  #feed;
+  #outbox;
+
+  /**
+   * @param {Client} client
+   * @param {string} id
+   * @param {typeof WebSocket} WebSocket
+   * @param {ConnectOptions} options
+   * @param {(feed: Feed<any, any>) => Channel} [connect] By default, by a socket of its own.
+   */
+  constructor(client, id, WebSocket, options, connect) {
+    connect ??= (feed) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, feed);
+    /** @type {Feed<Wire.View, Wire.Event>} */
+    const feed = new Feed(options, connect);
+    super(id, feed);
+    this.#feed = feed;
+    this.#outbox = feed.sender = new Outbox(client, id, feed, options.patience ?? PATIENCE);
+  }
+
+  /** The view each time that you are to move, and again after a refusal, until the table ends. */
+  async *turns() {
+    const changes = () => this.#feed.changes + this.#outbox.refusals;
+    for (let offered = -1; ;) {
+      const isNewTurn = () => changes() !== offered && this.#outbox.idle;
+      const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
+      if (view.status === "ended") return;
+      offered = changes();
+      yield view;
+    }
+  }
+
+  /**
+   * Resolves once the command is stored and `view` shows it. While disconnected it waits its turn.
+   * @param {Draft} command
+   * @returns {Promise<number>} The `seq` of the last event that it caused.
+   */
+  async send(command) {
+    // A move needs the view for its `hand`. Until there is one, every command waits here, which keeps their order.
+    while (!this.view && this.state !== "closed") await this.#feed.change();
+    if (this.state === "closed") throw this.error ?? closed();
+    return this.#outbox.send(completed(command, this.view?.hand ?? 0));
+  }
+
+  /** @param {number} [seat] By default the lowest free one. */
+  join(seat) {
+    return this.send({ type: "join", seat });
+  }
+
+  leave() {
+    return this.send({ type: "leave" });
+  }
+
+  resign() {
+    return this.send({ type: "resign" });
+  }
+
+  /**
+   * @param {Wire.Level} level
+   * @param {number} [seat]
+   */
+  addBot(level, seat) {
+    return this.send({ type: "add_bot", level, seat });
+  }
+
+  /** Turn down an invitation. */
+  decline() {
+    return this.send({ type: "decline" });
+  }
+
+  /** As the host, end the table before play. */
+  cancel() {
+    return this.send({ type: "cancel" });
+  }
+
+  /**
+   * As the host, free a seat before play.
+   * @param {number} seat
+   */
+  remove(seat) {
+    return this.send({ type: "remove", seat });
+  }
+
+  /** Offer a rematch, unless this seat already has. Resolves to the new table's id: connect to it and `join`. */
+  async rematch() {
+    try {
+      await this.send({ type: "rematch" });
+    } catch (error) {
+      if (!(hasCode(error, "wrong_status") && this.view?.rematch)) throw error;
+    }
+    return /** @type {string} */ ((await this.waitFor((view) => view.rematch)).rematch);
+  }
+}

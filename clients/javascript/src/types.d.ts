@@ -1,0 +1,1 @@
+export * from "../../web/threerows_web/static/sdk/types.js";
