@@ -18,13 +18,15 @@ from threerows_engine.chinese_poker.heuristic import likely_settings
 from threerows_engine.open_face.worth import worth_of_entering, worth_of_staying
 
 _FOUL = 6
-_GROWTH = {"front": 0.04, "middle": 0.25, "back": 0.42}
+
+# These four were fitted by play rather than derived.
+_GROWTH = {"front": 0.01, "middle": 0.22, "back": 0.21}
 """The categories that a row can expect to gain with each card to come."""
-_VARIANCE = {"front": 0.02, "middle": 0.12, "back": 0.2}
+_VARIANCE = {"front": 0.03, "middle": 0.04, "back": 0.6}
 """Of that gain."""
-_ROW_WORTH = {"front": 1.6, "middle": 0.8, "back": 0.4}
-"""The points that a row wins from an opponent for each category that it climbs."""
-_ROOM_WORTH = 0.4
+_ROW_WORTH = {"front": 1.9, "middle": 2.0, "back": 0.12}
+"""For each category that a row climbs."""
+_ROOM_WORTH = 0.8
 """Of a row that is not yet full, since it gives later cards somewhere to go."""
 
 # The chances of completing a draw, by the cards that the row holds.

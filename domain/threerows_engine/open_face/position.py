@@ -10,7 +10,7 @@ from threerows_domain.games.open_face.model import EMPTY_BOARD, Board, EitherOpt
 from threerows_domain.games.open_face.rules import OpenFace
 from threerows_domain.messages import Seat
 from threerows_engine.arrays import Floats, Ints
-from threerows_engine.open_face.boards import ALL_CARDS, FULL, Turn, as_bits, placements, size_of
+from threerows_engine.open_face.boards import ALL_CARDS, FULL, Turn, as_bits, cards_in, placements, size_of
 from threerows_engine.open_face.ending import Showdown
 from threerows_engine.open_face.fantasyland import typical_outcome
 from threerows_engine.open_face.features import FANTASYLAND_RULES
@@ -75,6 +75,11 @@ class Position:
         return next(move for move in moves if [set(row) for row in self.cards_added(move).rows] == wanted)
 
     @property
+    def live_cards(self) -> Ints:
+        """Those that the seat has not seen."""
+        return np.asarray(cards_in(self._live)[0])
+
+    @property
     def is_last_round(self) -> bool:
         return size_of(self._turn.boards) == FULL
 
@@ -126,7 +131,7 @@ class Position:
         ours, showdown = self._turn.boards, Showdown(self._worth)
         finished = [states_of(board) for board in self._face_up if len(board.cards) == FULL]
         waiting = [states_of(board) for board in self._face_up if len(board.cards) < FULL]
-        points = [showdown.points(ours, theirs)[:, 0] for theirs in finished]
-        points += [showdown.points_before_reply(ours, theirs, finished, self._live, self._dealt) for theirs in waiting]
+        points = [showdown.points(ours, theirs) for theirs in finished]
+        points += [showdown.points_before_reply(ours, theirs, finished, self.live_cards, self._dealt) for theirs in waiting]
         points += [self._points_from(typical_outcome(dealt), outcomes_of(ours)) for dealt in self._face_down]
         return np.asarray(np.sum(points, axis=0))
