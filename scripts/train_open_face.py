@@ -53,7 +53,7 @@ class Plan(NamedTuple):
 
 PLANS = {
     "pineapple": Plan(Pineapple, 1_900_000, 1, [0.7, 0.12, 0.18], [0.15, 0.6, 0.25]),
-    "open-face": Plan(OpenFace, 700_000, 3, [0.8, 0.2, 0.0], [0.08, 0.47, 0.2, 0.25]),
+    "open-face": Plan(OpenFace, 600_000, 3, [0.8, 0.2, 0.0], [0.08, 0.47, 0.2, 0.25]),
 }
 HIDDEN = (192, 96, 64)
 DEALS, HANDS_PER_DEAL = 128, 8

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.arena`: play the bots against their yardsticks, and fail if `strong` misses a target.
+"""`python -m benchmarks.arena`: play the bots against their yardsticks, and fail if one misses a target.
 
 ONLY picks matches by the start of their names, such as `east-west/strong`.
 """
@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 import click
 
-from benchmarks.arena import rivals
+from benchmarks.arena import flat_open_face, rivals
 from benchmarks.arena.match import match
+from benchmarks.arena.self_play import self_play
 from threerows_engine.bots import warm_up
 
 STUDIED_HANDS = 100_000
 REPORTS = 20
+MOST_MILLISECONDS = 150
+"""For the mean move of `strong`."""
 
 PLAYERS = {
     "strong": rivals.bot("strong"),
@@ -25,18 +28,24 @@ PLAYERS = {
     "easy": rivals.bot("easy"),
     "stand-in": rivals.stand_in,
     "random": rivals.at_random,
-    "flat-monte-carlo": rivals.flat_monte_carlo,
     "back-first": rivals.back_first,
+}
+FLAT_MONTE_CARLO = {
+    "east-west": rivals.flat_monte_carlo,
+    "pineapple": flat_open_face.flat_monte_carlo,
+    "open-face": flat_open_face.flat_monte_carlo,
 }
 
 
 class Bout(NamedTuple):
+    """Two players and how many hands they play. A `second` of `itself` scores the boards built instead."""
+
     game: str
     first: str
     second: str
     hands: int
     target: float | None = None
-    """The least points a hand that `first` must win. In East-West, 0.16 is a score of 58%."""
+    """The whole confidence interval must lie above so many points a hand. In East-West, 0.16 is a score of 58%."""
 
     def __str__(self) -> str:
         return f"{self.game}/{self.first}/{self.second}"
@@ -56,24 +65,39 @@ BOUTS = [
     Bout("chinese-poker", "strong", "medium", 4000),
     Bout("chinese-poker", "medium", "easy", 4000),
     Bout("chinese-poker", "strong", "stand-in", 4000),
+    Bout("pineapple", "strong", "flat-monte-carlo", 600, target=1.5),
+    Bout("pineapple", "strong", "medium", 600, target=0),
+    Bout("pineapple", "medium", "easy", 1500, target=0),
+    Bout("pineapple", "easy", "random", 400, target=0),
+    Bout("pineapple", "strong", "itself", 2000, target=4.2),
+    Bout("open-face", "strong", "flat-monte-carlo", 600),
+    Bout("open-face", "strong", "medium", 1000, target=0),
+    Bout("open-face", "medium", "easy", 1500, target=0),
+    Bout("open-face", "easy", "random", 400, target=0),
+    Bout("open-face", "strong", "itself", 1600),
 ]
 
 
 def fight(bout: Bout, scale: float, seed: int) -> bool:
     """Print the result, with running totals on stderr. False if a target is missed."""
+    count, start = max(2, round(bout.hands * scale / 2)), seed * 10**9
+    deals, players = range(start, start + count), PLAYERS | {"flat-monte-carlo": FLAT_MONTE_CARLO.get(bout.game)}
     if bout.second == "best-response":
         studied = max(1000, round(STUDIED_HANDS * scale))
         click.echo(f"  {bout}: watching strong set {studied:,} hands", err=True)
-        second = rivals.best_response(studied, seed)
+        players[bout.second] = rivals.best_response(studied, seed)
+    if bout.second == "itself":
+        tallies = self_play(bout.game, players[bout.first], deals)
     else:
-        second = PLAYERS[bout.second]
-    count, start = max(2, round(bout.hands * scale / 2)), seed * 10**9
-    for done, tally in enumerate(match(bout.game, PLAYERS[bout.first], second, range(start, start + count)), start=1):
+        tallies = match(bout.game, players[bout.first], players[bout.second], deals)
+    for done, tally in enumerate(tallies, start=1):
         if done % max(50, count // REPORTS) == 0 and done < count:
             click.echo(f"  {bout} so far: {tally}", err=True)
-    met = bout.target is None or tally.points >= bout.target
-    click.echo(f"{bout}: {tally}" + ("" if bout.target is None else "; target met" if met else "; TARGET MISSED"))
-    return met
+    met = bout.target is None or tally.points - tally.margin >= bout.target
+    quick = bout.first != "strong" or tally.milliseconds <= MOST_MILLISECONDS
+    verdict = "" if bout.target is None else "; target met" if met else "; TARGET MISSED"
+    click.echo(f"{bout}: {tally}{verdict}" + ("" if quick else "; TOO SLOW"))
+    return met and quick
 
 
 @click.command(help=__doc__)

@@ -29,25 +29,35 @@ class Tally:
         """Half the width of the 95% confidence interval."""
         return 1.96 * stdev(self.deals) / len(self.deals) ** 0.5
 
-    def __str__(self) -> str:
+    @property
+    def milliseconds(self) -> float:
+        return 1000 * fmean(self.seconds)
+
+    def timed(self, player: Player) -> Player:
+        def move(view: View, seed: int) -> Move:
+            start = process_time()
+            made = player(view, seed)
+            self.seconds.append(process_time() - start)
+            return made
+
+        return move
+
+    def result(self) -> str:
         if self.game == "east-west":
             score = f"{(1 + self.points) / 2:.1%} ± {self.margin / 2:.1%}"
         else:
             score = f"{self.points:+.3f} ± {self.margin:.3f} points a hand"
-        mean, slow = 1000 * fmean(self.seconds), 1000 * quantiles(self.seconds, n=100, method="inclusive")[-1]
-        return f"{score} over {2 * len(self.deals):,} hands; {mean:.1f} ms a move, 99% within {slow:.0f} ms"
+        return f"{score} over {2 * len(self.deals):,} hands"
+
+    def __str__(self) -> str:
+        slow = 1000 * quantiles(self.seconds, n=100, method="inclusive")[-1]
+        return f"{self.result()}; {self.milliseconds:.1f} ms a move, 99% within {slow:.0f} ms"
 
 
 def match(game: str, first: Player, second: Player, deals: range) -> Iterator[Tally]:
     """The running tally, after each deal."""
     tally = Tally(game)
-
-    def timed(view: View, seed: int) -> Move:
-        start = process_time()
-        move = first(view, seed)
-        tally.seconds.append(process_time() - start)
-        return move
-
+    timed = tally.timed(first)
     for deal in deals:
         tally.deals.append((Hand(game, deal).play([timed, second])[0] + Hand(game, deal).play([second, timed])[1]) / 2)
         yield tally

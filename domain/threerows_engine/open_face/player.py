@@ -20,7 +20,7 @@ from threerows_engine.open_face.worth import worth_of_entering
 from threerows_engine.parts import Bots
 
 EASY_NOISE = 0.3
-MEDIUM_NOISE = 0.8
+MEDIUM_NOISE = 1.0
 """In points for each opponent."""
 
 STAGES = {
