@@ -68,6 +68,7 @@ register(
         stand_in="threerows_engine.east_west.heuristic:stand_in",
         bots="threerows_engine.east_west.player:BOTS",
         analysis="threerows_engine.east_west.analysis:analyse_move",
+        encoding="threerows_engine.east_west.encoding:ENCODING",
         presenter="threerows_cli.terminal.games.east_west:PRESENTER",
     ),
     Registration(
@@ -75,6 +76,7 @@ register(
         stand_in="threerows_engine.chinese_poker.heuristic:stand_in",
         bots="threerows_engine.chinese_poker.player:BOTS",
         analysis="threerows_engine.chinese_poker.analysis:analyse_move",
+        encoding="threerows_engine.chinese_poker.encoding:ENCODING",
         presenter="threerows_cli.terminal.games.chinese_poker:PRESENTER",
     ),
     *(
@@ -83,6 +85,7 @@ register(
             stand_in="threerows_engine.open_face.heuristic:stand_in",
             bots="threerows_engine.open_face.player:BOTS",
             analysis="threerows_engine.open_face.analysis:analyse_move",
+            encoding="threerows_engine.open_face.encoding:ENCODING",
             presenter="threerows_cli.terminal.games.open_face:PRESENTER",
         )
         for rules in (Pineapple(), OpenFace())

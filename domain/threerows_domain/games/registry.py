@@ -8,7 +8,7 @@ from msgspec import inspect
 from threerows_domain.game import Game
 from threerows_domain.table import commands, events
 
-Part = Literal["stand_in", "bots", "analysis", "presenter"]
+Part = Literal["stand_in", "bots", "analysis", "presenter", "encoding"]
 
 
 class Registration(NamedTuple):
@@ -24,6 +24,8 @@ class Registration(NamedTuple):
     presenter: str | None = None
     earlier: tuple[Game, ...] = ()
     """Past versions of the rules, kept for the logs that were played under them."""
+    encoding: str | None = None
+    """Its views and moves as numbers, for the PettingZoo environment."""
 
 
 def require_no_collisions(games: Iterable[Game]) -> None:

@@ -106,6 +106,17 @@ def contenders(
     return np.array(kept), np.array(strengths, np.int16).T
 
 
+def accepted_arrangements(hand: Ints, options: ChinesePokerOptions) -> Ints:
+    """By (card, arrangement): the row that each card is in, in every arrangement that a table would take."""
+    front, middle, back = np.hstack([SPLITS, SPLITS[[0, 2, 1]]])
+    if options.fouls == "reject":
+        threes, fives = (scale_for(options).strengths(hand[places.T]) for places in (_THREES, _FIVES))
+        legal = (fives[middle] > threes[front]) & (fives[back] + options.equal_rows > fives[middle])
+        middle, back = middle[legal], back[legal]
+    holds = (np.arange(HAND_SIZE)[:, None, None] == _FIVES).any(axis=2).astype(np.int8)
+    return np.asarray(holds.take(middle, axis=1) + 2 * holds.take(back, axis=1))
+
+
 def split_strengths(hands: Ints, splits: Ints, options: ChinesePokerOptions) -> Ints:
     """By (row, hand), for a (hand, card) grid and one split of each hand."""
     front, one, other = (

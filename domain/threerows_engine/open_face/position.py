@@ -132,6 +132,8 @@ class Position:
         finished = [states_of(board) for board in self._face_up if len(board.cards) == FULL]
         waiting = [states_of(board) for board in self._face_up if len(board.cards) < FULL]
         points = [showdown.points(ours, theirs) for theirs in finished]
-        points += [showdown.points_before_reply(ours, theirs, finished, self.live_cards, self._dealt) for theirs in waiting]
+        points += [
+            showdown.points_before_reply(ours, theirs, finished, self.live_cards, self._dealt) for theirs in waiting
+        ]
         points += [self._points_from(typical_outcome(dealt), outcomes_of(ours)) for dealt in self._face_down]
         return np.asarray(np.sum(points, axis=0))
