@@ -17,7 +17,7 @@ from threerows_engine.open_face.outcomes import FANTASYLAND, LEGAL, ROYALTIES, S
 from threerows_engine.open_face.player import set_fantasyland
 from threerows_engine.open_face.worth import WORTH_BY_CARDS, worth_of_entering
 
-DEALS = 2000
+DEALS = 1500
 
 
 def can_stay(cards: Cards, options: EitherOptions) -> bool:

@@ -22,7 +22,7 @@ from threerows_domain.games.open_face.model import FIRST_ROUND
 from threerows_domain.games.open_face.rules import OpenFace, Pineapple
 from threerows_engine.arrays import Floats, Ints
 from threerows_engine.open_face.boards import ALL_CARDS, CARD_BITS, FULL, Turn, as_bits, cards_set
-from threerows_engine.open_face.features import FANTASYLAND_RULES, features
+from threerows_engine.open_face.features import features
 from threerows_engine.open_face.network import Network, weights_file
 from threerows_engine.open_face.outcomes import (
     BY_ROW,
@@ -35,7 +35,6 @@ from threerows_engine.open_face.outcomes import (
     total_of,
 )
 from threerows_engine.open_face.rows import EMPTY, ROOM
-from threerows_engine.open_face.worth import worth_of_entering
 
 
 class Plan(NamedTuple):
@@ -47,13 +46,17 @@ class Plan(NamedTuple):
     """The draws that a target is the mean of."""
     rules: list[float]
     """The share of hands under each of `FANTASYLAND_RULES`."""
+    entering: list[tuple[float, ...]]
+    """Under each, a round figure for the worth of Fantasyland. The real one can be measured only after training."""
     opponents: list[float]
     """The share of hands with no other board face up, with one, and so on."""
 
 
 PLANS = {
-    "pineapple": Plan(Pineapple, 1_900_000, 1, [0.7, 0.12, 0.18], [0.15, 0.6, 0.25]),
-    "open-face": Plan(OpenFace, 600_000, 3, [0.8, 0.2, 0.0], [0.08, 0.47, 0.2, 0.25]),
+    "pineapple": Plan(
+        Pineapple, 1_900_000, 1, [0.7, 0.12, 0.18], [(7, 7, 7, 7), (0, 0, 0, 0), (7, 11, 15, 19)], [0.15, 0.6, 0.25]
+    ),
+    "open-face": Plan(OpenFace, 600_000, 3, [0.8, 0.2], [(10, 10, 10, 10), (0, 0, 0, 0)], [0.08, 0.47, 0.2, 0.25]),
 }
 HIDDEN = (192, 96, 64)
 DEALS, HANDS_PER_DEAL = 128, 8
@@ -167,9 +170,8 @@ def train(game: str, hands: int | None, seed: int, output: Path | None) -> None:
     network = untrained(random)
     adam, memory, losses = Adam([*network.weights, *network.biases]), deque(maxlen=MEMORY), []
     rounds = max(1, (hands or plan.hands) // (DEALS * HANDS_PER_DEAL))
-    worths = [worth_of_entering(plan.game.options_type(rule)) for rule in FANTASYLAND_RULES]
     for done in range(1, rounds + 1):
-        prices = np.stack([prices_against(network.typical, worth) for worth in worths])
+        prices = np.stack([prices_against(network.typical, worth) for worth in plan.entering])
         memory.append(self_play(in_points(network), prices, plan, random))
         _, targets, rules = memory[-1]
         openings = slice(DEALS * HANDS_PER_DEAL)

@@ -15,6 +15,7 @@ from scripts import tabulate_fantasyland, train_open_face
 from tests.engine.open_face_tables import holding, in_fantasyland
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games import GAMES
+from threerows_domain.games.chinese_poker.model import ROW_SIZES
 from threerows_domain.games.open_face.boards import fantasyland_earned, fouls, royalties, royalty
 from threerows_domain.games.open_face.choices import every_move
 from threerows_domain.games.open_face.model import Board, CardsSet, PineappleOptions
@@ -66,20 +67,15 @@ def test_the_arrays_judge_a_board_as_the_rules_do():
 
 
 def most_in_fantasyland(cards, options):
-    """By trying every board whose middle and back could still beat the best so far."""
-    fives = sorted(
-        (
-            (rank(five).strength, royalty("back", five), royalty("middle", five), five)
-            for five in combinations(cards, 5)
-        ),
-        reverse=True,
-    )
-    best, in_front = 0, max(royalty("front", three) for three in combinations(cards, 3))
-    for place, (_, _, in_middle, middle) in enumerate(fives):
-        for _, in_back, _, back in fives[:place]:
-            stay = worth_of_staying(options) * (max(in_front, in_middle, in_back) >= 10)  # as every stay pays
-            if in_middle + in_back + in_front + stay > best and set(middle).isdisjoint(back):
-                for front in combinations([card for card in cards if card not in middle + back], 3):
+    """By trying every board whose royalties could beat the best so far."""
+    paid = {row: {each: royalty(row, each) for each in combinations(cards, size)} for row, size in ROW_SIZES.items()}
+    best = 0
+    for back, in_back in paid["back"].items():
+        rest = [card for card in cards if card not in back]
+        for middle in combinations(rest, 5):
+            for front in combinations([card for card in rest if card not in middle], 3):
+                total = paid["front"][front] + paid["middle"][middle] + in_back
+                if total + worth_of_staying(options) * (total >= 10) > best:  # every way to stay pays 10 or more
                     best = max(best, fantasyland_worth(Board(front, middle, back), options))
     return best
 
@@ -93,7 +89,8 @@ def fantasyland_worth(board, options):
     ("game", "size", "deal"),
     [
         ("open-face", 13, 0),
-        *(pytest.param("open-face", 13, deal, marks=pytest.mark.slow) for deal in range(1, 9)),
+        ("open-face", 13, 2),
+        *(pytest.param("open-face", 13, deal, marks=pytest.mark.slow) for deal in range(3, 20)),
         *(pytest.param("pineapple", 14, deal, marks=pytest.mark.slow) for deal in range(6)),
     ],
 )
