@@ -17,6 +17,7 @@ from threerows_services.errors import SetupError
 from threerows_services.limits.rates import read_limits
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store, require_format, risks
+from threerows_services.store.permissions import require_permissions
 
 logger = logging.getLogger("threerows")
 
@@ -57,6 +58,7 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], objec
 
 async def _check_store(settings: Settings) -> None:
     async with open_store(settings) as store:
+        await require_permissions(store)
         await require_format(store)
         for risk in await risks(store):
             logger.warning("%s", risk)

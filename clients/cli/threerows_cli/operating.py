@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -13,7 +12,7 @@ from msgspec.structs import replace
 from threerows_domain.refusal import Refusal
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.node import Core
-from threerows_services.own_redis import default_data_dir, own_redis, running_url
+from threerows_services.own_redis import data_folder, own_redis, running_url
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store, require_format
 
@@ -56,10 +55,6 @@ def _click_type(kind: inspect.Type) -> Any:
     return bool if isinstance(kind, inspect.BoolType) else str
 
 
-def data_folder(settings: Settings) -> Path:
-    return Path(settings.data_dir).expanduser().absolute() if settings.data_dir else default_data_dir()
-
-
 def say(line: str) -> None:
     click.echo(line, err=True)
 
@@ -90,6 +85,7 @@ def run_tool(options: dict[str, Any], tool: Callable[[Core], Awaitable[T]], *, n
     async def run(settings: Settings) -> T:
         async with open_store(settings) as store:
             store.patience = _TOOL_PATIENCE_SECONDS
+            store.past_maxmemory = not new  # a restore must not overfill Redis
             if not new:
                 await require_format(store, create=False)
             core = Core(settings, store)

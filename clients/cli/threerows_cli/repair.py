@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from threerows_cli.operating import data_folder, plain_errors, say, setting_options
+from threerows_cli.operating import plain_errors, say, setting_options
 from threerows_services import own_redis
+from threerows_services.own_redis import data_folder
 from threerows_services.settings import Settings
 
 

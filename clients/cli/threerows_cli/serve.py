@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from threerows_cli.operating import data_folder, plain_errors, setting_options, with_redis
+from threerows_cli.operating import plain_errors, setting_options, with_redis
+from threerows_services.own_redis import data_folder
 from threerows_services.settings import Settings
 from threerows_services.store.url import read_url
 

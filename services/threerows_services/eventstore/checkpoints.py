@@ -52,7 +52,7 @@ async def nearest(redis: HashReader, head: Head[State], seq: int) -> tuple[str, 
             with suppress(DecodeError):  # the log can still be read without it
                 mark, state = head.codec.checkpoint.decode(text)
                 if state.seq <= seq:
-                    return mark, state
+                    return mark, head.codec.scrub(state)
     return None
 
 

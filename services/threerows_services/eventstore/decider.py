@@ -1,6 +1,6 @@
 """What the event store needs to know of one kind of stream."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -26,11 +26,20 @@ class StreamState(Protocol):
 State = TypeVar("State", bound=StreamState)
 
 
+Scrub = Callable[[Any], Any]
+"""Gives an event or a state without the names that have been withdrawn since it was stored."""
+
+
+def unchanged(value: Any) -> Any:
+    return value
+
+
 class Codec(NamedTuple):
     """Reads one stream's events and checkpoints back from JSON."""
 
     events: "Decoder[Any]"
     checkpoint: "Decoder[Any]"
+    scrub: Scrub = unchanged
 
 
 @cache

@@ -61,6 +61,8 @@ def read_entry(stored: StoredEntry, codec: Codec) -> Entry:
     id, fields = stored
     named = dict(zip(fields[::2], fields[1::2], strict=True))
     events = codec.events.decode(named[b"events"])
+    if b'"name"' in named[b"events"]:
+        events = list(map(codec.scrub, events))
     last, _, mark = id.decode().partition("-")
     at, seq = int(named[b"at"]), int(last) - len(events)
     for event in events:

@@ -22,11 +22,13 @@ class StreamKeys(NamedTuple):
     partition: int
     stream: str
     checkpoints: str
+    channel: str
 
 
 def stream_keys(keys: Keys, kind: str, id: str) -> StreamKeys:
     # The number is the version of the checkpoints' layout. They are only a cache, so a new one needs no migration.
-    return StreamKeys(kind, id, partition_of(id), keys.of(kind, id), keys.of("checkpoints1", id))
+    stream = keys.of(kind, id)
+    return StreamKeys(kind, id, partition_of(id), stream, keys.of("checkpoints1", id), keys.channel_of(stream))
 
 
 class Head(Generic[State]):

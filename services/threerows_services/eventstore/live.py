@@ -130,6 +130,11 @@ class LiveStream(Generic[State]):
         if self.phase is IDLE:
             self._rest()
 
+    def scrub(self) -> None:
+        """Take withdrawn names out of the states that it holds."""
+        head = self.head
+        head.state, self._decided = head.codec.scrub(head.state), head.codec.scrub(self._decided)
+
     def on_remote_entry(self, after: str, entry: Entry) -> None:
         """Another node says that it appended `entry`."""
         if self.phase is IDLE and after == self.head.id:

@@ -63,14 +63,14 @@ class Log:
             entry.command,
             str(entry.fingerprint),
             append.events.decode(),  # Lua's MessagePack has no binary type
-            keys.stream in self._store.subscriptions,
+            keys.channel in self._store.subscriptions,
             extras,
         )
         self._appends.submit((keys.partition, touched, arguments), done)
 
     def notify(self, keys: StreamKeys) -> None:
         """Tell the other nodes to read a stream, after an append that waited for replicas and so told nobody."""
-        self._background.spawn(self._store.call(keys.partition, "SPUBLISH", keys.stream, self._signature))
+        self._background.spawn(self._store.call(keys.partition, "SPUBLISH", keys.channel, self._signature))
 
     async def amend(self, keys: StreamKeys, after: str, writes: Sequence[Call]) -> bool:
         """Apply `writes` with no new entry, if the id of the last entry is still `after`."""
@@ -94,10 +94,17 @@ class _AppendScript(Script):
         self._subscriptions = store.subscriptions
         # A script's notification would leave before the replicas have answered; `notify` follows instead.
         self._signature = "" if store.wait_replicas else signature
+        self._suffix = store.keys.channel_suffix
         self._all_nodes = "" if store.url.kind == "cluster" else all_nodes_channel(store.keys)
 
     def arguments(self, jobs: Sequence[Job]) -> tuple[list[str], Sequence[str | bytes]]:
         keys = [job[1][0] for job in jobs]
         keys += {key for job in jobs for key in job[1][1:]}
         flat = pack([*chain.from_iterable([job[2] for job in jobs])])
-        return keys, (flat, self._signature, self._all_nodes, str(int(self._all_nodes in self._subscriptions)))
+        return keys, (
+            flat,
+            self._signature,
+            self._all_nodes,
+            str(int(self._all_nodes in self._subscriptions)),
+            self._suffix,
+        )

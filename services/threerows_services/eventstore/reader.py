@@ -8,7 +8,7 @@ from msgspec import DecodeError
 from threerows_domain.messages import Event
 from threerows_services.eventstore import checkpoints
 from threerows_services.eventstore.checkpoints import HashReader
-from threerows_services.eventstore.decider import Codec, Decider, State
+from threerows_services.eventstore.decider import Codec, Decider, Scrub, State, unchanged
 from threerows_services.eventstore.entry import Entry, StoredEntry, events_text, read_entry
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream, Rewound
 from threerows_services.eventstore.head import Head, Receipt, StreamKeys
@@ -49,6 +49,10 @@ class Reader(Generic[State]):
         self._decider = decider
         self._source = source
         self._redis = redis
+        self.scrub: Scrub = unchanged
+
+    def codec(self, first_events: bytes) -> Codec:
+        return self._decider.codec(first_events)._replace(scrub=self.scrub)
 
     async def page(self, head: Head[State], start: int, known: str = "", count: int = PAGE_ENTRIES) -> Page:
         """Entries from the one that holds event `start`; none if the last entry's id is `known`."""
@@ -71,7 +75,7 @@ class Reader(Generic[State]):
         if not stored:
             raise NoSuchStream(keys.kind)
         try:
-            codec = self._decider.codec(events_text(stored[0]))
+            codec = self.codec(events_text(stored[0]))
             entries = _decode(keys, codec, stored, 1)
             return Head(self._decider, keys, codec, entries[0]), Page(last, entries)
         except _UNREADABLE:

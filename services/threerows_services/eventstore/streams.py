@@ -88,7 +88,7 @@ class Streams(Generic[State]):
         keys, decider = self.keys_of(id), self.decider
         entry = Entry(events[-1].seq, new_mark(), events, by, "", fingerprint, secret)
         text = decider.write_events(events)
-        head = Head(decider, keys, decider.codec(text), entry)
+        head = Head(decider, keys, self.reader.codec(text), entry)
         stored: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         self.log.append(Append(keys, "", entry, text, decider.index_writes(None, head.state)), partial(settle, stored))
         if await stored == STORED and not self._cached(id):
@@ -108,12 +108,18 @@ class Streams(Generic[State]):
             return name in live.head.receipts or bool(await self.reader.older_receipt(live.head, name))
         return False
 
+    def scrub_cached(self) -> None:
+        """More names have been withdrawn."""
+        for live in {*self._recent.values(), *self.watched.values()}:
+            live.scrub()
+
     def _cached(self, id: str) -> LiveStream[State] | None:
         if id in self._recent:
             self._recent.move_to_end(id)
         return self.watched.get(id) or self._recent.get(id)
 
     def _keep(self, head: Head[State]) -> LiveStream[State]:
+        head.state = head.codec.scrub(head.state)  # a name may have been withdrawn while it was being read
         live = self._recent[head.keys.id] = LiveStream(head, self._handler.wake)
         if len(self._recent) > self._most:
             self._recent.popitem(last=False)

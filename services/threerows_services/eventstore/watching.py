@@ -40,13 +40,13 @@ class Watching:
         live.listener = listener
         streams.watched[live.keys.id] = live
         self._watched.add(live)
-        self._notifications.subscribe(live.keys.partition, live.keys.stream, partial(self._receive, live, on_news))
+        self._notifications.subscribe(live.keys.partition, live.keys.channel, partial(self._receive, live, on_news))
 
     def stop(self, streams: Streams[State], live: LiveStream[State]) -> None:
         live.listener = None
         del streams.watched[live.keys.id]
         self._watched.discard(live)
-        self._notifications.unsubscribe(live.keys.stream)
+        self._notifications.unsubscribe(live.keys.channel)
 
     def _receive(self, live: LiveStream[Any], on_news: OnNews, message: bytes | None) -> None:
         """A message is one character for its kind, the sender's node id, and the rest."""

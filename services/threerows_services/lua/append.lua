@@ -7,7 +7,7 @@
 
 local STORED, BEHIND, BROKEN = 1, 0, -1
 local call, try = redis.call, redis.pcall
-local signature, all_nodes, own = ARGV[2], ARGV[3], tonumber(ARGV[4])
+local signature, all_nodes, own, channel_suffix = ARGV[2], ARGV[3], tonumber(ARGV[4]), ARGV[5]
 
 local function subscribers(channel)
   return call('PUBSUB', 'SHARDNUMSUB', channel)[2]
@@ -55,9 +55,9 @@ local function append(stream, after, id, at, by, command, sum, events, subscribe
   for index = 1, writes and #writes or 0 do
     call(unpack(writes[index]))
   end
-  if announcing and not secret and subscribers(stream) > (subscribed and 1 or 0) then
+  if announcing and not secret and subscribers(stream .. channel_suffix) > (subscribed and 1 or 0) then
     local fields = {'at', at, 'by', by, 'id', command, 'sum', sum, 'events', events}
-    call('SPUBLISH', stream, signature .. cmsgpack.pack({after, id, fields}))
+    call('SPUBLISH', stream .. channel_suffix, signature .. cmsgpack.pack({after, id, fields}))
   end
   return STORED
 end

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from platformdirs import user_data_path
 
 from threerows_services.own_redis.locks import file_lock
+from threerows_services.settings import Settings
 
 _LONGEST_SOCKET_PATH = 100  # macOS allows 103 bytes and Linux 107
 _LEAST_ROOM = 256 * 1024
@@ -21,16 +22,20 @@ def default_data_dir() -> Path:
     return user_data_path("threerows")
 
 
+def data_folder(settings: Settings) -> Path:
+    return Path(settings.data_dir).expanduser().absolute() if settings.data_dir else default_data_dir()
+
+
 def running_url(data_dir: Path) -> str | None:
     """The URL of the Redis that a live server runs on `data_dir`, if there is one."""
     address = Path(os.path.realpath(DataFolder(data_dir).socket))
     return socket_url(address) if _is_listening(address) else None
 
 
-def disk_is_full(data_dir: Path, redis_url: str) -> bool:
-    """Whether `redis_url` is the Redis that we run on `data_dir`, and that has no room."""
-    folder = DataFolder(data_dir)
-    return redis_url == socket_url(folder.socket.resolve()) and folder.is_full()
+def disk_is_full(settings: Settings) -> bool:
+    """Whether the Redis in use is our own, and has no room."""
+    folder = DataFolder(data_folder(settings))
+    return settings.redis_url == socket_url(folder.socket.resolve()) and folder.is_full()
 
 
 def _is_listening(address: Path) -> bool:

@@ -12,7 +12,8 @@ from threerows_services.clock import now
 from threerows_services.ids import new_id, spell_id
 from threerows_services.people.names import require_name
 from threerows_services.store.batched import BatchedCalls, pairs
-from threerows_services.store.keys import HOME, Keys, is_id, partition_of
+from threerows_services.store.keys import HOME, is_id, partition_of
+from threerows_services.store.notifications import all_nodes_channel
 from threerows_services.store.store import Store
 
 
@@ -36,11 +37,6 @@ class Player(Struct, frozen=True, gc=False):
     def table_id(self, idempotency_key: str) -> str:
         """The same for the same key, on any node, and unguessable without the player's salt."""
         return spell_id(hmac.digest(self.salt.encode(), idempotency_key.encode(), "sha256"), 20)
-
-
-def changes_channel(keys: Keys) -> str:
-    """Carries the id of a player whose token may have stopped working."""
-    return keys.shared(HOME, "players")
 
 
 class Players:
@@ -101,7 +97,7 @@ class Players:
         await self._redis.write(partition_of(id), ("HSET", self._key(id), field, value))
 
     async def _announce(self, id: str) -> None:
-        await self._store.call(HOME, "SPUBLISH", changes_channel(self._store.keys), id)
+        await self._store.call(HOME, "SPUBLISH", all_nodes_channel(self._store.keys), id)
 
     def _key(self, id: str) -> str:
         return self._store.keys.of("player", id)

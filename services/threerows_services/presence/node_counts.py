@@ -28,9 +28,9 @@ class NodeCounts:
         self._batcher = Batcher(store, background, _NODE_COUNTS, 256, durable=False)
 
     async def report(self, kind: str, subject: str, share: str, channel: str | None = None) -> Shares:
-        """Record this node's share, empty for none, and return everyone's. With `channel`, tell its subscribers."""
+        """Record this node's share, empty for none, and return everyone's. `channel` is a key whose followers hear."""
         node, time = self._heartbeat.node, now()
-        keys = [self._keys.of(kind, subject), *([channel] if channel else [])]
+        keys = [self._keys.of(kind, subject), *([self._keys.channel_of(channel)] if channel else [])]
         value = f"{time:013d}{share}" if share else False
         arguments = (node, value, time - _KEEP_MS, _KEEP_MS, COUNTS_NEWS + node if channel else False)
         return pairs(await self._batcher.run((partition_of(subject), keys, arguments)))

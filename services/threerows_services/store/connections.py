@@ -1,7 +1,9 @@
 """Plain connections to Redis processes. They never retry by themselves, since that could run a script twice."""
 
 import asyncio
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Connection, SSLConnection, UnixDomainSocketConnection
@@ -17,6 +19,7 @@ Call = Sequence[str | bytes | int]
 FAILURES = (RedisError, OSError, TimeoutError)
 TIMEOUT_SECONDS = 2.0
 _POOL_SIZE = 16
+_RESET_SECONDS = 0.5
 
 
 class Connections:
@@ -26,6 +29,9 @@ class Connections:
         self._options = {**login, **(tls or {}), "protocol": 2, "socket_timeout": None, "retry": Retry(NoBackoff(), 0)}
         self._tcp = Connection if tls is None else SSLConnection
         self._pools: dict[Address, BlockingConnectionPool] = {}
+        self.resets = 0
+        """How often `reset` has acted. Whoever holds a dedicated connection should then make it anew."""
+        self._reset_at = 0.0
 
     def dedicated(self, address: Address) -> Any:
         """A connection outside the pool, not yet connected."""
@@ -41,6 +47,15 @@ class Connections:
                 return [await _reply(connection) for _ in calls]
             finally:
                 await pool.release(connection)
+                if self._pools.get(address) is not pool:
+                    await connection.disconnect(nowait=True)
+
+    async def reset(self, address: Address) -> None:
+        """Connect afresh from now on: the address may lead to another Redis than it did."""
+        if address in self._pools and time.monotonic() > self._reset_at + _RESET_SECONDS:
+            self.resets, self._reset_at = self.resets + 1, time.monotonic()
+            with suppress(*FAILURES):
+                await self._pools.pop(address).disconnect(inuse_connections=False)
 
     async def ask(self, address: Address, *call: str | bytes | int) -> Any:
         (reply,) = await self.exchange(address, [call])

@@ -28,10 +28,12 @@ def partition_of(name: str) -> int:
 class Keys:
     """The keys under one prefix."""
 
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, prefix: str, database: int = 0) -> None:
         if not re.fullmatch(r"[A-Za-z0-9_.:-]{1,64}", prefix):
             raise SetupError("The key prefix must be 1 to 64 letters, digits, or any of _ . : -")
         self.prefix = prefix
+        self.channel_suffix = f"@{database}" if database else ""
+        """Channels, unlike keys, are shared by all of a Redis's databases."""
         self._tags = [f"{prefix}:{{{partition}}}" for partition in range(PARTITIONS)]
 
     def shared(self, partition: int, name: str) -> str:
@@ -41,6 +43,14 @@ class Keys:
     def of(self, kind: str, name: str) -> str:
         """A key that belongs to one table, player or other subject, in that subject's partition."""
         return f"{self._tags[partition_of(name)]}:{kind}:{name}"
+
+    def channel(self, partition: int, name: str) -> str:
+        """A channel that a partition has one of."""
+        return self.shared(partition, name) + self.channel_suffix
+
+    def channel_of(self, key: str) -> str:
+        """The channel for news of one key."""
+        return key + self.channel_suffix
 
     def pattern(self, kind: str = "") -> str:
         """For SCAN: every key of a kind, or all of ours."""

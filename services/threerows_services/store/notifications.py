@@ -24,7 +24,7 @@ _PING_SECONDS = 2.0
 
 def all_nodes_channel(keys: Keys) -> str:
     """Every node listens here. A message is the id of a player whose token may have stopped working."""
-    return keys.shared(HOME, "players")
+    return keys.channel(HOME, "players")
 
 
 class Notifications:
@@ -37,6 +37,7 @@ class Notifications:
         self._changed: dict[bytes, int] = {}
         self._links: dict[Address, _Link] = {}
         self._primaries = store.topology.primaries
+        self._resets = store.connections.resets
         self._wake = background.every(0.25, self._reconcile)
 
     def subscribe(self, partition: int, channel: str, hear: Hear) -> None:
@@ -50,14 +51,14 @@ class Notifications:
         self._wake()
 
     async def _reconcile(self) -> None:
-        primaries = self._store.topology.primaries
+        primaries, resets = self._store.topology.primaries, self._store.connections.resets
         for address, link in list(self._links.items()):
-            if link.task.done() or primaries != self._primaries:
+            if link.task.done() or primaries != self._primaries or resets != self._resets:
                 link.task.cancel()
                 del self._links[address]
                 self._store.subscriptions -= {name.decode() for name in link.channels}
                 self._changed |= {name: self._wanted[name][0] for name in link.channels if name in self._wanted}
-        self._primaries = primaries
+        self._primaries, self._resets = primaries, resets
         changed, self._changed = self._changed, {}
         for channel, partition in changed.items():
             address = primaries[partition]

@@ -11,6 +11,7 @@ from threerows_services.settings import Settings
 from threerows_services.store.connections import FAILURES, describe
 from threerows_services.store.keys import HOME, PARTITIONS, Keys
 from threerows_services.store.store import Store
+from threerows_services.store.time_source import synchronize
 from threerows_services.store.url import Address, read_url
 
 OLDEST_REDIS = (7, 0)
@@ -19,7 +20,8 @@ OLDEST_REDIS = (7, 0)
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
     """Raises `SetupError` with one plain line if Redis cannot be used."""
-    store = Store(read_url(settings.redis_url), Keys(settings.prefix), settings.wait_replicas)
+    url = read_url(settings.redis_url)
+    store = Store(url, Keys(settings.prefix, url.login["db"]), settings.wait_replicas)
     try:
         await _connect(store)
         yield store
@@ -78,6 +80,10 @@ async def _connect(store: Store) -> None:
         mode = info.get("redis_mode") or info.get("server_mode")
         if store.url.kind == "single" and mode in ("cluster", "sentinel"):
             raise SetupError(f"Redis at {store.url} is in {mode} mode. Start its URL with redis+{mode}://")
+    try:
+        await synchronize(store)
+    except Unavailable as error:
+        raise SetupError(f"Redis at {store.url} cannot be used: {error.cause}") from None
 
 
 async def _info(store: Store, address: Address) -> dict[str, str]:

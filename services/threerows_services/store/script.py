@@ -21,13 +21,18 @@ class Script:
 
     def __init__(self, name: str, *, each_job: bool = True) -> None:
         names = (name, "each_job") if each_job else (name,)
-        self._source = "".join((_LUA / f"{name}.lua").read_text("utf-8") for name in names)
-        self._sha = sha1(self._source.encode(), usedforsecurity=False).hexdigest()
+        source = "".join((_LUA / f"{name}.lua").read_text("utf-8") for name in names)
+        self._sources = source, source.replace("#!lua\n", "#!lua flags=allow-oom\n", 1)
+        self._shas = [sha1(text.encode(), usedforsecurity=False).hexdigest() for text in self._sources]
 
-    def call(self, jobs: Sequence[Job], *, known: bool) -> Call:
-        """The command that runs `jobs`: by digest if Redis is thought to know the script, or else by source."""
+    def call(self, jobs: Sequence[Job], *, known: bool, full: bool = False) -> Call:
+        """The command that runs `jobs`: by digest if Redis is thought to know the script, or else by source.
+
+        With `full`, a Redis at its `maxmemory` runs it too.
+        """
         keys, arguments = self.arguments(jobs)
-        return (*(("EVALSHA", self._sha) if known else ("EVAL", self._source)), len(keys), *keys, *arguments)
+        script = ("EVALSHA", self._shas[full]) if known else ("EVAL", self._sources[full])
+        return (*script, len(keys), *keys, *arguments)
 
     def arguments(self, jobs: Sequence[Job]) -> tuple[list[str], Sequence[str | bytes]]:
         """KEYS and ARGV."""

@@ -22,9 +22,14 @@ logger = logging.getLogger("threerows")
 # Redis turns these away before it runs anything, so trying again is safe. MOVED is a kind of AskError.
 _MISDIRECTED = (AskError, TryAgainError, ReadOnlyError)
 _REPLICATION_BARRIER = Script("replication_barrier")
+_WRITABLE = Script("writable")
 _ATTEMPTS = 4
 _REPLICA_WAIT_MS = 1000
 _QUIET_SECONDS = 5
+
+
+class ReadOnly(Unavailable):
+    """A Redis that should be a primary is a replica."""
 
 
 class Store:
@@ -39,6 +44,8 @@ class Store:
         self.subscriptions: set[str] = set()
         """The channels to which Redis has confirmed that this node listens."""
         self.patience = TIMEOUT_SECONDS
+        self.past_maxmemory = False
+        """Whether scripts may write to a full Redis. An operator's tools must, to help it free itself."""
         self._quiet_until = 0.0
 
     async def call(self, partition: int, *call: str | bytes | int) -> Any:
@@ -53,7 +60,7 @@ class Store:
             error = next((reply for reply in replies if isinstance(reply, ResponseError)), None)
             if not isinstance(error, _MISDIRECTED) or attempt == _ATTEMPTS:
                 break
-            await self._relocate()
+            await self._relocate([(partition, error)])
         if error:
             raise self._failure(error)
         return replies
@@ -77,7 +84,7 @@ class Store:
                 break
             known = False
             if any(isinstance(replies[index], _MISDIRECTED) for index in todo):
-                await self._relocate()
+                await self._relocate([(jobs[index][0], replies[index]) for index in todo])
         return [self._failure(reply) if isinstance(reply, ResponseError) else reply for reply in replies]
 
     async def run_all(self, script: Script, jobs: Sequence[Job], *, durable: bool = False) -> list[Any]:
@@ -98,12 +105,13 @@ class Store:
                 if cursor == b"0":
                     break
 
+    async def trouble(self) -> Unavailable | None:
+        """Why some primary cannot take writes, if one cannot. A full one is no trouble, since it can still be read."""
+        jobs = [(partition, [self.keys.shared(partition, "fence")], ()) for partition in self.one_partition_each()]
+        return next((reply for reply in await self.run(_WRITABLE, jobs) if isinstance(reply, Unavailable)), None)
+
     async def reachable(self) -> bool:
-        try:
-            await asyncio.gather(*(self.call(partition, "PING") for partition in self.one_partition_each()))
-        except Unavailable:
-            return False
-        return True
+        return await self.trouble() is None
 
     async def locate(self) -> None:
         """Look again for the primaries. If nobody knows, the last known ones are still the best guess."""
@@ -139,7 +147,9 @@ class Store:
         known: bool,
         durable: bool,
     ) -> None:
-        calls = [script.call([jobs[index] for index in group], known=known) for group in groups]
+        calls = [
+            script.call([jobs[index] for index in group], known=known, full=self.past_maxmemory) for group in groups
+        ]
         try:
             if durable and self.wait_replicas:
                 answers = await self._exchange_replicated(address, jobs[groups[0][0]][0], calls)
@@ -169,7 +179,10 @@ class Store:
         except FAILURES as error:
             raise self._failure(error) from None
 
-    async def _relocate(self) -> None:
+    async def _relocate(self, failures: Sequence[tuple[int, object]]) -> None:
+        # Behind an address that moves on failover, old connections stay on the demoted primary.
+        for address in {self.topology.primaries[at] for at, error in failures if isinstance(error, ReadOnlyError)}:
+            await self.connections.reset(address)
         await asyncio.sleep(0.02)
         await self.locate()
 
@@ -177,4 +190,4 @@ class Store:
         if time.monotonic() > self._quiet_until:
             self._quiet_until = time.monotonic() + _QUIET_SECONDS
             logger.warning("Redis is unavailable: %s", describe(error))
-        return Unavailable(describe(error))
+        return (ReadOnly if isinstance(error, ReadOnlyError) else Unavailable)(describe(error))

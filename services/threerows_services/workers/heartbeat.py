@@ -6,6 +6,7 @@ from threerows_services.clock import now
 from threerows_services.store.keys import HOME
 from threerows_services.store.script import Script
 from threerows_services.store.store import Store
+from threerows_services.store.time_source import TimeSource
 
 _HEARTBEAT = Script("heartbeat")
 _DEAD_MS = 5000
@@ -24,6 +25,7 @@ class Heartbeat:
         self.on_change: list[Callable[[], None]] = []
         """Called when a node comes or goes."""
         self._store = store
+        self._time_source = TimeSource(store)
         self._last_beat = 0
         self._resumed = 0
 
@@ -34,6 +36,7 @@ class Heartbeat:
         return time if time - self._last_beat > OUTAGE_MS else self._resumed
 
     async def beat(self) -> None:
+        await self._time_source.follow()
         time, keys = now(), [self._store.keys.shared(HOME, name) for name in ("nodes", "resumed")]
         arguments = [self.node, *map(str, (time, time - OUTAGE_MS, time - _DEAD_MS))]
         ((resumed, nodes),) = await self._store.run_all(_HEARTBEAT, [(HOME, keys, arguments)])
