@@ -22,17 +22,19 @@ class SocketHello(Struct, frozen=True, tag="hello", omit_defaults=True, forbid_u
 
 
 class Follow(Struct, frozen=True, tag="follow", omit_defaults=True, forbid_unknown_fields=True):
-    """Answered as a table's `hello` is, by `welcome`; or by an `error`, and the socket stays open."""
+    """Names a table or a tournament. Answered by `welcome`; or by an `error`, and the socket stays open."""
 
     table: StreamId | None = None
     after: Annotated[int, Meta(ge=0, le=MAX_SEQ)] | None = None
     mark: str | None = None
+    tournament: StreamId | None = None
 
 
 class Unfollow(Struct, frozen=True, tag="unfollow", omit_defaults=True, forbid_unknown_fields=True):
     """Takes effect once the commands sent before it have been answered. It has no answer of its own."""
 
     table: StreamId | None = None
+    tournament: StreamId | None = None
 
 
 class Ready(Struct, frozen=True, tag="ready", gc=False):

@@ -4,10 +4,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from threerows_domain.messages import Event
 from threerows_domain.table.events import MAX_HANDS, BotPace
 from threerows_domain.tournament.decide import MAX_ROUNDS
-from threerows_domain.tournament.events import Format
+from threerows_domain.tournament.events import TournamentEvent, TournamentFormat
 from threerows_domain.tournament.view import TournamentSummary, TournamentView
 from threerows_protocol.bodies import Request, Seats
 
@@ -15,13 +14,13 @@ Seconds = Annotated[int, Meta(ge=1, le=604_800)]
 
 
 class NewTournament(Request, frozen=True):
-    """`rounds` is for a Swiss. A player has `show_seconds` to sit down. With no `starts`, the host starts it."""
+    """`rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it."""
 
     name: Annotated[str, Meta(min_length=1, max_length=80)]
     game: str
-    format: Format = "swiss"
+    format: TournamentFormat = "swiss"
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
-    seats: Seats = 2
+    seats: Seats | None = None
     hands: Annotated[int, Meta(ge=1, le=MAX_HANDS)] = 1
     options: dict[str, Any] | None = None
     turn_seconds: Seconds = 60
@@ -49,7 +48,7 @@ class TournamentAccepted(Struct, frozen=True):
 class TournamentEventPage(Struct, frozen=True):
     """Events after `after`. `seq` is the log's head; `mark` goes with the last event here."""
 
-    events: tuple[Event, ...]
+    events: tuple[TournamentEvent, ...]
     seq: int
     mark: str
     resync: bool

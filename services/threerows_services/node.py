@@ -29,6 +29,11 @@ from threerows_services.tables.decider import TableDecider
 from threerows_services.tables.indexes import TableIndexes
 from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import Tables
+from threerows_services.tournaments import director
+from threerows_services.tournaments.decider import TournamentDecider
+from threerows_services.tournaments.indexes import CHECK_MS, SCHEDULE, TournamentIndexes
+from threerows_services.tournaments.rounds import Rounds
+from threerows_services.tournaments.tournaments import TournamentLists, Tournaments
 from threerows_services.workers import bots, clocks, gauges, heartbeat
 from threerows_services.workers.analyses import Analyses
 from threerows_services.workers.process_pool import ProcessPool
@@ -49,11 +54,13 @@ class Core:
         self.table_indexes = TableIndexes(store.keys, settings)
         shared = (store.keys, self.log, self.redis, self.background, metrics, settings.cached_tables)
         self.tables = Tables(TableDecider(self.table_indexes), *shared)
-        self.streams: dict[str, Streams[Any]] = {"table": self.tables}
+        self.tournaments = Tournaments(TournamentDecider(TournamentIndexes(store.keys)), *shared)
+        self.streams: dict[str, Streams[Any]] = {"table": self.tables, "tournament": self.tournaments}
         """Every kind of stream, by its decider's `kind`."""
         self.players = Players(store, self.redis)
         self.records = Records(store, self.redis)
         self.lobby = Lobby(store, self.tables)
+        self.tournament_lists = TournamentLists(store, self.tournaments)
 
 
 class Node(Core):
@@ -69,6 +76,7 @@ class Node(Core):
         self.presence = Presence(keys, redis, node_counts)
         self.limits = Limits(settings, store, background)
         self.open_tables = OpenTables(keys, redis, self.limits, tables)
+        self.open_tournaments = OpenTables(keys, redis, self.limits, self.tournaments)
         self.open_sockets = OpenSockets(self.limits, node_counts, background)
         seekers = Seekers(settings, keys, redis, self.presence)
         self.hosting = Hosting(tables, self.records, seekers, self.limits, self.open_tables)
@@ -76,6 +84,7 @@ class Node(Core):
         # Analyses take seconds, so they have a process of their own and never keep a bot waiting.
         self.bot_pool = ProcessPool(settings.bot_processes, most_waiting=100)
         self.analysis_pool = ProcessPool(1, most_waiting=10)
+        self.pairing_pool = ProcessPool(1, most_waiting=100)
         self.analyses = Analyses(keys, tables, redis, background, self.analysis_pool, self.limits)
 
     def start_work(self) -> None:
@@ -90,6 +99,11 @@ class Node(Core):
         turns = Schedule("bots", bots.LEASE_MS, store, tables)
         tables.after_append.append(bots.Bots(turns, self.bot_pool, background).on_append)
         tables.after_append.append(Projector(store, tables, self.records, background, self.metrics).on_append)
+        due = Schedule(SCHEDULE, CHECK_MS, store, self.tournaments)
+        directing = director.Director(due, Rounds(tables), self.pairing_pool, background)
+        every(director.POLL_SECONDS, directing.poll)
+        tables.after_append.append(directing.on_table_append)
+        self.tournaments.after_append.append(directing.on_tournament_append)
         if metrics := self.metrics:
             every(0.1, lambda: gauges.measure_loop(metrics))
             every(2, lambda: gauges.measure_store(metrics, store, tables, self.lobby))
@@ -108,6 +122,7 @@ async def open_node(settings: Settings) -> AsyncIterator[Node]:
             await node.background.close()
             node.bot_pool.close()
             node.analysis_pool.close()
+            node.pairing_pool.close()
 
 
 async def _first_beat(node: Node) -> None:

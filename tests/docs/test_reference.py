@@ -31,9 +31,9 @@ def test_the_protocol_gives_each_code_its_status_and_lists_each_close_code():
 def test_each_command_event_and_frame_has_a_line_with_all_its_fields():
     for schema in ASYNCAPI["components"]["schemas"].values():
         if tag := schema.get("properties", {}).get("type", {}).get("const"):
-            (line,) = re.findall(rf'^\| (?:[^|]*`{tag}`[^|]*|`{{type: "{tag}".*?)\|.*', PROTOCOL, re.MULTILINE)[:1]
+            lines = re.findall(rf'^\| (?:[^|]*`{tag}`[^|]*|`{{type: "{tag}".*?)\|.*', PROTOCOL, re.MULTILINE)
             fields = set(schema["properties"]) - {"type", "id", "seq", "at"}
-            assert fields <= set(re.findall(r"\w+", line)), tag
+            assert any(fields <= set(re.findall(r"\w+", line)) for line in lines), tag
 
 
 def test_the_protocols_examples_fit_the_schemas():

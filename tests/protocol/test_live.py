@@ -81,8 +81,9 @@ def test_every_route_answers_as_documented(server):
         ask(commands, ask("POST /v1/quick-match").json()["table"], {"type": "leave", "id": "a"})
         ask("GET /v1/leaderboard", game="east-west")
         assert (ask("GET /openapi.json").json(), ask("GET /asyncapi.json").json()) == (OPENAPI, ASYNCAPI)
+        ids = {"players": player["id"], "tournaments": ask("POST /v1/tournaments").json()["tournament"]}
         for route in sorted(set(ROUTES) - succeeded):
-            ask(route, player["id"] if "/players/" in route else table)
+            ask(route, next((id for kind, id in ids.items() if f"/{kind}/" in route), table))
     assert succeeded == set(ROUTES)
 
 

@@ -5,6 +5,7 @@ from msgspec.json import decode, encode
 
 from tests.domain.playing import PLAYERS, Sitting
 from tests.tournaments.contest import HOST, START, Contest, entrant
+from threerows_api.socket.topic import TOURNAMENTS
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import SERVER, Abandon, Actor, Join, Resign
 from threerows_domain.tournament.commands import (
@@ -25,7 +26,6 @@ from threerows_domain.tournament.pairing import next_draw
 from threerows_domain.tournament.results import result_of
 from threerows_domain.tournament.state import IDLE_MS, Pairing, Tournament, fold
 from threerows_domain.tournament.view import ABRIDGED_ENTRANTS, abridged
-from threerows_protocol.frames import MAX_FRAME_BYTES
 
 
 @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ def test_the_largest_view_that_a_socket_sends_fits_a_frame():
         contest.pair(Draw(tuple(zip(players[::2], players[1::2], strict=True))))
         contest.finish_round()
     assert not abridged(contest.view).abridged
-    assert len(encode(contest.view)) < MAX_FRAME_BYTES * 2 / 3  # the rest is for the events that go with it
+    assert len(encode(contest.view)) < TOURNAMENTS.view_bytes
 
 
 def worth(sitting):

@@ -16,6 +16,8 @@ from threerows_domain.table.events import MAX_HANDS
 from threerows_domain.table.view import View, view
 from threerows_protocol.bodies import Analysis, EventPage, State
 from threerows_protocol.frames import MAX_SEQ
+from threerows_services.eventstore.live import LiveStream
+from threerows_services.eventstore.streams import Streams
 
 route = RouteGroup("Tables")
 
@@ -59,15 +61,23 @@ async def get_events(context: Context, id: FromPath[str], params: Query[EventsQu
 
     With `resync`, forget what you had: `events` start from 1.
     """
-    live, reader = await context.node.tables.open(id), context.node.tables.reader
-    table, seat = live.state, context.seat_at(live.state)
-    after, mark, resync = await reader.resume(live.head, params.after, params.mark)
-    shown: list[Event] = []
-    until = min(table.seq, after + params.limit)
-    async for events, reached in reader.events(live.head, after, mark, until):
-        shown += (table.game.redact(event, seat) for event in events)
+    live = await context.node.tables.open(id)
+    game, seat = live.state.game, context.seat_at(live.state)
+    events, head, mark, resync = await read_events(context.node.tables, live, params)
+    return EventPage(tuple(game.redact(event, seat) for event in events), head, mark, resync)
+
+
+async def read_events(
+    streams: Streams[Any], live: LiveStream[Any], params: EventsQuery
+) -> tuple[tuple[Any, ...], int, str, bool]:
+    """A page of any stream, with nothing hidden: the events, the log's head, the mark reached, and `resync`."""
+    head = live.state.seq
+    after, mark, resync = await streams.reader.resume(live.head, params.after, params.mark)
+    found: list[Event] = []
+    async for events, reached in streams.reader.events(live.head, after, mark, min(head, after + params.limit)):
+        found += events
         mark = reached
-    return EventPage(tuple(shown), table.seq, mark or "", resync)
+    return tuple(found), head, mark or "", resync
 
 
 @route("GET", "/v1/tables/{id:str}/log", "getLog", limit="logs")

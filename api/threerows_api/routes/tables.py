@@ -25,6 +25,7 @@ from threerows_protocol.commands import require_id
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Node
+from threerows_services.people.players import Player
 from threerows_services.tables.indexes import PUBLIC
 from threerows_services.tables.lobby import STATUSES
 from threerows_services.tables.tables import settings_fingerprint
@@ -37,10 +38,17 @@ IdempotencyKey = Annotated[
     str | None,
     HeaderParameter(
         name="Idempotency-Key",
-        description="The same key from the same player gives the same table.",
+        description="The same key from the same player gives the same table or tournament.",
         schema_extra={"minLength": 1, "maxLength": _MAX_KEY_LENGTH},
     ),
 ]
+
+
+def id_for(player: Player, key: str | None, scope: str = "") -> str:
+    """The id of what a request creates. `scope` keeps a tournament's id apart from a table's with the same key."""
+    if key is not None and not 1 <= len(key) <= _MAX_KEY_LENGTH:
+        raise Refusal("bad_request", f"An Idempotency-Key has 1 to {_MAX_KEY_LENGTH} characters.")
+    return player.table_id(scope + key) if key else new_id(20)
 
 
 @route(
@@ -58,8 +66,7 @@ async def create_table(context: SignedIn, payload: Body[NewTable], key: Idempote
     The creator is the host, and sits only by joining.
     """
     player, node, game = context.player, context.node, game_named(payload.game)
-    if key is not None and not 1 <= len(key) <= _MAX_KEY_LENGTH:
-        raise Refusal("bad_request", f"An Idempotency-Key has 1 to {_MAX_KEY_LENGTH} characters.")
+    id = id_for(player, key)
     settings = TableCreated(
         table="",
         game=game.id,
@@ -72,7 +79,6 @@ async def create_table(context: SignedIn, payload: Body[NewTable], key: Idempote
         private=payload.private,
         bot_pace=payload.bot_pace,
     )
-    id = player.table_id(key) if key else new_id(20)
     if not key or await node.tables.find(id) is None:
         await node.open_tables.require_room(context.caller)
     live = await node.tables.create(replace(settings, table=id), settings_fingerprint(settings))

@@ -11,9 +11,6 @@ from threerows_protocol.frames import MAX_FRAME_BYTES, Update, Welcome
 from threerows_services.eventstore.errors import Rewound
 from threerows_services.eventstore.reader import Reader
 
-_EVENT_BYTES = MAX_FRAME_BYTES - 48 * 1024
-"""The rest of a frame is kept for its view, whose legal moves can be hundreds."""
-
 
 async def backlog(
     reader: Reader[Any], audience: Audience, player: str | None, after: int | None, mark: str | None, resync: bool
@@ -35,7 +32,7 @@ async def backlog(
         async for events, reached in reader.events(live.head, seq, at_mark or None, end.seq):
             texts = [encode(event) for event in topic.events(end, events, viewpoint)]
             size += sum(map(len, texts)) + len(texts)
-            if size > _EVENT_BYTES and shown:
+            if size > MAX_FRAME_BYTES - topic.view_bytes and shown:
                 state = await reader.at(live.head, seq)
                 break
             shown += map(Raw, texts)

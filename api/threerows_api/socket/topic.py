@@ -6,6 +6,8 @@ from typing import Any, Protocol
 from threerows_domain.messages import Event
 from threerows_domain.table.state import Table
 from threerows_domain.table.view import view
+from threerows_domain.tournament import view as tournament_view
+from threerows_domain.tournament.state import Tournament
 
 
 class Topic(Protocol):
@@ -13,6 +15,8 @@ class Topic(Protocol):
 
     kind: str
     """Its decider's `kind`, and the field that names one of its streams in a frame."""
+    view_bytes: int
+    """How much of a frame is kept for the view."""
 
     def members(self, state: Any) -> object:
         """The same object for as long as nobody's viewpoint can have changed."""
@@ -29,6 +33,7 @@ class TableTopic:
     """A table is seen from a seat, or by a spectator."""
 
     kind = "table"
+    view_bytes = 48 * 1024  # its legal moves can be hundreds
     view = staticmethod(view)
 
     def members(self, state: Table) -> object:
@@ -42,5 +47,24 @@ class TableTopic:
         return tuple([redact(event, viewpoint) for event in events])
 
 
-TABLES = TableTopic()
-TOPICS: tuple[Topic, ...] = (TABLES,)
+class TournamentTopic:
+    """A tournament has no secrets, so everyone sees it from one viewpoint."""
+
+    kind = "tournament"
+    view_bytes = 176 * 1024
+
+    def members(self, state: Tournament) -> object:
+        return None
+
+    def viewpoint(self, state: Tournament, player: str | None) -> Hashable:
+        return None
+
+    def events(self, state: Tournament, events: Sequence[Event], viewpoint: None) -> tuple[Event, ...]:
+        return tuple(events)
+
+    def view(self, state: Tournament, viewpoint: None, /, *, past: bool = False) -> tournament_view.TournamentView:
+        return tournament_view.abridged(tournament_view.view(state))
+
+
+TABLES, TOURNAMENTS = TableTopic(), TournamentTopic()
+TOPICS: tuple[Topic, ...] = (TABLES, TOURNAMENTS)

@@ -1,6 +1,6 @@
 """What can be asked of a tournament."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from msgspec import Meta, Struct
 
@@ -36,14 +36,10 @@ class RemoveEntrant(Command, frozen=True, kw_only=True, tag="remove"):
     player: Annotated[str, Meta(min_length=1, max_length=64)]
 
 
-TOURNAMENT_COMMANDS = (
-    JoinTournament,
-    WithdrawFromTournament,
-    StartTournament,
-    CancelTournament,
-    AddBotEntrant,
-    RemoveEntrant,
+TournamentCommand = (
+    JoinTournament | WithdrawFromTournament | StartTournament | CancelTournament | AddBotEntrant | RemoveEntrant
 )
+TOURNAMENT_COMMANDS = get_args(TournamentCommand)
 
 
 class Draw(Struct, frozen=True, gc=False):

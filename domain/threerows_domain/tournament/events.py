@@ -1,6 +1,6 @@
 """What happens in a tournament."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -8,7 +8,7 @@ from threerows_domain.messages import Event
 from threerows_domain.table.commands import Level
 from threerows_domain.table.events import BotPace
 
-Format = Literal["swiss", "round-robin"]
+TournamentFormat = Literal["swiss", "round-robin"]
 Ending = Literal["completed", "abandoned"]
 Departure = Literal["withdrew", "removed", "absent"]
 
@@ -21,7 +21,7 @@ class TournamentCreated(Event, frozen=True, kw_only=True, tag="tournament_create
     game: str
     host: str
     options: dict[str, Any]
-    format: Format = "swiss"
+    format: TournamentFormat = "swiss"
     rounds: int | None = None
     seats: int = 2
     hands: int = 1
@@ -92,13 +92,14 @@ class TournamentEnded(Event, frozen=True, kw_only=True, tag="tournament_ended"):
     winners: tuple[str, ...]
 
 
-TOURNAMENT_EVENTS = (
-    TournamentCreated,
-    EntrantJoined,
-    EntrantWithdrew,
-    TournamentStarted,
-    RoundPaired,
-    RoundStarted,
-    ResultRecorded,
-    TournamentEnded,
+TournamentEvent = (
+    TournamentCreated
+    | EntrantJoined
+    | EntrantWithdrew
+    | TournamentStarted
+    | RoundPaired
+    | RoundStarted
+    | ResultRecorded
+    | TournamentEnded
 )
+TOURNAMENT_EVENTS = get_args(TournamentEvent)

@@ -11,9 +11,10 @@ def result_of(pairing: Pairing, table: Table, show_seconds: int) -> TableResult:
     """Each player gets the share of their opponents that they finished above, a level one counting half."""
     seats = [table.seat_of(player) for player in pairing.players]
     if not table.hand:
-        if table.at < table.settings.at + 1000 * show_seconds:
-            return void_result(pairing)  # ended by an operator while there was still time to come
-        came = [seat is not None for seat in seats]
+        if table.at >= table.settings.at + 1000 * show_seconds:
+            came = [seat is not None for seat in seats]
+        else:  # declined, or ended by an operator, while there was still time to come
+            came = [player not in table.declined for player in pairing.players]
         return TableResult(
             pairing.table,
             tuple(

@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from threerows_domain.table.state import Status
-from threerows_domain.tournament.events import Ending, Format
+from threerows_domain.tournament.events import Ending, TournamentFormat
 from threerows_domain.tournament.standings import Standing, standings
 from threerows_domain.tournament.state import Pairing, Tournament
 
 ABRIDGED_ENTRANTS = 200
+_ABRIDGED_LINES = 20
 
 
 class TournamentSummary(Struct, frozen=True, gc=False):
@@ -24,7 +25,7 @@ class TournamentSummary(Struct, frozen=True, gc=False):
     round: int
     rounds: int | None
     seq: int
-    format: Format
+    format: TournamentFormat
     seats: int
     hands: int
     options: dict[str, Any]
@@ -84,13 +85,13 @@ def view(tournament: Tournament) -> TournamentView:
 
 
 def abridged(whole: TournamentView) -> TournamentView:
-    """A view that fits a socket's frame. Of a large field it keeps the leaders, the top tables and this round's ids."""
+    """A view to send to every follower. Of a large field it keeps the leaders, the top tables and this round's ids."""
     if whole.entrants <= ABRIDGED_ENTRANTS:
         return whole
     return replace(
         whole,
-        standings=whole.standings[:ABRIDGED_ENTRANTS],
+        standings=whole.standings[:_ABRIDGED_LINES],
         tables=((),) * (whole.round - 1) + whole.tables[-1:],
-        pairings=whole.pairings[: ABRIDGED_ENTRANTS // 2],
+        pairings=whole.pairings[:_ABRIDGED_LINES],
         abridged=True,
     )

@@ -3,47 +3,49 @@
 import time
 from collections import Counter
 from contextlib import suppress
+from typing import Any
 
 from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import RateLimited, Unavailable
+from threerows_services.eventstore.streams import Streams
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.presence.node_counts import RENEW_SECONDS, NodeCounts
 from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.keys import Keys, partition_of
-from threerows_services.tables.tables import Tables
 
 _REMEMBER_MS = 7 * 24 * 3600 * 1000
 _SAMPLE = 50
 
 
 class OpenTables:
-    """Remembers the tables that each caller made, and looks at which have ended only when the limit is near."""
+    """Remembers the tables or tournaments that each caller made, and looks at which have ended only near the limit."""
 
-    def __init__(self, keys: Keys, redis: BatchedCalls, limits: Limits, tables: Tables) -> None:
+    def __init__(self, keys: Keys, redis: BatchedCalls, limits: Limits, streams: Streams[Any]) -> None:
         self._keys = keys
         self._redis = redis
         self._limits = limits
-        self._tables = tables
+        self._streams = streams
+        self._limit = f"open_{streams.decider.kind}s"
 
     async def require_room(self, caller: Caller) -> None:
-        for subject, most in self._limits.caps("open_tables", caller):
+        for subject, most in self._limits.caps(self._limit, caller):
             partition, key = partition_of(subject), self._keys.of("made", subject)
             count, sample = await self._redis.read(partition, ("ZCARD", key), ("ZRANDMEMBER", key, _SAMPLE))
             if count >= most:
                 ids = {id.decode() for id in sample}
-                over = ids - {table.id for table in await self._tables.states(ids) if table.status != "ended"}
+                over = ids - {state.id for state in await self._streams.states(ids) if state.status != "ended"}
                 if not over:
-                    raise self._limits.exceeded("open_tables")
+                    raise self._limits.exceeded(self._limit)
                 await self._redis.write(partition, ("ZREM", key, *over))
 
-    async def remember(self, caller: Caller, table: str) -> None:
-        for subject, _ in self._limits.caps("open_tables", caller):
+    async def remember(self, caller: Caller, id: str) -> None:
+        for subject, _ in self._limits.caps(self._limit, caller):
             key, time = self._keys.of("made", subject), now()
-            with suppress(Unavailable):  # the table exists, so its creator must hear of it
+            with suppress(Unavailable):  # the stream exists, so its creator must hear of it
                 await self._redis.write(
                     partition_of(subject),
-                    ("ZADD", key, time, table),
+                    ("ZADD", key, time, id),
                     ("ZREMRANGEBYSCORE", key, 0, time - _REMEMBER_MS),
                     ("PEXPIRE", key, _REMEMBER_MS),
                 )

@@ -31,6 +31,7 @@ DEFAULTS = {
     "players": Limit("new players", 600, 600, 0),
     "tables": Limit("new tables", 60, 3000, 600),
     "open_tables": Limit("open tables", 0, 5000, 500),
+    "open_tournaments": Limit("open tournaments", 0, 500, 50),
     "commands": Limit("commands", 10, 100_000, 30_000),
     "connections": Limit("new sockets", 60, 12_000, 2400),
     "sockets": Limit("open sockets", 0, 2000, 200),

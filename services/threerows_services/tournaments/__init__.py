@@ -1,0 +1,1 @@
+"""Tournaments in the event store, and the work that moves them from round to round."""

@@ -1,0 +1,57 @@
+"""What a tournament's state means for its partition's indexes. Pure: the writes go out with the append."""
+
+from threerows_domain.tournament.state import Tournament
+from threerows_services.eventstore.schedule import scheduling
+from threerows_services.store.connections import Call
+from threerows_services.store.index import member
+from threerows_services.store.keys import Keys, partition_of
+from threerows_services.tables.indexes import PUBLIC, lobby_list
+
+LISTS = "tournament-lobby"
+SCHEDULE = "tournament-due"
+
+CHECK_MS = 2000
+"""How often some node looks at a tournament in play, in case the node that should have moved it on has died."""
+
+
+def due(tournament: Tournament) -> int | None:
+    """When the server must next look at it."""
+    return tournament.at + CHECK_MS if tournament.status == "playing" else tournament.deadline
+
+
+class TournamentIndexes:
+    """Keeps the lists of tournaments, and their schedule."""
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+
+    def between(self, old: Tournament | None, new: Tournament) -> list[Call]:
+        """The writes that take the indexes from one state of a tournament to the next."""
+        calls: list[Call] = []
+        if old is None or old.status != new.status or len(old.entrants) != len(new.entrants):
+            lists = self._keys.shared(partition_of(new.id), LISTS)
+            before, after = _audiences(old) if old else set(), _audiences(new)
+            staying = before & after if old and old.status == new.status else set()
+            calls += [("ZREM", lists, _listing(old, audience)) for audience in before - staying if old]
+            calls += [("ZADD", lists, "0", _listing(new, audience)) for audience in after - staying]
+        # Entries during play leave the time alone, so that a run of them cannot put the check off.
+        if old is None or new.status != "playing" or _progress(old) != _progress(new):
+            calls.append(scheduling(self._keys, SCHEDULE, new.id, due(new)))
+        return calls
+
+
+def _progress(tournament: Tournament) -> tuple[object, ...]:
+    return tournament.status, tournament.paired, tournament.pairings
+
+
+def _audiences(tournament: Tournament) -> set[str]:
+    """Its host and entrants keep it after the end. One that never had a round is then of no interest to others."""
+    settings = tournament.settings
+    hidden = settings.private or (tournament.status == "ended" and not tournament.round)
+    people = (entrant.player for entrant in tournament.entrants if not entrant.bot)
+    return {settings.host, *people, *([] if hidden else [PUBLIC])}
+
+
+def _listing(tournament: Tournament, audience: str) -> str:
+    settings = tournament.settings
+    return member(lobby_list(audience, settings.game, tournament.status), settings.at, tournament.id)

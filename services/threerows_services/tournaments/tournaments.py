@@ -1,0 +1,78 @@
+"""This node's tournaments."""
+
+import asyncio
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from threerows_domain.games import GAMES, game_named, read_options
+from threerows_domain.table.commands import Actor
+from threerows_domain.table.state import Status
+from threerows_domain.tournament.commands import WithdrawFromTournament
+from threerows_domain.tournament.decide import create
+from threerows_domain.tournament.events import TournamentCreated
+from threerows_domain.tournament.state import Tournament
+from threerows_services.clock import now
+from threerows_services.eventstore.entry import fingerprint
+from threerows_services.eventstore.live import LiveStream
+from threerows_services.eventstore.streams import Streams, attempt, refresh
+from threerows_services.store import index
+from threerows_services.store.keys import PARTITIONS
+from threerows_services.store.store import Store
+from threerows_services.tables.indexes import lobby_list
+from threerows_services.tables.lobby import OPEN_STATUSES
+from threerows_services.tournaments.indexes import LISTS
+
+LiveTournament = LiveStream[Tournament]
+
+_ROUND_WAIT_SECONDS = 5
+_ROUND_POLL_SECONDS = 0.05
+
+
+class Tournaments(Streams[Tournament]):
+    """The streams of tournaments."""
+
+    async def create(self, settings: TournamentCreated) -> LiveTournament:
+        """Create a tournament, or find the one with that id if the same request has already made it."""
+        options = read_options(game_named(settings.game), settings.options)
+        request = fingerprint([options, replace(settings, options={})])
+        # A request that is sent again is judged by the time of the first, when `starts` was still to come.
+        existing = await self.find(settings.tournament)
+        time = existing.state.settings.at if existing else now()
+        return await self.start(settings.tournament, create(settings, time).events, settings.host, request)
+
+
+class TournamentLists:
+    """The lists of tournaments."""
+
+    def __init__(self, store: Store, tournaments: Tournaments) -> None:
+        self._store = store
+        self._tournaments = tournaments
+        self._indexes = [(partition, store.keys.shared(partition, LISTS)) for partition in range(PARTITIONS)]
+
+    async def page(
+        self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], cursor: str | None, limit: int
+    ) -> tuple[list[Tournament], str | None]:
+        """The newest tournaments that any of `audiences` may see, and the cursor of the next page."""
+        names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
+        ids, cursor = await index.page(self._store, self._indexes, names, cursor, limit)
+        return [each for each in await self._tournaments.states(ids) if each.status in statuses], cursor
+
+    async def withdraw_everywhere(self, player: str) -> None:
+        """For a player who is leaving the server."""
+        cursor = None
+        while True:
+            tournaments, cursor = await self.page([player], list(GAMES), OPEN_STATUSES, cursor, 100)
+            for tournament in tournaments:
+                await attempt(await self._tournaments.open(tournament.id), Actor(player), WithdrawFromTournament())
+            if cursor is None:
+                return
+
+
+async def wait_for_round(live: LiveTournament) -> None:
+    """Give a round that is being set up a moment to start, since its players may know their tables already."""
+    for _ in range(int(_ROUND_WAIT_SECONDS / _ROUND_POLL_SECONDS)):
+        if not (live.state.between_rounds or live.state.paired):
+            return
+        await asyncio.sleep(_ROUND_POLL_SECONDS)
+        await refresh(live)
