@@ -24,7 +24,7 @@ from threerows_domain.tournament.commands import (
 from threerows_domain.tournament.decide import MAX_DEPARTURES_EACH, MAX_ENTRANTS, MAX_ROUNDS
 from threerows_domain.tournament.pairing import next_draw
 from threerows_domain.tournament.results import result_of
-from threerows_domain.tournament.state import IDLE_MS, Pairing, Tournament, fold
+from threerows_domain.tournament.state import IDLE_MS, RoundTable, Tournament, fold
 from threerows_domain.tournament.view import ABRIDGED_ENTRANTS, abridged
 
 
@@ -188,7 +188,7 @@ def test_the_largest_view_that_a_socket_sends_fits_a_frame():
 
 def worth(sitting):
     players = tuple(player.id for player in PLAYERS[: len(sitting.table.seats)])
-    result = result_of(Pairing("t", players), sitting.table, 120)
+    result = result_of(RoundTable("t", players), sitting.table, 120)
     return result.points, result.absent
 
 

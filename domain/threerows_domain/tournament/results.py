@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.commands import TableResult
-from threerows_domain.tournament.state import Pairing
+from threerows_domain.tournament.state import RoundTable
 
 
-def result_of(pairing: Pairing, table: Table, show_seconds: int) -> TableResult:
+def result_of(pairing: RoundTable, table: Table, show_seconds: int) -> TableResult:
     """Each player gets the share of their opponents that they finished above, a level one counting half."""
     seats = [table.seat_of(player) for player in pairing.players]
     if not table.hand:
@@ -30,7 +30,7 @@ def result_of(pairing: Pairing, table: Table, show_seconds: int) -> TableResult:
     return TableResult(pairing.table, _shares(finishes), scores)
 
 
-def void_result(pairing: Pairing) -> TableResult:
+def void_result(pairing: RoundTable) -> TableResult:
     """For a table that says nothing of its players, such as one whose log is damaged or gone: they are level."""
     return TableResult(pairing.table, (0.5,) * len(pairing.players), (0,) * len(pairing.players))
 

@@ -26,7 +26,7 @@ IDLE_MS = 14 * 24 * 3600 * 1000
 """How long a tournament waits for its host to start it, after the last thing that happened in it."""
 
 
-class Pairing(Struct, frozen=True, gc=False):
+class RoundTable(Struct, frozen=True, gc=False):
     """A table of the current round. `points` and `scores` go with `players`, and are `null` until it has ended."""
 
     table: str
@@ -50,7 +50,7 @@ class Tournament(Struct, frozen=True, gc=False):
     """One player id for each withdrawal."""
     removed: tuple[str, ...] = ()
     tables: tuple[tuple[str, ...], ...] = ()
-    pairings: tuple[Pairing, ...] = ()
+    pairings: tuple[RoundTable, ...] = ()
     byes: tuple[str, ...] = ()
     paired: RoundPaired | None = None
     """The next round, while its tables are being made."""
@@ -71,7 +71,7 @@ class Tournament(Struct, frozen=True, gc=False):
         return [entrant for entrant in self.entrants if not entrant.withdrawn]
 
     @property
-    def unfinished(self) -> list[Pairing]:
+    def unfinished(self) -> list[RoundTable]:
         """The tables that the round is waiting for."""
         return [pairing for pairing in self.pairings if pairing.points is None]
 
@@ -130,7 +130,7 @@ def _changes(tournament: Tournament, event: Event) -> dict[str, Any]:
             return {
                 "paired": None,
                 "tables": (*tournament.tables, tuple(meeting.table for meeting in paired.tables)),
-                "pairings": tuple(Pairing(meeting.table, meeting.players) for meeting in paired.tables),
+                "pairings": tuple(RoundTable(meeting.table, meeting.players) for meeting in paired.tables),
                 "byes": paired.byes,
                 "entrants": tuple(
                     replace(each, points=each.points + POINT, byes=each.byes + 1)

@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 from threerows_domain.table.state import Status
 from threerows_domain.tournament.events import Ending, TournamentFormat
 from threerows_domain.tournament.standings import Standing, standings
-from threerows_domain.tournament.state import Pairing, Tournament
+from threerows_domain.tournament.state import RoundTable, Tournament
 
 ABRIDGED_ENTRANTS = 200
 _ABRIDGED_LINES = 20
@@ -46,7 +46,7 @@ class TournamentView(TournamentSummary, frozen=True):
 
     standings: tuple[Standing, ...]
     tables: tuple[tuple[str, ...], ...]
-    pairings: tuple[Pairing, ...]
+    pairings: tuple[RoundTable, ...]
     byes: tuple[str, ...]
     abridged: bool = False
 

@@ -11,7 +11,7 @@ from threerows_domain.table.events import TableCreated
 from threerows_domain.tournament.commands import TableResult
 from threerows_domain.tournament.events import Meeting, RoundPaired
 from threerows_domain.tournament.results import result_of, void_result
-from threerows_domain.tournament.state import Pairing, Tournament
+from threerows_domain.tournament.state import RoundTable, Tournament
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.streams import attempt
@@ -44,11 +44,11 @@ class Rounds:
 
         await _in_batches(make, paired.tables)
 
-    async def results(self, tournament: Tournament, pairings: Sequence[Pairing]) -> list[TableResult]:
+    async def results(self, tournament: Tournament, pairings: Sequence[RoundTable]) -> list[TableResult]:
         """Of those of these tables that have ended, or that never can. Nobody waits for a player who has withdrawn."""
         withdrawn = {entrant.player for entrant in tournament.entrants if entrant.withdrawn}
 
-        async def result(pairing: Pairing) -> TableResult | None:
+        async def result(pairing: RoundTable) -> TableResult | None:
             try:
                 live = await self._tables.open(pairing.table)
                 for player in withdrawn.intersection(pairing.players):
