@@ -7,7 +7,7 @@ game, an answer holds even the fields that have defaults, and only a command tha
 import json
 from collections.abc import Iterable
 from inspect import cleandoc
-from typing import Any, NamedTuple, NewType, get_args
+from typing import Any, NamedTuple, NewType, get_args, get_origin
 
 from msgspec import NODEFAULT, structs, to_builtins
 from msgspec.json import schema as msgspec_schema
@@ -103,6 +103,8 @@ class Schemas:
             return {"anyOf": [union, _NULL]} if type(None) in get_args(kind) else union
         if struct_class(kind):
             return self._struct(kind, use)
+        if get_origin(kind) is tuple and union_members(item := get_args(kind)[0]) and alias_of(item):
+            return {"type": "array", "items": self._schema(item, use, name)}
         parts = list(named_parts(kind))
         (whole, *theirs), _ = schema_components([kind, *parts])
         ours = [self._enum(part, name) if is_literal(part) else self._struct(part, use) for part in parts]

@@ -21,6 +21,13 @@ export type AddBot = {
   seat?: number | null;
 };
 
+/** Enter a built-in bot. For the host. */
+export type AddBotEntrant = {
+  type: "add_bot";
+  id: string;
+  level: Level;
+};
+
 /** Every move of an ended hand. */
 export type Analysis = {
   moves: MoveAnalysis[];
@@ -82,6 +89,12 @@ export type ButtonPlaced = {
 
 /** End a table before play starts. For its host. */
 export type Cancel = {
+  type: "cancel";
+  id: string;
+};
+
+/** End the tournament with no winner. For the host. */
+export type CancelTournament = {
   type: "cancel";
   id: string;
 };
@@ -157,6 +170,30 @@ export type ChinesePokerNewTable = {
   turn_seconds?: number | null;
   /** Default: `false`. */
   private?: boolean;
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
+};
+
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+export type ChinesePokerNewTournament = {
+  name: string;
+  game: "chinese-poker";
+  /** Default: `"swiss"`. */
+  format?: TournamentFormat;
+  rounds?: number | null;
+  seats?: number | null;
+  /** Default: `1`. */
+  hands?: number;
+  options?: ChinesePokerOptionsInput | null;
+  /** Default: `60`. */
+  turn_seconds?: number;
+  /** Default: `120`. */
+  show_seconds?: number;
+  starts?: number | null;
+  /** Default: `false`. */
+  private?: boolean;
+  /** Default: `false`. */
+  rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
 };
@@ -395,6 +432,8 @@ export type Decline = {
   id: string;
 };
 
+export type Departure = "withdrew" | "removed" | "absent";
+
 export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
@@ -420,6 +459,30 @@ export type EastWestNewTable = {
   turn_seconds?: number | null;
   /** Default: `false`. */
   private?: boolean;
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
+};
+
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+export type EastWestNewTournament = {
+  name: string;
+  game: "east-west";
+  /** Default: `"swiss"`. */
+  format?: TournamentFormat;
+  rounds?: number | null;
+  seats?: number | null;
+  /** Default: `1`. */
+  hands?: number;
+  options?: EastWestOptionsInput | null;
+  /** Default: `60`. */
+  turn_seconds?: number;
+  /** Default: `120`. */
+  show_seconds?: number;
+  starts?: number | null;
+  /** Default: `false`. */
+  private?: boolean;
+  /** Default: `false`. */
+  rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
 };
@@ -580,6 +643,28 @@ export type EastWestView = {
   rematch_of: string | null;
 };
 
+export type Ending = "completed" | "abandoned";
+
+/** A player or a built-in bot entered, or one who had withdrawn came back. */
+export type EntrantJoined = {
+  type: "entrant_joined";
+  seq: number;
+  at: number;
+  player: string;
+  name: string;
+  bot: Level | null;
+  program: boolean;
+};
+
+/** An entrant is paired no more: by their own choice, by the host's, or for missing two rounds in a row. */
+export type EntrantWithdrew = {
+  type: "entrant_withdrew";
+  seq: number;
+  at: number;
+  player: string;
+  reason: Departure;
+};
+
 /** A frame was refused. With `retry`, sending the same command again is safe and may work. */
 export type ErrorFrame = {
   type: "error";
@@ -681,6 +766,12 @@ export type Join = {
   entropy?: string | null;
 };
 
+/** Enter. A Swiss that has started takes you in from its next round. */
+export type JoinTournament = {
+  type: "join";
+  id: string;
+};
+
 /** One line of a leaderboard. */
 export type Leader = {
   id: string;
@@ -712,6 +803,12 @@ export type Me = {
   tables: Summary[];
 };
 
+/** A table of a round, and who is to play at it. */
+export type Meeting = {
+  table: string;
+  players: string[];
+};
+
 /** A command that a game decides. Naming the `hand` keeps a late one from landing on a later hand. */
 export type Move = EastWestMove | ChinesePokerMove | PineappleMove | OpenFaceMove;
 
@@ -737,6 +834,8 @@ export type NewPlayer = {
 };
 
 export type NewTable = EastWestNewTable | ChinesePokerNewTable | PineappleNewTable | OpenFaceNewTable;
+
+export type NewTournament = EastWestNewTournament | ChinesePokerNewTournament | PineappleNewTournament | OpenFaceNewTournament;
 
 /** Who sits in a seat. */
 export type Occupant = {
@@ -773,6 +872,30 @@ export type OpenFaceNewTable = {
   turn_seconds?: number | null;
   /** Default: `false`. */
   private?: boolean;
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
+};
+
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+export type OpenFaceNewTournament = {
+  name: string;
+  game: "open-face";
+  /** Default: `"swiss"`. */
+  format?: TournamentFormat;
+  rounds?: number | null;
+  seats?: number | null;
+  /** Default: `1`. */
+  hands?: number;
+  options?: OpenFaceOptionsInput | null;
+  /** Default: `60`. */
+  turn_seconds?: number;
+  /** Default: `120`. */
+  show_seconds?: number;
+  starts?: number | null;
+  /** Default: `false`. */
+  private?: boolean;
+  /** Default: `false`. */
+  rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
 };
@@ -967,6 +1090,30 @@ export type PineappleNewTable = {
   turn_seconds?: number | null;
   /** Default: `false`. */
   private?: boolean;
+  /** Default: `"human"`. */
+  bot_pace?: BotPace;
+};
+
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+export type PineappleNewTournament = {
+  name: string;
+  game: "pineapple";
+  /** Default: `"swiss"`. */
+  format?: TournamentFormat;
+  rounds?: number | null;
+  seats?: number | null;
+  /** Default: `1`. */
+  hands?: number;
+  options?: PineappleOptionsInput | null;
+  /** Default: `60`. */
+  turn_seconds?: number;
+  /** Default: `120`. */
+  show_seconds?: number;
+  starts?: number | null;
+  /** Default: `false`. */
+  private?: boolean;
+  /** Default: `false`. */
+  rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
 };
@@ -1257,6 +1404,13 @@ export type Remove = {
   seat: number;
 };
 
+/** Withdraw a player or a bot for good. For the host. */
+export type RemoveEntrant = {
+  type: "remove";
+  id: string;
+  player: string;
+};
+
 /** Give up the match. */
 export type Resign = {
   type: "resign";
@@ -1265,6 +1419,44 @@ export type Resign = {
 
 /** A hand's `points` by seat, and all that a showdown shows. */
 export type Result = EastWestResult | ChinesePokerResult | OpenFaceResult;
+
+/** A table was counted. `points` and `scores` are in the order of its `players` in `round_paired`. */
+export type ResultRecorded = {
+  type: "result_recorded";
+  seq: number;
+  at: number;
+  table: string;
+  points: number[];
+  scores: number[];
+  absent: string[];
+};
+
+/** Who meets whom in the next round. Its tables may not exist until `round_started`. */
+export type RoundPaired = {
+  type: "round_paired";
+  seq: number;
+  at: number;
+  round: number;
+  tables: Meeting[];
+  byes: string[];
+};
+
+/** The round's tables are waiting for their players, and its byes have their point. */
+export type RoundStarted = {
+  type: "round_started";
+  seq: number;
+  at: number;
+  round: number;
+};
+
+/** A table of the current round. `points` and `scores` go with `players`, and are `null` until it has ended. */
+export type RoundTable = {
+  table: string;
+  players: string[];
+  points: number[] | null;
+  scores: number[] | null;
+  absent: string[];
+};
 
 export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest | PineappleScoreRequest | OpenFaceScoreRequest;
 
@@ -1345,6 +1537,25 @@ export type Skill = {
   deviation: number;
 };
 
+/** A line of the standings. `tiebreak` is the sum of the opponents' points; `score`, that of the table scores. */
+export type Standing = {
+  player: string;
+  name: string;
+  place: number;
+  points: number;
+  tiebreak: number;
+  score: number;
+  withdrawn: boolean;
+  bot: Level | null;
+  program: boolean;
+};
+
+/** Start the first round. For the host. */
+export type StartTournament = {
+  type: "start";
+  id: string;
+};
+
 /** A short answer: `ok` from a health check, `working` while an analysis is being worked out. */
 export type State = {
   status: string;
@@ -1384,6 +1595,128 @@ export type TableList = {
   cursor: string | null;
 };
 
+/** A command is stored. `seq` is that of the last event it caused; the view is the current one. */
+export type TournamentAccepted = {
+  seq: number;
+  view: TournamentView;
+};
+
+export type TournamentCommand = JoinTournament | WithdrawFromTournament | StartTournament | CancelTournament | AddBotEntrant | RemoveEntrant;
+
+/** A tournament's settings. With no `rounds`, the number of entrants decides; with no `starts`, the host does. */
+export type TournamentCreated = {
+  type: "tournament_created";
+  seq: number;
+  at: number;
+  tournament: string;
+  name: string;
+  game: string;
+  host: string;
+  options: { [name: string]: any };
+  format: TournamentFormat;
+  rounds: number | null;
+  seats: number;
+  hands: number;
+  turn_seconds: number;
+  show_seconds: number;
+  starts: number | null;
+  private: boolean;
+  rated: boolean;
+  bot_pace: BotPace;
+};
+
+/** Every tournament ends with exactly one of these. `winners` are the players in first place. */
+export type TournamentEnded = {
+  type: "tournament_ended";
+  seq: number;
+  at: number;
+  reason: Ending;
+  winners: string[];
+};
+
+export type TournamentEvent = TournamentCreated | EntrantJoined | EntrantWithdrew | TournamentStarted | RoundPaired | RoundStarted | ResultRecorded | TournamentEnded;
+
+/** Events after `after`. `seq` is the log's head; `mark` goes with the last event here. */
+export type TournamentEventPage = {
+  events: TournamentEvent[];
+  seq: number;
+  mark: string;
+  resync: boolean;
+};
+
+export type TournamentFormat = "swiss" | "round-robin";
+
+/** A page of tournaments, newest first. Pass `cursor` back for the next; it is `null` on the last. */
+export type TournamentList = {
+  tournaments: TournamentSummary[];
+  cursor: string | null;
+};
+
+/** The number of rounds is now fixed. */
+export type TournamentStarted = {
+  type: "tournament_started";
+  seq: number;
+  at: number;
+  rounds: number;
+};
+
+/** A tournament as lists give it. `rounds` is `null` until known; `podium` is empty until there is a winner. */
+export type TournamentSummary = {
+  tournament: string;
+  name: string;
+  game: string;
+  host: string;
+  status: Status;
+  round: number;
+  rounds: number | null;
+  seq: number;
+  format: TournamentFormat;
+  seats: number;
+  hands: number;
+  options: { [name: string]: any };
+  turn_seconds: number;
+  show_seconds: number;
+  starts: number | null;
+  private: boolean;
+  rated: boolean;
+  created: number;
+  ended: number | null;
+  reason: Ending | null;
+  entrants: number;
+  podium: Standing[];
+};
+
+/** A tournament at one `seq`. `tables` has each round's table ids; `pairings` and `byes` are this round's. */
+export type TournamentView = {
+  tournament: string;
+  name: string;
+  game: string;
+  host: string;
+  status: Status;
+  round: number;
+  rounds: number | null;
+  seq: number;
+  format: TournamentFormat;
+  seats: number;
+  hands: number;
+  options: { [name: string]: any };
+  turn_seconds: number;
+  show_seconds: number;
+  starts: number | null;
+  private: boolean;
+  rated: boolean;
+  created: number;
+  ended: number | null;
+  reason: Ending | null;
+  entrants: number;
+  podium: Standing[];
+  standings: Standing[];
+  tables: string[][];
+  pairings: RoundTable[];
+  byes: string[];
+  abridged: boolean;
+};
+
 /** The next seat of the round is to act, and its clock starts. */
 export type TurnPassed = {
   type: "turn_passed";
@@ -1414,4 +1747,10 @@ export type Welcome = {
   resync: boolean;
   events: Event[];
   view: View;
+};
+
+/** Play no further round. The points that you have stay in the standings. */
+export type WithdrawFromTournament = {
+  type: "withdraw";
+  id: string;
 };
