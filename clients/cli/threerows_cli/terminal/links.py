@@ -23,6 +23,7 @@ server_option = click.option(
 )
 
 _TABLE_PATH = re.compile(r"(?P<root>.*?)/(?:t|v1/tables)/(?P<table>[\w-]+)(?:/(?:log|events|socket))?/?", re.ASCII)
+_TOURNAMENT_PATH = re.compile(r"(?P<root>.*?)(?:/v1)?/tournaments/(?P<id>[\w-]+)(?:/projector)?/?", re.ASCII)
 
 
 class Link(NamedTuple):
@@ -60,3 +61,14 @@ def table_link(text: str, server: str = DEFAULT_SERVER) -> Link:
         raise Failure(f"{quoted(text)} is not a table's link. One looks like {DEFAULT_SERVER}/t/ID.")
     at = parse_qs(query).get("at", [""])[0]
     return Link(server_address(found["root"]), found["table"], int(at) if re.fullmatch("[0-9]{1,9}", at) else None)
+
+
+def tournament_link(text: str, server: str = DEFAULT_SERVER) -> tuple[str, str]:
+    """The server and id in a tournament's link, or its bare id at `server`."""
+    text = text.strip()
+    if re.fullmatch(r"[\w-]+", text, re.ASCII):
+        return server, text
+    found = _TOURNAMENT_PATH.fullmatch(text.partition("#")[0].partition("?")[0])
+    if found is None:
+        raise Failure(f"{quoted(text)} is not a tournament's link. One looks like {DEFAULT_SERVER}/tournaments/ID.")
+    return server_address(found["root"]), found["id"]
