@@ -61,6 +61,9 @@ def _operation(route: Route, schemas: Schemas) -> Schema:
     if route.body:
         content = {"application/json": {"schema": schemas.request(route.body), "example": route.example}}
         operation["requestBody"] = {"required": True, "content": content}
+    if route.upload:
+        file = {"schema": {"type": "string", "format": "binary"}}
+        operation["requestBody"] = {"required": True, "content": {"application/octet-stream": file}}
     return operation | {"responses": _answers(route, schemas) | _problems(route, schemas)}
 
 
@@ -107,7 +110,7 @@ def _problems(route: Route, schemas: Schemas) -> dict[str, Schema]:
         codes |= {"bad_request", "unauthorized", "rate_limited", "unavailable"}
     if "{" in route.path:
         codes.add("not_found")
-    if route.body:
+    if route.body or route.upload:
         codes.add("too_large")
     problems = {}
     for status in sorted({STATUSES[code] for code in codes}):

@@ -21,6 +21,7 @@ from litestar.di import NamedDependency, Provide
 from litestar.handlers import HTTPRouteHandler
 from litestar.params import SkipValidation
 from litestar.response import Stream
+from litestar.types import Empty
 from msgspec import ValidationError, convert
 from msgspec.json import Decoder
 
@@ -65,6 +66,7 @@ class RouteOptions(TypedDict, total=False):
     media_type: str
     refusals: Sequence[Code]
     example: Mapping[str, Any]
+    upload: bool
     on_error: ErrorHandler
 
 
@@ -88,6 +90,8 @@ class Route:
     """The codes that are particular to this route."""
     example: Mapping[str, Any] = field(default_factory=dict)
     """A request body."""
+    upload: bool = False
+    """The body is a file, which the handler reads and bounds itself."""
     on_error: ErrorHandler | None = None
 
     @cached_property
@@ -121,6 +125,7 @@ class Route:
             status_code=self.status,
             media_type=JSON_LINES if get_origin(self.annotations["return"]) is JsonLines else self.media_type,
             cache_control=_NO_STORE if self.media_type == "application/json" else None,
+            request_max_body_size=None if self.upload else Empty,
             dependencies={name: Provide(provider) for name, provider in providers.items() if provider},
             exception_handlers={Exception: self.on_error} if self.on_error else None,
         )(self.function)

@@ -7,6 +7,7 @@ import { DeadEnd, LapsedKey } from "./parts/notices.js";
 import { address, followLinks } from "./router.js";
 import { guardAgainstSlips } from "./slips.js";
 import { h, html, render, useEffect, useErrorBoundary, useRef } from "./ui.js";
+import { acceptDroppedLogs } from "./watch/drop.js";
 
 /** The server answers these same paths with this page. @type {[RegExp, (props: {id: string}) => any][]} */
 const SCREENS = [
@@ -18,6 +19,9 @@ const SCREENS = [
   [/^\/scorer\/?$/, lazy(async () => (await import("./scorer/page.js")).ScorerPage)],
   [/^\/rules\/?$/, lazy(async () => (await import("./pages/rules.js")).RulesPage)],
   [/^\/me\/?$/, lazy(async () => (await import("./pages/account.js")).AccountPage)],
+  [/^\/watch\/?$/, lazy(async () => (await import("./watch/page.js")).WatchPage)],
+  [/^\/tv\/?$/, lazy(async () => (await import("./watch/tv.js")).TvPage)],
+  [/^\/replay\/?$/, lazy(async () => (await import("./watch/saved.js")).SavedLogPage)],
 ];
 
 /** @param {string} path */
@@ -46,5 +50,6 @@ function App() {
 }
 
 guardAgainstSlips();
+acceptDroppedLogs();
 followLinks((path) => Boolean(screenAt(path)));
 render(h(App, {}), document.body.appendChild(document.createElement("div")));

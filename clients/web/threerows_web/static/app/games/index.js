@@ -2,7 +2,7 @@
 import { chinesePoker } from "./chinese-poker/index.js";
 import { eastWest } from "./east-west/index.js";
 
-/** @import { Event, MoveAnalysis } from "../../sdk/types.js" */
+/** @import { Event, MoveAnalysis, View } from "../../sdk/types.js" */
 /** @import { Check } from "../fairness/check.js" */
 /** @import { Scorer } from "../scorer/page.js" */
 /** @import { Hand } from "../table/log.js" */
@@ -17,6 +17,7 @@ import { eastWest } from "./east-west/index.js";
  * @property {boolean} hidesCards Whether a replay has anything to reveal.
  * @property {(seat: number) => string} seatName
  * @property {() => any} Picture For the lobby.
+ * @property {(props: {view: View}) => any} Mini A small board for lists, from a spectator's view of a hand.
  * @property {() => {title: string, text: string, picture: unknown}[]} lessons
  * @property {() => {title: string, points: unknown[]}[]} finePoints What the lessons leave out, for the rules page.
  * @property {Record<string, number>} [optionSeats] The options that apply at one table size only.

@@ -8,16 +8,16 @@ import { problemNote } from "../parts/notices.js";
 import { TableList } from "../parts/table-list.js";
 import { navigate } from "../router.js";
 import { SavedStore } from "../store.js";
-import { h, html, useState } from "../ui.js";
+import { h, html } from "../ui.js";
 import { LEVELS, openTable, quickMatch } from "../table/opening.js";
+import { LiveBoards, withBots } from "../watch/live.js";
 
 /** @import { GameInfo, Summary } from "../../sdk/types.js" */
 /** @import { Game } from "../games/index.js" */
 /** @import { Level } from "../table/opening.js" */
 
 const REFRESH = { every: 5000 };
-const FIRST_SHOWN = 6;
-const MOST_SHOWN = 100;
+const SHOWN = 5;
 
 const botLevel = new SavedStore("level", /** @type {Level} */ ("medium"));
 
@@ -53,9 +53,9 @@ export function LobbyPage() {
     }
     <div class="offers">${GAMES.map((game) => h(Offer, { game }))}</div>
     <div class="cluster level"><span class="quiet">The computer plays</span>${level}</div>
+    ${h(LiveBoards, { count: 3 })}
     <div class="listings">
       ${h(Listing, { status: "waiting", title: "Waiting for players", empty: "Nobody is waiting.", games })}
-      ${h(Listing, { status: "playing", title: "Playing now", empty: "No game is on.", games })}
       ${h(Listing, { status: "ended", title: "Finished", empty: "No game has finished yet.", games })}
     </div>
     <p class="fine colophon">
@@ -72,16 +72,14 @@ function Offer({ game }) {
   return html`<section class="panel offer" aria-label=${game.name}>
     <div class="felt picture" aria-hidden="true">${h(game.Picture, {})}</div>
     <div class="stack">
-      <div class="cluster spread">
-        <h2 class="display">${game.name}</h2><a href="/rules?game=${game.id}">How to play</a>
-      </div>
-      <p class="quiet">${game.tagline}</p>
+      <h2 class="display">${game.name}</h2>
+      <p class="fine">${game.tagline} <a href="/rules?game=${game.id}">How to play</a></p>
       <div class="ways-in">
         <button class="button primary" aria-disabled=${busy} onClick=${playComputer}>
           ${icon("bot")}Play the computer
         </button>
-        <button class="button" aria-disabled=${busy} onClick=${seek}>${icon("bolt")}Quick match</button>
-        <a class="button" href="/new?game=${game.id}">${icon("plus")}New table</a>
+        <button class="button slim" aria-disabled=${busy} onClick=${seek}>Quick match</button>
+        <a class="button slim" href="/new?game=${game.id}">New table</a>
       </div>
       ${problemNote(problem)}
     </div>
@@ -91,12 +89,12 @@ function Offer({ game }) {
 /** @param {{status: Summary["status"], title: string, empty: string, games?: GameInfo[]}} props */
 function Listing({ status, title, empty, games }) {
   const { player } = useIdentity();
-  const [limit, setLimit] = useState(FIRST_SHOWN);
-  const { latest, problem } = useAnswer((client) => client.tables({ status, limit }), [limit], REFRESH);
-  const more = () => setLimit(Math.min(MOST_SHOWN, limit * 3));
+  const bots = withBots.use() ? undefined : false;
+  const order = status === "ended" ? "ended" : "created";
+  const { latest, problem } = useAnswer((client) => client.tables({ status, bots, order, limit: SHOWN }), [bots], REFRESH);
   return html`<section class="panel" aria-label=${title}>
     <h2>${title}</h2>
     ${problemNote(problem) ?? h(TableList, { tables: latest?.tables, games, empty, player: player?.id })}
-    ${latest?.cursor && limit < MOST_SHOWN && html`<button class="button slim bare" onClick=${more}>Show more</button>`}
+    ${latest?.cursor && html`<a class="button slim bare" href="/watch?status=${status}">Show more</a>`}
   </section>`;
 }

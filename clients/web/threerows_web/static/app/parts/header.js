@@ -7,6 +7,7 @@ import { icon } from "./icons.js";
 
 const LINKS = [
   ["/", "Play"],
+  ["/watch", "Watch"],
   ["/rules", "How to play"],
   ["/leaderboard", "Leaderboard"],
   ["/scorer", "Scorer"],
@@ -39,7 +40,7 @@ export function Header({ path }) {
       sound("turn");
     },
   });
-  return html`<header class="masthead" data-at-table=${path.startsWith("/t/") || undefined}>
+  return html`<header class="masthead" data-at-table=${path.startsWith("/t/") || path === "/tv" || undefined}>
     <a class="brand display" href="/"><img src="/static/icon.svg" alt="" width="28" height="28" />Three Rows</a>
     <nav aria-label="Site">
       ${LINKS.map(

@@ -1,6 +1,6 @@
 // Tables as lines of a list.
 import { gameFor } from "../games/index.js";
-import { classes, html } from "../ui.js";
+import { classes, h, html } from "../ui.js";
 import { ago, counted, duration, listed, seatNames, signed } from "../words.js";
 import { changedRules } from "./house-rules.js";
 
@@ -50,26 +50,30 @@ function ending({ reason, scores }) {
 export function TableList({ tables, games, empty, player }) {
   if (!tables?.length) return html`<p class="empty">${tables ? empty : "Loading…"}</p>`;
   return html`<ul class="table-list">
-    ${tables.map((table) => {
-      const seat = table.seats.findIndex((occupant) => occupant && occupant.player === player);
-      const names = seatNames(table).filter(Boolean);
-      const [words, look] = standing(table, seat < 0 ? null : seat);
-      const info = games?.find(({ id }) => id === table.game);
-      const details = [
-        gameFor(table.game)?.name ?? table.game,
-        table.status === "waiting" && `${names.length} of ${table.seats.length} seated`,
-        ending(table),
-        ...traits(table),
-        changedRules(info, table.options).length > 0 && "House rules",
-        ago(table.ended ?? table.created),
-      ];
-      return html`<li key=${table.table}>
-        <a href="/t/${table.table}">
-          <b class="name">${(names.length === 2 ? names.join(" v ") : listed(names)) || "An empty table"}</b>
-          <span class="fine">${details.filter(Boolean).join(" · ")}</span>
-          <span class=${classes("standing", look)}>${words}</span>
-        </a>
-      </li>`;
-    })}
+    ${tables.map((table) => h(TableLine, { key: table.table, table, games, player }))}
   </ul>`;
+}
+
+/** @param {{table: Summary, games?: GameInfo[], player?: string, picture?: unknown}} props */
+export function TableLine({ table, games, player, picture }) {
+  const seat = table.seats.findIndex((occupant) => occupant && occupant.player === player);
+  const names = seatNames(table).filter(Boolean);
+  const [words, look] = standing(table, seat < 0 ? null : seat);
+  const info = games?.find(({ id }) => id === table.game);
+  const details = [
+    gameFor(table.game)?.name ?? table.game,
+    table.status === "waiting" && `${names.length} of ${table.seats.length} seated`,
+    ending(table),
+    ...traits(table),
+    changedRules(info, table.options).length > 0 && "House rules",
+    ago(table.ended ?? table.created),
+  ];
+  return html`<li>
+    <a href="/t/${table.table}">
+      <b class="name">${(names.length === 2 ? names.join(" v ") : listed(names)) || "An empty table"}</b>
+      <span class="fine">${details.filter(Boolean).join(" · ")}</span>
+      <span class=${classes("standing", look)}>${words}</span>
+      ${picture}
+    </a>
+  </li>`;
 }

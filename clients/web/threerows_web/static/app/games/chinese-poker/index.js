@@ -1,7 +1,7 @@
 import { deckFrom, written } from "../../cards/names.js";
 import { html } from "../../ui.js";
 import { Analysis } from "./analysis.js";
-import { Felt } from "./felt.js";
+import { Felt, Mini } from "./felt.js";
 import { Picture, finePoints, lessons } from "./guide.js";
 import { cardsOf, rowsOf } from "./rows.js";
 import { scorer } from "./scorer.js";
@@ -21,6 +21,7 @@ export const chinesePoker = {
   hidesCards: true,
   seatName: (seat) => `Seat ${seat + 1}`,
   Picture,
+  Mini,
   lessons,
   finePoints,
   optionSeats: { home_run: 4 },

@@ -5,7 +5,7 @@ import { h, html } from "../../ui.js";
 import { Analysis, remark, verdictMark } from "./analysis.js";
 import { Felt, Unseen } from "./felt.js";
 import { Picture, finePoints, lessons } from "./guide.js";
-import { SIDES } from "./rows.js";
+import { Rows, SIDES } from "./rows.js";
 import { scorer } from "./scorer.js";
 
 /** @import { EastWestPlay } from "../../../sdk/types.js" */
@@ -20,6 +20,7 @@ export const eastWest = {
   hidesCards: false,
   seatName: (seat) => SIDES[seat],
   Picture,
+  Mini: ({ view }) => h(Rows, { play: /** @type {EastWestPlay} */ (view.play) }),
   lessons,
   finePoints,
   Felt,
