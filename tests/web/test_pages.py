@@ -1,6 +1,7 @@
 """How the client's files are served. None of this needs a browser."""
 
 import re
+from html import unescape
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import threerows_web
 STATIC = Path(threerows_web.__file__).parent / "static"
 
 
-@pytest.mark.parametrize("path", ["/", "/t/any", "/p/any", "/new", "/rules", "/leaderboard", "/scorer", "/me", "/docs"])
+@pytest.mark.parametrize("path", "/ /t/any /p/any /new /rules /leaderboard /scorer /me /docs /watch /tv /replay".split())
 def test_every_page_has_a_strict_policy_and_finds_its_files(room, path):
     page = room.http.get(path)
     assert page.headers["content-type"] == "text/html; charset=utf-8"
@@ -50,3 +51,43 @@ def test_nothing_but_the_clients_files_is_served(server, name):
     connection.request("GET", f"/static/{name}")
     assert connection.getresponse().status == 404
     connection.close()
+
+
+def preview(room, path):
+    page = room.http.get(path).text
+    title, description = map(unescape, re.findall(r'"og:(?:title|description)" content="([^"<>]*)"', page))
+    assert unescape(re.search("<title>([^<>]*)</title>", page)[1]).startswith(title)
+    return title, description
+
+
+def test_a_link_says_who_played_what_and_how_it_ended(room):
+    name = '"><script>&'
+    players = room.players(name, "Hal")
+    table = room.table("east-west", players[:1])
+    assert preview(room, f"/t/{table}") == (f"East-West: {name}", "Waiting for players: 1 of 2 seated.")
+    room.send(table, players[1], type="join")
+    assert preview(room, f"/t/{table}")[1] == f"In play, at hand 1: {name} 0, Hal 0. Watch it live."
+    room.send(table, players[0], type="resign")
+    title, description = preview(room, f"/t/{table}")
+    assert (title, description.split(". ")[0]) == (f"East-West: {name} v Hal", "Hal won by resignation")
+
+    private = room.table("east-west", players, private=True, title="Our secret")
+    assert preview(room, f"/t/{private}") == ("A private table", "Open the link to join or watch.")
+    assert preview(room, "/t/nothing") == preview(room, "/")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_saved_log_is_verified_and_not_stored(room, encoding):
+    log = (Path(__file__).parents[1] / "fixtures/format-1/east-west.jsonl").read_text()
+
+    def verify(text):
+        return room.http.post("/v1/verify", content=text.encode(encoding))
+
+    found = verify(log + "\n" * 70_000).json()
+    assert (found["fault"], len(found["events"]), found["view"]["status"]) == (None, log.count("\n"), "ended")
+    assert room.http.get(f"/v1/tables/{found['view']['table']}").status_code == 404
+    false = verify("\n" + log.replace('"board":["Ks"', '"board":["As"', 1)).json()
+    dealt = next(event["seq"] for event in found["events"] if event["type"] == "board_dealt")
+    assert (false["fault"]["seq"], false["fault"]["line"], len(false["events"])) == (dealt, dealt + 1, dealt - 1)
+    assert verify("seq,type\n").json()["detail"].startswith("Line 1: an event should start here")
+    assert verify(" " * (16 * 2**20 + 1)).json()["code"] == "too_large"

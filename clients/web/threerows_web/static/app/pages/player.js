@@ -46,7 +46,7 @@ export function History({ player }) {
     return { items: page.tables, cursor: page.cursor };
   });
   return html`<section class="panel" aria-label="History">
-    <h2>History</h2>
+    <div class="cluster spread"><h2>History</h2><a class="fine" href="/watch?player=${player}">Filter</a></div>
     ${(items || !problem) && h(TableList, { tables: items, games, player, empty: "No finished games yet." })}
     ${problemNote(problem)}${more && html`<button class="button slim bare" onClick=${more}>Show more</button>`}
   </section>`;

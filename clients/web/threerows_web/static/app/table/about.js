@@ -12,6 +12,10 @@ import { h, html } from "../ui.js";
 /** @param {string} table @param {number} [at] A moment of its log. */
 export const linkTo = (table, at) => `${location.origin}/t/${table}${at ? `?at=${at}` : ""}`;
 
+/** HTML that shows the table on another site. @param {string} table @param {string} title */
+const frameOf = (table, title) =>
+  `<iframe src="${linkTo(table)}/embed" title="${title}" width="760" height="720" style="max-width:100%;border:0"></iframe>`;
+
 /** `at` is the moment on show, if that is not the present. @param {TableProps & {at?: number}} props */
 export function About({ connection, view, game, at }) {
   const rules = changedRules(
@@ -44,6 +48,7 @@ export function About({ connection, view, game, at }) {
       view.hand > 0 &&
       html`<div class="cluster">
       ${h(CopyButton, { label: "Copy link", text: linkTo(view.table, at), class: "slim" })}
+      ${!view.private && h(CopyButton, { label: "Embed", text: frameOf(view.table, game.name), class: "slim" })}
       <a class="button slim" href="/v1/tables/${view.table}/log" download="${view.table}.jsonl"
         aria-label="Download the log">
         ${icon("download")}Log

@@ -1,3 +1,4 @@
+import { Client } from "../../sdk/threerows.js";
 import { keepCommitment } from "../fairness/record.js";
 import { newClient, noticeRefusal, useIdentity } from "../identity.js";
 import { useLayoutEffect, useState } from "../ui.js";
@@ -8,16 +9,18 @@ import { useLayoutEffect, useState } from "../ui.js";
  * A live table with its whole log, and another render whenever it changes. `ready` is the last connection to have
  * caught up, so that the table stays on screen while a new player's socket takes over from the visitor's.
  * @param {string} id
+ * @param {{anonymous?: boolean}} [options] Send no key, and keep no record of the table.
  * @returns {{current?: Table, ready?: Table}}
  */
-export function useConnection(id) {
-  const token = useIdentity().player?.token ?? null;
+export function useConnection(id, { anonymous = false } = {}) {
+  const { player } = useIdentity();
+  const token = (!anonymous && player?.token) || null;
   const [state, setState] = useState(/** @type {{current?: Table, ready?: Table}} */ ({}));
   useLayoutEffect(() => {
-    const current = newClient().connect(id, { after: 0, patience: Infinity });
+    const current = (anonymous ? new Client() : newClient()).connect(id, { after: 0, patience: Infinity });
     const changed = () => {
       if (noticeRefusal(current.error, token)) return;
-      if (current.live && current.view?.status !== "ended") keepCommitment(id, current.events[0]);
+      if (!anonymous && current.live && current.view?.status !== "ended") keepCommitment(id, current.events[0]);
       setState(({ ready }) => ({ current, ready: current.live ? current : ready }));
     };
     const stops = [current.on("update", changed), current.on("presence", changed), current.on("state", changed)];

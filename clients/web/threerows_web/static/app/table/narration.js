@@ -39,6 +39,7 @@ export function onlooking(scene) {
 /** How an ended table ended: a headline and the reason. @param {Scene} scene */
 export function matchOutcome(scene) {
   const { reason, winners, hands } = scene.view;
+  if (!reason) return ["The log stops here", ""];
   const causes = [
     reason === "completed" && hands > 1 && `After ${counted(hands, "hand")}.`,
     ...scene.log.resignations.map((event) => departure(scene, event)),

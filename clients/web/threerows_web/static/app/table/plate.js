@@ -32,7 +32,7 @@ export function Plate({ connection, view, seat, note, state, active, timed, scor
       ${bot ? icon("bot") : [...occupant.name][0].toUpperCase()}
     </span>
     <div>
-      ${bot ? html`<b class="name">${name}</b>` : html`<a class="name" title=${name} href="/p/${player}">${name}</a>`}
+      ${bot || !player ? html`<b class="name">${name}</b>` : html`<a class="name" title=${name} href="/p/${player}">${name}</a>`}
       <span class="fine">${notes.map((each, place) => [place > 0 && " · ", each])}</span>
     </div>
     ${timed && view.deadline && h(Clock, { connection, deadline: view.deadline })}
