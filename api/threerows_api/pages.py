@@ -78,7 +78,7 @@ async def table_page(request: _AnyRequest) -> Response[bytes]:
 
 @route("/t/{id:str}/embed", http_method=_READ)
 async def embedded_table(request: _AnyRequest) -> Response[bytes]:
-    """The one page that may be framed. It has its own script, which never acts as a player and shows no other screen."""
+    """The one page that may be framed. Its script never acts as a player, and shows no other screen."""
     page = _respond(request, _page(_EMBED, FRONT), ".html")
     page.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors *"
     return page

@@ -49,7 +49,9 @@ def _state_of(table: Table, names: Sequence[str]) -> str:
         return f"Waiting for players: {sum(map(bool, names))} of {len(names)} seated."
     if not table.hand:
         return "The table closed before it filled."
-    scores = ", ".join(f"{name} {score:+}" if score else f"{name} 0" for name, score in zip(names, table.scores, strict=True))
+    scores = ", ".join(
+        f"{name} {score:+}" if score else f"{name} 0" for name, score in zip(names, table.scores, strict=True)
+    )
     if table.status == "playing":
         return f"In play, at hand {table.hand}: {scores}. Watch it live."
     winners = _listed([names[seat] for seat in table.winners or ()])

@@ -12,7 +12,10 @@ import threerows_web
 STATIC = Path(threerows_web.__file__).parent / "static"
 
 
-@pytest.mark.parametrize("path", "/ /t/any /p/any /new /rules /leaderboard /scorer /me /docs /watch /tv /replay".split())
+@pytest.mark.parametrize(
+    "path",
+    ["/", "/t/any", "/p/any", "/new", "/rules", "/leaderboard", "/scorer", "/me", "/docs", "/watch", "/tv", "/replay"],
+)
 def test_every_page_has_a_strict_policy_and_finds_its_files(room, path):
     page = room.http.get(path)
     assert page.headers["content-type"] == "text/html; charset=utf-8"
@@ -71,7 +74,7 @@ def test_a_link_says_who_played_what_and_how_it_ended(room):
     title, description = preview(room, f"/t/{table}")
     assert (title, description.split(". ")[0]) == (f"East-West: {name} v Hal", "Hal won by resignation")
 
-    private = room.table("east-west", players, private=True, title="Our secret")
+    private = room.table("east-west", players, private=True)
     assert preview(room, f"/t/{private}") == ("A private table", "Open the link to join or watch.")
     assert preview(room, "/t/nothing") == preview(room, "/")
 

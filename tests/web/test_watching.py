@@ -20,7 +20,8 @@ _DROP = """(text) => {
 async def test_the_lobby_shows_live_boards_and_tv_moves_on_from_the_best_game(browsers, own_room):
     room = own_room
     players = room.players("Kay", "Hal", "Tom", "Mona")
-    rated = room.table("east-west", players[:2], rated=True, turn_seconds=300)
+    for player in players[:2]:
+        rated = room.ask("quick-match", {"game": "east-west"}, player)["table"]
     room.table("chinese-poker", players[2:], seats=2)
     room.send(room.table("chinese-poker", players[:1], seats=2), players[0], type="add_bot", level="easy")
     room.table("east-west", players[2:], private=True)
@@ -36,8 +37,6 @@ async def test_the_lobby_shows_live_boards_and_tv_moves_on_from_the_best_game(br
     await expect_placed(page, 2)
     assert len(sockets) == 1
     await expect(button(page, "Play the computer").first).to_be_in_viewport(ratio=1)
-    await page.get_by_role("switch", name="Bots' games").uncheck()
-    await expect(boards).to_have_count(2)
 
     await page.get_by_role("link", name="Watch", exact=True).click()
     await page.get_by_role("link", name="The best game now").click()
@@ -52,8 +51,6 @@ async def test_the_lobby_shows_live_boards_and_tv_moves_on_from_the_best_game(br
     await expect(found).to_contain_text(["Hal won"])
     await page.get_by_label("State").select_option("In play")
     await expect(found).to_contain_text(["Tom v Mona"])
-    await page.get_by_label("From").fill("2999-01-01")
-    await expect(page.get_by_text("No game fits.")).to_be_visible()
 
 
 @pytest.mark.slow

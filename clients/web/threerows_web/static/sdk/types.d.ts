@@ -794,6 +794,14 @@ export type Leave = {
 
 export type Level = "easy" | "medium" | "strong";
 
+/** The first thing wrong in a log. With `unknown`, the event may only be newer than this server. */
+export type LogFault = {
+  seq: number;
+  line: number;
+  cause: string;
+  unknown: boolean;
+};
+
 /** Who you are, and the open tables that you sit at or host. */
 export type Me = {
   id: string;
@@ -1733,6 +1741,15 @@ export type Update = {
   events: Event[];
   view: View;
   ack?: string;
+};
+
+/** `events` are those before the `fault`, or all, with what their ended hands hid filled in. `view` follows them. With `hand_open` the log stops inside a hand, whose shuffle and hidden moves are not checked. */
+export type Verification = {
+  fault: LogFault | null;
+  hands_proved: number;
+  hand_open: boolean;
+  events: Event[];
+  view: View | null;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */

@@ -91,7 +91,11 @@ function Listing({ status, title, empty, games }) {
   const { player } = useIdentity();
   const bots = withBots.use() ? undefined : false;
   const order = status === "ended" ? "ended" : "created";
-  const { latest, problem } = useAnswer((client) => client.tables({ status, bots, order, limit: SHOWN }), [bots], REFRESH);
+  const { latest, problem } = useAnswer(
+    (client) => client.tables({ status, bots, order, limit: SHOWN }),
+    [bots],
+    REFRESH,
+  );
   return html`<section class="panel" aria-label=${title}>
     <h2>${title}</h2>
     ${problemNote(problem) ?? h(TableList, { tables: latest?.tables, games, empty, player: player?.id })}

@@ -66,9 +66,17 @@ export function WatchPage() {
     <section class="panel stack" aria-label="Find a game">
       <h2>Find a game</h2>
       <div class="filters">
-        ${select("status", "State", [["", "Finished"], ["playing", "In play"], ["waiting", "Waiting"]])}
+        ${select("status", "State", [
+          ["", "Finished"],
+          ["playing", "In play"],
+          ["waiting", "Waiting"],
+        ])}
         ${select("game", "Game", [["", "Any game"], ...GAMES.map(({ id, name }) => [id, name])])}
-        ${select("rated", "Rated", [["", "Either"], ["true", "Rated"], ["false", "Unrated"]])}
+        ${select("rated", "Rated", [
+          ["", "Either"],
+          ["true", "Rated"],
+          ["false", "Unrated"],
+        ])}
         ${select("player", "Player", [...players])}
         ${date("from", "From")}${date("to", "To")}
       </div>

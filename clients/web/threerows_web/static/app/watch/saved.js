@@ -70,7 +70,9 @@ export function SavedLogPage() {
 function verdict({ fault, events, view, hands_proved, hand_open }) {
   const denied = checkRecord(events).checks.filter(({ holds }) => !holds);
   const right = !fault && !denied.length;
-  const headline = right ? "This log checks out" : `This log ${fault?.unknown ? "cannot be checked" : "does not check out"}`;
+  const headline = right
+    ? "This log checks out"
+    : `This log ${fault?.unknown ? "cannot be checked" : "does not check out"}`;
   const notes = [
     hands_proved > 0 && `${counted(hands_proved, "hand")} proved: the shuffle, every move and the score.`,
     fault && view?.hand && "The replay stops before the fault.",
