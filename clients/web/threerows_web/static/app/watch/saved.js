@@ -99,7 +99,7 @@ function Replay({ events, last, game, panel }) {
     return { connection, view, game };
   }, []);
   const { scene } = useScene(table);
-  return html`<div class="table-page">
+  return html`<div class="table-page saved">
     ${h(Stage, { scene })}
     <div class="rail">${panel}${last.hand > 1 && h(ScoreSheet, { scene })}${h(Moves, { scene })}</div>
   </div>`;
