@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from benchmarks.figures import Figure
 from benchmarks.rig import Rig
-from benchmarks.scenarios import bots, clocks, compared, floods, footprint, lists, long_match, scaling
+from benchmarks.scenarios import bots, clocks, compared, floods, footprint, lists, long_match, scaling, tournaments
 
 SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "throughput": compared.throughput,
@@ -17,6 +17,7 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "cold-table": long_match.cold_table,
     "floods": floods.floods,
     "bots": bots.bots,
+    "tournaments": tournaments.tournaments,
     "clocks": clocks.clocks,
     "storage": footprint.storage,
     "startup": footprint.startup,

@@ -78,7 +78,7 @@ def _logged_deeds(events: Sequence[Event]) -> defaultdict[Deed, list[range]]:
             case PlayerJoined():
                 seated[event.seat] = event
                 deed = (created.host, "add_bot") if event.bot else (event.player, "join", event.entropy)
-                starts.append((event.seq, None if created.quick_match else deed))
+                starts.append((event.seq, None if created.quick_match or (event.bot and created.tournament) else deed))
             case PlayerLeft():
                 starts.append((event.seq, (seated[event.seat].player, "leave")))
             case CardPlaced() | HandSet() if event.auto or seated[event.seat].bot:

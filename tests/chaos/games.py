@@ -56,6 +56,35 @@ class Group:
             return
         await self._play(self._history.add_table(tables[0]), players)
 
+    async def tournament(self) -> None:
+        """This ends only if, round after round, some node pairs it, makes its tables and counts their results."""
+        self._hosted += 1
+        host, format = self._players[0], self._random.choice([{"format": "round-robin"}, {"rounds": 3}, {"seats": 3}])
+        patient = {"turn_seconds": 3600, "show_seconds": 3600, "bot_pace": "instant"}
+        settings = {"name": "Cup", "game": "chinese-poker", "hands": 3, **patient, **format}
+        view = await self._nodes.post("/v1/tournaments", host, settings, key=f"tournament-{self._hosted}")
+        self._history.tournaments.append(view["tournament"])
+        path, join = f"/v1/tournaments/{view['tournament']}", {"type": "join", "id": "join"}
+        await asyncio.gather(*(self._nodes.post(f"{path}/commands", player, join) for player in self._players))
+        for command in ({"type": "add_bot", "id": "bot", "level": "easy"}, {"type": "start", "id": "start"}):
+            await self._nodes.post(f"{path}/commands", host, command)
+        played = 0
+        while (view := await self._nodes.get(path))["status"] != "ended":
+            if view["round"] == played:
+                await asyncio.sleep(0.1)
+                continue
+            played = view["round"]
+            async with asyncio.TaskGroup() as tables:
+                for pairing in view["pairings"]:
+                    tables.create_task(self._play_pairing(pairing))
+
+    async def _play_pairing(self, pairing: Json) -> None:
+        table = self._history.add_table(pairing["table"])
+        players = [player for player in self._players if player.id in pairing["players"]]
+        join = {"type": "join", "id": "join", "entropy": f"{self._random.getrandbits(64):x}"}
+        await asyncio.gather(*(self._send(table, player, join) for player in players))
+        await self._play(table, players)
+
     async def _host(self, **settings: object) -> TableHistory:
         self._hosted += 1
         view = await self._nodes.post("/v1/tables", self._players[0], settings, key=f"table-{self._hosted}")

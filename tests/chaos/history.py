@@ -40,6 +40,7 @@ class TableHistory:
 class History:
     players: list[Player] = field(default_factory=list)
     tables: list[TableHistory] = field(default_factory=list)
+    tournaments: list[str] = field(default_factory=list)
     violations: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 

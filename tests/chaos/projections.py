@@ -36,6 +36,8 @@ async def check_projections(nodes: Nodes, history: History, logs: list[list[Json
     listed, created = Counter(table["table"] for table in before["tables"]), Counter(log[0]["table"] for log in logs)
     found += [f"table {table} is listed, but no client was given it" for table in listed - created]
     found += [f"table {table} is not listed" for table in created - listed]
+    if sorted(each["tournament"] for each in before["tournaments"]) != sorted(history.tournaments):
+        found.append("the tournaments that are listed are not those that clients were given")
 
     store = environment({name: server.settings.get(name) for name in ("redis_url", "prefix")})
     rebuilt = await to_thread(subprocess.run, [*THREEROWS, "rebuild"], env=store, capture_output=True, timeout=600)
@@ -52,6 +54,7 @@ def _players_at_the_end(log: list[Json]) -> list[str]:
 
 async def _public_answers(nodes: Nodes, history: History) -> dict[str, list[Json]]:
     answers = {"tables": await nodes.listed("/v1/tables", "tables")}
+    answers["tournaments"] = await nodes.listed("/v1/tournaments", "tournaments")
     for status in ("waiting", "playing", "ended"):
         answers[f"{status} tables"] = await nodes.listed("/v1/tables", "tables", status=status)
     for game in GAMES:

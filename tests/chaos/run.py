@@ -16,6 +16,7 @@ from tests.chaos.games import Group
 from tests.chaos.history import History
 from tests.chaos.nodes import Nodes, Refused
 from tests.chaos.projections import check_projections
+from tests.chaos.tournaments import check_tournament
 from tests.support.proxy import Network
 from tests.support.servers import THREEROWS, Server
 from tests.support.topologies import OneRedis
@@ -119,6 +120,7 @@ async def _play_through_faults(
 async def _keep_playing(plan: Plan, number: int, nodes: Nodes, history: History, last_round: asyncio.Event) -> None:
     group = Group(nodes, history, Random(f"{plan.seed}/{number}"))
     special = {1: group.quick_match, 3: group.against_a_bot, 4: group.against_the_clock}
+    special |= dict.fromkeys([2, 12, 22, 32], group.tournament)
     play = special.get(number, group.chinese_poker if number % 3 == 2 else group.east_west)
     try:
         for tables in count():
@@ -140,5 +142,10 @@ async def _check(rig: Rig, nodes: Nodes, history: History) -> None:
         history.violations += check_table(table, logs)
         history.counts["events"] += len(logs[None])
         public_logs.append(logs[None])
+    by_table = {log[0]["table"]: log for log in public_logs}
+    for id in history.tournaments:
+        view, page = [await nodes.get(f"/v1/tournaments/{id}{part}") for part in ("", "/events")]
+        history.violations += check_tournament(view, page["events"], by_table)
+        history.counts["tournaments"] += 1
     if not history.violations:  # projections of wrong logs would only add noise
         history.violations += await check_projections(nodes, history, public_logs, rig.servers[0])

@@ -12,7 +12,7 @@ import asyncio
 from threerows_domain.table.commands import SERVER
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.commands import Draw, PairRound, ReachDeadline, RecordResults, StartRound
-from threerows_domain.tournament.pairing import next_draw
+from threerows_domain.tournament.pairing import needs_search, next_draw
 from threerows_domain.tournament.state import Tournament
 from threerows_services.background import Background
 from threerows_services.eventstore.live import LiveStream
@@ -97,9 +97,7 @@ class Director:
             self._want(tournament.id, None)
 
     async def _draw(self, tournament: Tournament) -> Draw:
-        if tournament.settings.format == "round-robin":
-            return next_draw(tournament)
-        return await self._pool.run(next_draw, tournament)
+        return await self._pool.run(next_draw, tournament) if needs_search(tournament) else next_draw(tournament)
 
     async def _count(self, live: LiveStream[Tournament], tables: set[str] | None) -> None:
         pairings = [pairing for pairing in live.state.unfinished if tables is None or pairing.table in tables]

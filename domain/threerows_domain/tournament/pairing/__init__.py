@@ -1,12 +1,17 @@
-"""Who meets whom in a tournament's next round. Pure, but slow enough that a server runs it in another process."""
+"""Who meets whom in a tournament's next round. Pure, but it can be slow enough to belong in another process."""
 
 from hashlib import sha256
 
 from threerows_domain.tournament.commands import Draw
-from threerows_domain.tournament.pairing.groups import swiss_groups
+from threerows_domain.tournament.pairing.groups import in_order, swiss_groups
 from threerows_domain.tournament.pairing.round_robin import round_robin
 from threerows_domain.tournament.pairing.swiss import Contender, swiss_pairs
 from threerows_domain.tournament.state import Tournament
+
+
+def needs_search(tournament: Tournament) -> bool:
+    """Whether the next draw is more than a pass over the entrants. In a first round, everyone is alike."""
+    return tournament.settings.format == "swiss" and tournament.round > 0
 
 
 def next_draw(tournament: Tournament) -> Draw:
@@ -15,7 +20,10 @@ def next_draw(tournament: Tournament) -> Draw:
         return round_robin(tournament.entrants, tournament.round)
     field = _ranked(tournament)
     seats = tournament.settings.seats
-    tables = swiss_pairs(field) if seats == 2 else swiss_groups(field, seats)
+    if needs_search(tournament):
+        tables = swiss_pairs(field) if seats == 2 else swiss_groups(field, seats)
+    else:
+        tables = [table for table in in_order(field, seats) if len(table) > 1]
     seated = {contender.player for table in tables for contender in table}
     return Draw(
         tuple(tuple(contender.player for contender in table) for table in tables),

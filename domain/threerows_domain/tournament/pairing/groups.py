@@ -21,13 +21,16 @@ def table_sizes(entrants: int, seats: int) -> list[int]:
     return [entrants // tables + (table < entrants % tables) for table in range(tables)]
 
 
+def in_order(field: Sequence[Contender], seats: int) -> list[Group]:
+    """Tables filled from the top down, whoever has met."""
+    ranked = iter(field)
+    return [tuple(islice(ranked, size)) for size in table_sizes(len(field), seats)]
+
+
 def swiss_groups(field: Sequence[Contender], seats: int) -> list[Group]:
     """Tables from a field ranked by points. Nobody is left out."""
-    sizes = table_sizes(len(field), seats)
-    if groups := _Search().strangers(list(field), sizes):
-        return groups
-    ranked = iter(field)
-    return _swap_out_repeats([tuple(islice(ranked, size)) for size in sizes])
+    strangers = _Search().strangers(list(field), table_sizes(len(field), seats))
+    return strangers or _swap_out_repeats(in_order(field, seats))
 
 
 class _Search:
