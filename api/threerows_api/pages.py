@@ -63,7 +63,19 @@ class _File(NamedTuple):
 
 
 @route(
-    ["/", "/p/{player:str}", "/new", "/leaderboard", "/scorer", "/rules", "/me", "/watch", "/tv", "/replay"],
+    [
+        "/",
+        "/p/{player:str}",
+        "/new",
+        "/leaderboard",
+        "/scorer",
+        "/rules",
+        "/me",
+        "/watch",
+        "/tv",
+        "/replay",
+        "/tournaments",
+    ],
     http_method=_READ,
 )
 async def client_page(request: _AnyRequest) -> Response[bytes]:
@@ -74,6 +86,11 @@ async def client_page(request: _AnyRequest) -> Response[bytes]:
 @route("/t/{id:str}", http_method=_READ)
 async def table_page(request: _AnyRequest) -> Response[bytes]:
     return await _previewed(request, "table", previews.of_table)
+
+
+@route(["/tournaments/{id:str}", "/tournaments/{id:str}/projector"], http_method=_READ)
+async def tournament_page(request: _AnyRequest) -> Response[bytes]:
+    return await _previewed(request, "tournament", previews.of_tournament)
 
 
 @route("/t/{id:str}/embed", http_method=_READ)
@@ -101,7 +118,7 @@ async def static_file(request: _AnyRequest) -> Response[bytes]:
     return serve_file(request, request.path_params["name"].removeprefix("/"))
 
 
-routes: list[HTTPRouteHandler] = [client_page, table_page, embedded_table, static_file]
+routes: list[HTTPRouteHandler] = [client_page, table_page, tournament_page, embedded_table, static_file]
 
 
 def serve_file(request: _AnyRequest, name: str) -> Response[bytes]:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
+from threerows_domain.games import GAMES
 from threerows_domain.table.state import Table
+from threerows_domain.tournament.state import Tournament
 
 SITE = "Three Rows"
 
@@ -30,6 +32,7 @@ class Preview(NamedTuple):
 FRONT = Preview(SITE, "Poker without the betting. Play with friends, strangers or the computer.")
 # A preview is shown to everyone in a chat and kept by its servers, whether or not anyone opens the link.
 _PRIVATE_TABLE = Preview("A private table", "Open the link to join or watch.")
+_PRIVATE_TOURNAMENT = _PRIVATE_TABLE._replace(title="A private tournament")
 
 
 def of_table(table: Table) -> Preview:
@@ -42,6 +45,23 @@ def of_table(table: Table) -> Preview:
     if table.settings.title:
         title = f"{table.settings.title} ({title})"
     return Preview(title, _state_of(table, names))
+
+
+def of_tournament(tournament: Tournament) -> Preview:
+    settings = tournament.settings
+    if settings.private:
+        return _PRIVATE_TOURNAMENT
+    entered = f"{len(tournament.entrants)} entered"
+    if tournament.status == "waiting":
+        state = f"Open for entries: {entered} so far."
+    elif tournament.status == "playing":
+        state = f"In round {tournament.round} of {tournament.rounds}; {entered}. Follow the standings live."
+    elif winners := [standing.name for standing in tournament.podium if standing.place == 1]:
+        state = f"{_listed(winners) if len(winners) <= 4 else f'{len(winners)} players'} won; {entered}."
+    else:
+        state = "It ended with no winner."
+    kind = "Swiss" if settings.format == "swiss" else "round robin"
+    return Preview(f"{settings.name} ({GAMES[settings.game].name}, {kind})", state)
 
 
 def _state_of(table: Table, names: Sequence[str]) -> str:

@@ -77,6 +77,9 @@ def test_every_route_answers_as_documented(server):
         wait_until(lambda: ask("GET /v1/tables/{id}/analysis", table).status_code == 200)
         for line in ask("GET /v1/tables/{id}/log", table).text.splitlines():
             validator("Event").validate(json.loads(line))
+        log = ask("GET /v1/tables/{id}/log", table).content
+        check_answer("POST /v1/verify", http.post("/v1/verify", content=log).raise_for_status())
+        succeeded.add("POST /v1/verify")
         # Left, so that no other test on this server is matched with us.
         ask(commands, ask("POST /v1/quick-match").json()["table"], {"type": "leave", "id": "a"})
         ask("GET /v1/leaderboard", game="east-west")

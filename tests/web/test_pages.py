@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import threerows_web
+from tests.support.waiting import wait_until
 
 STATIC = Path(threerows_web.__file__).parent / "static"
 
@@ -77,6 +78,23 @@ def test_a_link_says_who_played_what_and_how_it_ended(room):
     private = room.table("east-west", players, private=True)
     assert preview(room, f"/t/{private}") == ("A private table", "Open the link to join or watch.")
     assert preview(room, "/t/nothing") == preview(room, "/")
+
+
+def test_a_tournaments_link_says_how_far_it_is(room):
+    host = room.players("Host")[0]
+    settings = {"name": "Friday", "game": "east-west", "format": "round-robin", "bot_pace": "instant"}
+    public, private = (room.ask("tournaments", settings | {"private": on}, host)["tournament"] for on in (False, True))
+    assert preview(room, f"/tournaments/{private}")[0] == "A private tournament"
+    for number, command in enumerate([{"type": "join"}, {"type": "add_bot", "level": "easy"}]):
+        room.ask(f"tournaments/{public}/commands", command | {"id": str(number)}, host)
+    page = f"/tournaments/{public}"
+    assert preview(room, page) == ("Friday (East-West, round robin)", "Open for entries: 2 entered so far.")
+    room.ask(f"tournaments/{public}/commands", {"type": "start", "id": "start"}, host)
+    assert preview(room, page)[1].startswith("In round 1 of 1")
+    table = wait_until(lambda: room.ask("me", player=host)["tables"])[0]["table"]
+    room.send(table, host, type="join")
+    room.send(table, host, type="resign")
+    wait_until(lambda: preview(room, page)[1] == "Easy bot won; 2 entered.")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -103,6 +103,7 @@ async def test_a_dropped_log_is_replayed_and_verified(browsers):
     for text, said in (
         ("".join(lines[:20] + lines[21:]), "does not check outEvent 21, on line 21"),
         ("".join(lines[:20]), "The log stops before the table's end."),
+        (log.replace('"dealer":', '"dealer":"x","was":', 1), "This board_dealt is malformed, at dealer."),
         ("name,score\n", "This file cannot be opened. Line 1"),
     ):
         file = {"name": "saved.jsonl", "mimeType": "text/plain", "buffer": text.encode("utf-16")}

@@ -55,7 +55,9 @@ export function Confirm({ label, question, onConfirm, class: extra }) {
     const options = { capture: true, signal: listening.signal };
     const elsewhere = (/** @type {Event} */ { target }) =>
       target instanceof Element && !target.closest(".shield") && !button.current?.contains(target);
-    addEventListener("pointerup", (event) => elsewhere(event) && setAsking(false), options);
+    // Not before the click: the buttons shift, and a finger would land on another. A dragged card sends none.
+    const onCard = (/** @type {Event} */ { target }) => target instanceof Element && target.closest(".grip");
+    addEventListener("pointerup", (event) => onCard(event) && setAsking(false), options);
     addEventListener("click", (event) => elsewhere(event) && setTimeout(() => setAsking(false)), options);
     addEventListener("keydown", ({ key }) => ANSWERING_KEYS.includes(key) || setAsking(false), options);
     return () => listening.abort();

@@ -66,6 +66,13 @@ export function SavedLogPage() {
   return h(Replay, { key: number, events: found.events, last: found.view, game, panel });
 }
 
+/** Keeps only the place from a decoder's message. @param {string} cause */
+const plainly = (cause) =>
+  cause.replace(
+    / is malformed: .*?(?: - at `\$\.(.*)`)?\.$/,
+    (_, place) => ` is malformed${place ? `, at ${place}` : ""}.`,
+  );
+
 /** @param {Verification} found */
 function verdict({ fault, events, view, hands_proved, hand_open }) {
   const denied = checkRecord(events).checks.filter(({ holds }) => !holds);
@@ -82,7 +89,7 @@ function verdict({ fault, events, view, hands_proved, hand_open }) {
   ];
   return html`<div class="stack" role="alert">
     <h2 class=${right ? "gain" : "loss"}>${headline}</h2>
-    ${fault && html`<p>Event ${fault.seq}, on line ${fault.line}: ${fault.cause}</p>`}
+    ${fault && html`<p>Event ${fault.seq}, on line ${fault.line}: ${plainly(fault.cause)}</p>`}
     ${denied.map(({ claim }) => html`<p>Not so: ${claim.toLowerCase()}.</p>`)}
     <p class="fine">${notes.filter(Boolean).join(" ")}</p>
   </div>`;

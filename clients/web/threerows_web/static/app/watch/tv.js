@@ -2,6 +2,7 @@
 import { useAnswer, useTimeout, useTitle } from "../hooks.js";
 import { problemNote } from "../parts/notices.js";
 import { traits } from "../parts/table-list.js";
+import { setQuery } from "../router.js";
 import { h, html, useLayoutEffect, useState } from "../ui.js";
 import { bestInPlay } from "./choice.js";
 import { useSpectator } from "./spectator.js";
@@ -18,7 +19,11 @@ export function TvPage() {
     every: 3000,
   });
   const next = value?.find(({ table, seq }) => !left.some((other) => other.table === table && other.seq >= seq));
-  useLayoutEffect(() => void (shown.over && next && setShown({ id: next.table, over: false })), [next, shown.over]);
+  useLayoutEffect(() => {
+    if (!shown.over || !next) return;
+    setQuery({ at: null }); // a moment of the last game
+    setShown({ id: next.table, over: false });
+  }, [next, shown.over]);
   useTitle("TV");
 
   const onOver = (/** @type {{table: string, seq: number}} */ { table, seq }) => {
