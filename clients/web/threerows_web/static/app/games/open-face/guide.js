@@ -1,0 +1,95 @@
+// The open-face games on the lobby and the rules page.
+import { Fan } from "../../cards/card.js";
+import { h, html } from "../../ui.js";
+import { prices } from "../chinese-poker/guide.js";
+import { Board } from "./board.js";
+
+/** @import { Variant } from "./play.js" */
+
+/** @param {string} text */
+const cards = (text) => text.split(" ").filter(Boolean);
+
+/** @param {string} rows @param {string[]} [captions] */
+const board = (rows, captions) => h(Board, { rows: rows.split("/").map(cards), captions });
+
+/** @param {Variant} variant */
+export const picture = ({ dealt }) => html`<div class="open-picture">
+  ${board(dealt > 1 ? "Qs Qh/As 7d 7c/Kd Td 8d 4d" : "Kc/9s 9h 5c/Jh Js 6d 6c")}
+  ${h(Fan, { cards: cards(dealt > 1 ? "Ah 2d 9c" : "Jd") })}
+</div>`;
+
+/** @param {Variant} variant */
+export const lessons = (variant) => [
+  {
+    title: "Build three hands, face up",
+    text:
+      "Three cards in front, five in the middle and five at the back. You start with five cards, and put them in " +
+      "any rows. A card that is set never moves.",
+    picture: board("Qs/7d 7c/Kd Td", ["Front", "Middle", "Back"]),
+  },
+  {
+    title: variant.dealt > 1 ? "Take three, keep two" : "One card at a time",
+    text:
+      (variant.dealt > 1
+        ? "Four more rounds follow. In each you get three cards: set two, and discard one face down. "
+        : "Eight more rounds follow, and in each you get one card to set. ") +
+      "The back must end up at least as strong as the middle, and the middle as the front, or you foul.",
+    picture: picture(variant),
+  },
+  {
+    title: "Score, and reach Fantasyland",
+    text:
+      "Against each player, a row is a point, and all three are three more. Big hands earn royalties on top. Queens " +
+      "or better in front earn Fantasyland: a hand with all your cards at once.",
+    picture: board("Qs Qh 3c/As Ah 7d 7c 5s/Kd Td 8d 4d 2d", ["Queens +7 ★", "Two pair", "Flush +4"]),
+  },
+];
+
+/** @param {Variant} variant */
+export const finePoints = ({ dealt, middleStays }) => [
+  {
+    title: "Turns",
+    points: [
+      "The highest cut has the first button (D). In every round the seat after it goes first, and it goes last.",
+      "Everyone gets a round's cards as it starts, so you can arrange yours while the others play.",
+      "The button moves on a seat before each hand, but not before one with Fantasyland.",
+    ],
+  },
+  {
+    title: "Fouls and ties",
+    points: [
+      "A foul pays each legal board 6 points and that board's royalties, and earns none. Two fouls pay nothing.",
+      "Equal rows are no foul, but kickers count: 9 9 K in front of 9 9 Q 8 7 is one.",
+      "A tied row scores nothing. Three cards make no straight or flush. A 2 3 4 5 is the lowest straight.",
+    ],
+  },
+  {
+    title: "Royalties",
+    points: [
+      "Each opponent pays all your royalties, whether or not the row won.",
+      "In front, a pair of sixes pays 1, rising to 9 for aces. Three twos pay 10, rising to 22 for aces.",
+      prices(
+        ["Hand", "Middle", "Back"],
+        [
+          ["Three of a kind", 2, ""],
+          ["Straight", 4, 2],
+          ["Flush", 8, 4],
+          ["Full house", 12, 6],
+          ["Four of a kind", 20, 10],
+          ["Straight flush", 30, 15],
+          ["Royal flush", 50, 25],
+        ],
+      ),
+    ],
+  },
+  {
+    title: "Fantasyland",
+    points: [
+      `You get ${dealt > 1 ? "14 cards at once, and set 13" : "13 cards at once, and set them"} face down before the ` +
+        "others start, with three times the clock. A foul does not earn it.",
+      "It is an extra hand: it does not count toward the match, and is played even after the last one.",
+      `You stay with three of a kind in front${middleStays ? ", a full house or better in the middle," : ""} or ` +
+        "four of a kind or better at the back.",
+    ],
+  },
+];
