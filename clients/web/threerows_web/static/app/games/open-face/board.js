@@ -15,10 +15,11 @@ export const emptyPlaces = (row, filled) => range(SIZES[row] - filled).map(() =>
  * @param {object} props
  * @param {(string | null)[][]} props.rows
  * @param {unknown[]} [props.captions] A line under each row.
+ * @param {unknown} [props.corner] Goes beside the front, which is the short row.
  * @param {readonly string[]} [props.fresh] The cards just set.
  * @param {string} [props.class]
  */
-export function Board({ rows, captions, fresh, class: extra }) {
+export function Board({ rows, captions, corner, fresh, class: extra }) {
   return html`<div class=${classes("three-rows open-board", extra)}>
     ${rows.map(
       (cards, row) => html`<div class=${ROWS[row]} role="group" aria-label=${capitalised(ROWS[row])}>
@@ -30,13 +31,14 @@ export function Board({ rows, captions, fresh, class: extra }) {
         ${captions && html`<p class="caption">${captions[row]}</p>`}
       </div>`,
     )}
+    ${corner}
   </div>`;
 }
 
 /** Every board, small, from a spectator's view. @param {{view: View}} props */
 export function Mini({ view }) {
   const { boards } = /** @type {OpenFacePlay} */ (view.play);
-  return html`<div class="small-boards">
-    ${boards.map((board) => html`<div>${h(Board, { rows: board ? rowsIn(board) : SIZES.map(faceDown) })}</div>`)}
+  return html`<div class="mini-hands" style=${{ "--seats": boards.length }}>
+    ${boards.map((board) => h(Board, { rows: board ? rowsIn(board) : SIZES.map(faceDown) }))}
   </div>`;
 }

@@ -1,13 +1,12 @@
 // An open-face table: your board large while you play, and everyone's alike otherwise.
 import { Banner } from "../../table/alerts.js";
 import { onlooking, who } from "../../table/narration.js";
-import { prompt } from "../../table/outcome.js";
 import { classes, h, html } from "../../ui.js";
 import { listed } from "../../words.js";
 import { useDraft } from "./draft.js";
 import { Seat, plate } from "./seat.js";
 import { Showdown } from "./showdown.js";
-import { Turn, waitingFor } from "./turn.js";
+import { Turn, waiting } from "./turn.js";
 
 /** @import { Scene } from "./play.js" */
 
@@ -28,10 +27,13 @@ export function Felt({ scene, footer }) {
     content = html`<div class="hands" data-seats=${names.length}>
         ${names.map((_, seat) => h(Seat, { key: seat, scene, seat, detailed: true }))}
       </div>
-      ${footer ?? prompt(waitingFor(scene), onlooking(scene))}`;
+      ${footer ?? waiting(scene, onlooking(scene))}`;
   }
 
-  const arriving = cursor.mode === "present" && !result && inside.some((seat) => play.places[seat].held.length);
+  const underWay = play.places.some(
+    ({ rows, fantasyland }, seat) => (view.seat === null ? !fantasyland : seat === view.seat) && rows.flat().length,
+  );
+  const arriving = inside.length > 0 && cursor.mode === "present" && view.status === "playing" && !underWay;
   const rescue = "Time was nearly up, so your cards were set as they lay.";
   const rescued = draft.rescued && !draft.placed.length && !draft.sending && lastMoveWasOwn(scene);
   return html`

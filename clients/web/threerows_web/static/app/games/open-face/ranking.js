@@ -75,7 +75,9 @@ function fillings(cards, size, pool, left) {
       return;
     }
     const all = [...held, ...ranks];
-    if (ranks.length || !suits.length) found.push({ strength: judge(all, false).strength, ranks, cards: [] });
+    // Unless the row is of one suit, and so is every card that could fill it.
+    const plain = (/** @type {string} */ suit) => pool.some((card) => card[1] !== suit && ranks.includes(rankOf(card)));
+    if (suits.every(plain)) found.push({ strength: judge(all, false).strength, ranks, cards: [] });
     for (const suit of new Set(all).size === 5 ? suits : []) {
       const needed = ranks.map((rank) => RANKS[rank] + suit);
       if (!needed.every((card) => pool.includes(card))) continue;
@@ -87,8 +89,8 @@ function fillings(cards, size, pool, left) {
 }
 
 /**
- * Whether the board fouls however it is filled from `pool`. It never warns falsely. It takes any row that may be
- * plain for one that can be, so it misses the rare row that is doomed to be too strong by becoming a flush.
+ * Whether the board fouls however it is filled from `pool`. It never warns falsely. Rows other than flushes take
+ * ranks, not cards, so it misses the rare row that is forced into too strong a flush by what the others need.
  * @param {readonly Cards[]} rows @param {Cards} pool
  */
 export function mustFoul(rows, pool) {

@@ -15,9 +15,10 @@ const BUTTON = html`<span class="dealer-button" role="img" aria-label="Has the b
 /** @param {Scene} scene @param {number} seat @param {unknown} [note] */
 export function plate(scene, seat, note) {
   const { button, places } = scene.play;
-  const inside = places[seat].fantasyland > 0 && html`<b class="stamp dream">Fantasyland</b>`;
+  const inside = places[seat].fantasyland > 0 && !scene.result && html`<b class="stamp dream">Fantasyland</b>`;
   const notes = [seat === button && BUTTON, note || inside].filter(Boolean);
-  return plateIn(scene, seat, notes.length > 0 && notes.map((each) => [each, " "]));
+  // All who are to act share one deadline, which the prompt shows.
+  return plateIn(scene, seat, notes.length > 0 && notes.map((each) => [each, " "]), false);
 }
 
 /** Those that the viewer may see. @param {{cards: readonly (string | null)[]}} props */

@@ -1,6 +1,6 @@
 // Every board with what each row won and paid, and how each pair of players settles.
 import { classes, h, html } from "../../ui.js";
-import { signed, tone } from "../../words.js";
+import { listed, signed, tone } from "../../words.js";
 import { ROWS } from "../chinese-poker/rows.js";
 import { Settlement, rowTally } from "../chinese-poker/showdown.js";
 import { Board } from "./board.js";
@@ -30,18 +30,22 @@ export function Showdown({ result, names, own, places, heading }) {
         <b class=${tone(tally)} title="Rows won less rows lost">${signed(tally)}</b>`;
     });
     const points = result.points[seat];
-    const earned = shown.fantasyland > 0 && html`<b class="stamp dream earned">★ Fantasyland ${shown.fantasyland}</b>`;
-    const note = html`<span class="hand-result">
-      <span class=${tone(points)}>${signed(points)}</span> ${fouled ? html`<b class="stamp ruin">Foul</b>` : earned || "this hand"}
-    </span>`;
+    const earned = shown.fantasyland > 0 && html`<b class="stamp dream earned">★ Fantasyland</b>`;
+    const corner = html`<b class="hand-result ${tone(points)}">
+      ${signed(points)}<span class="unseen-text"> in this hand</span>
+    </b>`;
     const hidden = seat !== own && places?.[seat].fantasyland;
     return html`<div class=${classes(hidden && "showdown")} role="group" aria-label=${names[seat]}>
-      ${heading(seat, note)}
-      ${h(Board, { rows: ROWS.map((row) => shown[row].cards), captions, class: shown.status })}
+      ${heading(seat, fouled ? html`<b class="stamp ruin">Foul</b>` : earned)}
+      ${h(Board, { rows: ROWS.map((row) => shown[row].cards), captions, corner, class: shown.status })}
       ${places && h(Discards, { cards: places[seat].discards })}
     </div>`;
   });
-  return html`<div class="hands" data-seats=${names.length}>${boards}</div>${h(Settlement, { result, names, own })}`;
+  const onward = result.seats.flatMap(({ fantasyland }, seat) =>
+    fantasyland ? [`${seat === own ? "you" : names[seat]}, with ${fantasyland} cards`] : [],
+  );
+  return html`<div class="hands" data-seats=${names.length}>${boards}</div>${
+    onward.length > 0 && html`<p class="onward display" role="status">★ To Fantasyland: ${listed(onward)}</p>`}${h(Settlement, { result, names, own })}`;
 }
 
 /** For the scorer. @param {{result: OpenFaceResult, names: string[]}} props */

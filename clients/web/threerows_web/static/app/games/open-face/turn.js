@@ -3,6 +3,7 @@ import { useAction } from "../../hooks.js";
 import { ask } from "../../identity.js";
 import { Confirm } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
+import { Clock } from "../../table/clock.js";
 import { who } from "../../table/narration.js";
 import { prompt } from "../../table/outcome.js";
 import { sendingNote } from "../../table/sending.js";
@@ -19,7 +20,11 @@ import { Setter } from "./setter.js";
 /** @typedef {{scene: Scene, draft: ReturnType<typeof useDraft>}} Props */
 
 /** @param {Scene} scene */
-export const waitingFor = (scene) => `Waiting for ${listed(scene.toAct.map((seat) => who(scene, seat)))}`;
+const clock = ({ connection, view: { deadline } }) => deadline && h(Clock, { connection, deadline });
+
+/** @param {Scene} scene @param {unknown} detail */
+export const waiting = (scene, detail) =>
+  prompt(`Waiting for ${listed(scene.toAct.map((seat) => who(scene, seat)))}`, detail, clock(scene));
 
 /** @param {Props & {seat: number}} props */
 export function Turn({ scene, draft, seat }) {
@@ -75,12 +80,12 @@ function instructions({ scene, draft }, trouble) {
   else if (!missing) help = view.deadline && !ruinous ? "If time runs out, these are set." : "Tap a card to take it back.";
   const warning = doomed && (ruinous ? "This makes a foul certain." : "A foul is now certain.");
   const detail = html`${!warning && help}<span role="status" class="foul-warning">${warning}</span>`;
-  if (!legal.length) return prompt(waitingFor(scene), detail);
+  if (!legal.length) return waiting(scene, detail);
 
   const confirm =
     ready && ruinous
       ? h(Confirm, { label: "Set anyway", question: "Yes, foul", onConfirm: set })
       : html`<button class="button primary" aria-disabled=${!ready} onClick=${ready ? set : undefined}>Confirm</button>`;
   const task = placed.length ? `Set ${missing} more` : `Set ${counted(missing, "card")}`;
-  return prompt(missing ? task : "Ready to confirm", detail, confirm, trouble || draft.problem);
+  return prompt(missing ? task : "All set?", detail, [clock(scene), confirm], trouble || draft.problem);
 }
