@@ -141,7 +141,7 @@ async def test_the_theme_and_the_four_colour_deck_are_chosen_and_remembered(brow
 
 async def test_the_first_load_is_under_150_kb(browsers):
     page = await browsers.open("/")
-    await expect(button(page, "Play the computer")).to_have_count(2)
+    await expect(button(page, "Play the computer")).to_have_count(4)
     sizes = await page.evaluate("""() => performance.getEntries()
         .filter((entry) => "transferSize" in entry && !entry.name.includes("/v1/"))
         .map((entry) => entry.transferSize)""")

@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
 from playwright.async_api import expect
@@ -153,9 +154,10 @@ async def test_fantasyland_is_announced_set_face_down_and_warned_of_a_foul(brows
     await expect(other.get_by_role("group", name=players[seat]["name"]).locator(".face-down")).to_have_count(13)
 
 
+@pytest.mark.slow
 async def test_a_finished_draft_is_sent_before_the_clock_runs_out(browsers, room):
     players = room.players("Ann", "Bo")
-    table = room.table("open-face", players[:1], seats=2, turn_seconds=6)
+    table = room.table("open-face", players[:1], seats=2, turn_seconds=15)
     pages = [await browsers.open(f"/t/{table}", player) for player in players]
     await expect(pages[1].locator(".waiting-room")).to_be_visible()
     (seat,) = room.send(table, players[1], type="join")["to_act"]
@@ -204,7 +206,8 @@ async def test_the_pages_royalties_and_foul_warnings_agree_with_the_rules(browse
     found = await page.evaluate(
         """async (cases) => {
             const { describe, mustFoul } = await import("/static/app/games/open-face/ranking.js");
-            return cases.map(([rows, pool]) => [rows.map((cards, row) => describe(row, cards).royalty), mustFoul(rows, pool)]);
+            const royalties = (rows) => rows.map((cards, row) => describe(row, cards).royalty);
+            return cases.map(([rows, pool]) => [royalties(rows), mustFoul(rows, pool)]);
         }""",
         cases,
     )

@@ -1,6 +1,7 @@
-// All that the rest of the client knows of a game. None of it is rules: the server says what is legal and who won.
+// All that the rest of the client knows of a game. None of it decides: the server says what is legal and who won.
 import { chinesePoker } from "./chinese-poker/index.js";
 import { eastWest } from "./east-west/index.js";
+import { openFaceGames } from "./open-face/index.js";
 
 /** @import { Event, MoveAnalysis, View } from "../../sdk/types.js" */
 /** @import { Check } from "../fairness/check.js" */
@@ -35,7 +36,7 @@ import { eastWest } from "./east-west/index.js";
  */
 
 /** @type {Game[]} */
-export const GAMES = [eastWest, chinesePoker];
+export const GAMES = [eastWest, chinesePoker, ...openFaceGames];
 
 /** @param {string | null} id */
 export const gameFor = (id) => GAMES.find((game) => game.id === id);

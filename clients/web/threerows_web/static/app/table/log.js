@@ -55,3 +55,6 @@ export function readLog(events, seats) {
   const resignations = events.filter((event) => event.type === "player_resigned");
   return { hands, steps: hands.flatMap((hand) => hand.steps), resignations };
 }
+
+/** Whether there is more than one hand. A game may add some to a table set for one. @param {{hand: number, hands: number}} view */
+export const isMatch = ({ hand, hands }) => hands > 1 || hand > 1;

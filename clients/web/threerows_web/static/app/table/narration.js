@@ -1,5 +1,6 @@
 // The table in words: for the line under the cards, and for screen readers.
 import { counted, listed } from "../words.js";
+import { isMatch } from "./log.js";
 
 /** @import { Event, PlayerResigned } from "../../sdk/types.js" */
 /** @import { Scene } from "./scene.js" */
@@ -38,15 +39,15 @@ export function onlooking(scene) {
 
 /** How an ended table ended: a headline and the reason. @param {Scene} scene */
 export function matchOutcome(scene) {
-  const { reason, winners, hands } = scene.view;
+  const { reason, winners, hand } = scene.view;
   if (!reason) return ["The log stops here", ""];
   const causes = [
-    reason === "completed" && hands > 1 && `After ${counted(hands, "hand")}.`,
+    reason === "completed" && hand > 1 && `After ${counted(hand, "hand")}.`,
     ...scene.log.resignations.map((event) => departure(scene, event)),
     reason === "abandoned" && "The table was closed before the end.",
   ];
   const level = reason === "completed" ? "A draw" : "No winner";
-  const headline = winners?.length ? win(scene, winners) + (hands > 1 ? " the match" : "") : level;
+  const headline = winners?.length ? win(scene, winners) + (isMatch(scene.view) ? " the match" : "") : level;
   return [headline, causes.filter(Boolean).join(" ")];
 }
 

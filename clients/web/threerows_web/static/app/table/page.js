@@ -6,6 +6,7 @@ import { h, html, useState } from "../ui.js";
 import { About } from "./about.js";
 import { Alerts } from "./alerts.js";
 import { useConnection } from "./connection.js";
+import { isMatch } from "./log.js";
 import { Moves } from "./moves.js";
 import { Review } from "./review.js";
 import { ScoreSheet } from "./score-sheet.js";
@@ -45,7 +46,7 @@ function Match(table) {
     <div class="rail">
       ${hand.ended && h(Review, { scene, reveal, setReveal, analysing, setAnalysing, problem })}
       ${h(About, { ...table, at: cursor.mode === "present" ? undefined : cursor.seq })}
-      ${view.hands > 1 && h(ScoreSheet, { scene })}
+      ${isMatch(view) && h(ScoreSheet, { scene })}
       ${game.Aside && h(game.Aside, { scene })}
       ${h(Moves, { scene })}
     </div>

@@ -3,6 +3,7 @@ import { icon } from "../parts/icons.js";
 import { classes, h, html } from "../ui.js";
 import { seatNames, signed } from "../words.js";
 import { Clock } from "./clock.js";
+import { isMatch } from "./log.js";
 
 /** @import { Table } from "../../sdk/threerows.js" */
 /** @import { View } from "../../sdk/types.js" */
@@ -52,6 +53,6 @@ export function plateIn({ connection, view, cursor, toAct, scores, log }, seat, 
     state: gone ? (gone.auto ? "Out of time" : "Resigned") : cursor.mode === "present" ? undefined : "",
     active,
     timed: clocked && active && cursor.mode === "present",
-    score: view.hands > 1 ? scores[seat] : undefined,
+    score: isMatch(view) ? scores[seat] : undefined,
   });
 }

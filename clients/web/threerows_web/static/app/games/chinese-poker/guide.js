@@ -38,7 +38,7 @@ export const lessons = () => [
 ];
 
 /** @param {string[]} heads @param {(string | number)[][]} lines */
-const prices = (heads, lines) => html`<table>
+export const prices = (heads, lines) => html`<table>
   <thead><tr>${heads.map((head) => html`<th scope="col">${head}</th>`)}</tr></thead>
   <tbody>
     ${lines.map(

@@ -5,12 +5,14 @@ import { ROWS, ThreeRows, rowsOf } from "./rows.js";
 
 /** @import { ChinesePokerPlay, ChinesePokerResult } from "../../../sdk/types.js" */
 
+/** @typedef {Pick<ChinesePokerResult, "points" | "pairs">} Settled */
+
 /** On a smaller screen the grid starts folded, so that the cards and the result fit. */
 const ROOMY = "(min-width: 621px)";
 
 /**
  * How `seat` did against `other`: a pair's numbers are its first seat's.
- * @param {ChinesePokerResult} result
+ * @param {Settled} result
  * @param {number} seat
  * @param {number} other
  */
@@ -23,8 +25,8 @@ function against(result, seat, other) {
   };
 }
 
-/** Rows won less rows lost. @param {ChinesePokerResult} result @param {number} seat @param {typeof ROWS[number]} row */
-const rowTally = (result, seat, row) =>
+/** Rows won less rows lost. @param {Settled} result @param {number} seat @param {typeof ROWS[number]} row */
+export const rowTally = (result, seat, row) =>
   result.pairs
     .filter((pair) => pair.seats.includes(seat) && pair[row] !== null)
     .reduce((sum, pair) => sum + (pair[row] === seat ? 1 : -1), 0);
@@ -58,7 +60,7 @@ export function ShownHands({ result, play, names, heading }) {
 
 /**
  * The grid of every pair, and where one seat's points came from.
- * @param {{result: ChinesePokerResult, names: string[], own: number | null}} props
+ * @param {{result: Settled, names: string[], own: number | null}} props
  */
 export function Settlement({ result, names, own }) {
   const [chosen, choose] = useState(own ?? 0);

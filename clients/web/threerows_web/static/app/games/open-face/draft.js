@@ -33,7 +33,8 @@ export function useDraft({ connection, view, log, play: { variant } }) {
 
   // The note is the turn, and then a card and a row's number for each placement, oldest first.
   const turn = `${view.hand} ${held.join("")}`;
-  const kept = saved[0] === turn ? saved.slice(1).map((each) => ({ card: each.slice(0, 2), row: Number(each[2]) })) : [];
+  const kept =
+    saved[0] === turn ? saved.slice(1).map((each) => ({ card: each.slice(0, 2), row: Number(each[2]) })) : [];
   // Another tab may change the draft, but not what is on its way.
   const placed = sending?.type === "set_cards" ? placementsOf(sending) : kept;
   const fixed = place.rows.map(faceUp);

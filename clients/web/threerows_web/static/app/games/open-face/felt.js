@@ -10,7 +10,6 @@ import { Turn, waiting } from "./turn.js";
 
 /** @import { Scene } from "./play.js" */
 
-
 /** @param {{scene: Scene, footer: unknown}} props */
 export function Felt({ scene, footer }) {
   const { view, play, result, names, hand, cursor } = scene;

@@ -40,7 +40,8 @@ export const faceUp = (cards) => cards.filter((card) => card !== null);
 export const faceDown = (count) => Array(count).fill(null);
 
 /** How many of the cards in its hand a seat must set. @param {Place} place @param {Variant} variant */
-export const toSet = ({ fantasyland, rows }, { set }) => (fantasyland ? BOARD_SIZE : rows.flat().length ? set : FIRST_ROUND);
+export const toSet = ({ fantasyland, rows }, { set }) =>
+  fantasyland ? BOARD_SIZE : rows.flat().length ? set : FIRST_ROUND;
 
 /** @param {Variant} variant @param {Event[]} events @param {number} seats @param {OpenFacePlay | null} shown */
 export function lay(variant, events, seats, shown) {
@@ -64,7 +65,9 @@ export function lay(variant, events, seats, shown) {
         ? faceDown(place.held.length - added.flat().length)
         : place.held.filter((card) => !added.flat().includes(card));
       place.rows = place.rows.map((cards, row) => [...cards, ...added[row]]);
-      place.discards = [...place.discards, ...thrown].map((card, nth) => card ?? shown?.discards[event.seat]?.[nth] ?? null);
+      place.discards = [...place.discards, ...thrown].map(
+        (card, nth) => card ?? shown?.discards[event.seat]?.[nth] ?? null,
+      );
       place.held = [];
     }
   }

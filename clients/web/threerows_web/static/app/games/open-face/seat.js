@@ -30,7 +30,9 @@ export function Discards({ cards }) {
 
 /** The cards that a seat set last. @param {Scene} scene @param {number} seat */
 function lastSet({ hand, cursor }, seat) {
-  const last = hand.events.findLast((event) => event.seq <= cursor.seq && event.type === "cards_set" && event.seat === seat);
+  const last = hand.events.findLast(
+    (event) => event.seq <= cursor.seq && event.type === "cards_set" && event.seat === seat,
+  );
   return last?.type === "cards_set" ? rowsIn(last).flat() : [];
 }
 

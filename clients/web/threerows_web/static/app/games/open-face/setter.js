@@ -56,7 +56,8 @@ export function Setter({ scene, draft, suited }) {
     byKeyboard.current = true;
     action();
   };
-  const focusedDraft = () => document.querySelector(".drafted:focus [data-card]")?.getAttribute("data-card") ?? undefined;
+  const focusedDraft = () =>
+    document.querySelector(".drafted:focus [data-card]")?.getAttribute("data-card") ?? undefined;
   useKeys({
     ...Object.fromEntries(ROWS.map((_, row) => [row + 1, keyed(() => put(focusedDraft() ?? picked, row))])),
     Backspace: keyed(() => put(focusedDraft() ?? placed.at(-1)?.card, null)),

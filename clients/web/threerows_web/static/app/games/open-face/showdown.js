@@ -45,7 +45,8 @@ export function Showdown({ result, names, own, places, heading }) {
     fantasyland ? [`${seat === own ? "you" : names[seat]}, with ${fantasyland} cards`] : [],
   );
   return html`<div class="hands" data-seats=${names.length}>${boards}</div>${
-    onward.length > 0 && html`<p class="onward display" role="status">★ To Fantasyland: ${listed(onward)}</p>`}${h(Settlement, { result, names, own })}`;
+    onward.length > 0 && html`<p class="onward display" role="status">★ To Fantasyland: ${listed(onward)}</p>`
+  }${h(Settlement, { result, names, own })}`;
 }
 
 /** For the scorer. @param {{result: OpenFaceResult, names: string[]}} props */
