@@ -3,8 +3,6 @@
 from random import Random
 
 import pytest
-from msgspec import convert, to_builtins
-from msgspec.structs import replace
 from playwright.async_api import expect
 
 from tests.web.browsers import button, cards_in, drag, expect_one_screen, headline, in_session_loop, region
@@ -13,22 +11,17 @@ from tests.web.test_for_everyone import inspect  # noqa: F401
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games.chinese_poker.model import ROW_SIZES
 from threerows_domain.games.open_face.boards import fouls, royalty
-from threerows_domain.games.open_face.model import Board, OpenFacePlay, OpenFaceResult, PineappleOptions, SetCards
+from threerows_domain.games.open_face.model import Board
 from threerows_domain.hands import rank
-from threerows_domain.table.view import View
-from threerows_engine.quick import quick_move
 
 pytestmark = in_session_loop
 
 
 def play_sensibly(room, table, players, until):
-    """The stand-in plays every seat until a spectator's view is as wanted."""
+    """The strong bot plays every seat until a spectator's view is as wanted."""
     while not until(view := room.view(table)):
         player = players[view["to_act"][0]]
-        plain = room.view(table, player)
-        seen = convert(plain | {"legal": []}, View[PineappleOptions, OpenFacePlay, OpenFaceResult])
-        seen = replace(seen, legal=convert(plain["legal"], tuple[SetCards, ...]))
-        room.send(table, player, **to_builtins(quick_move(seen)))
+        room.send(table, player, **room.ask(f"tables/{table}/hint", player=player)["move"])
     return view
 
 
@@ -70,7 +63,7 @@ async def test_on_a_phone_cards_are_arranged_ahead_taken_back_and_confirmed(brow
     await tap_row(page, "middle")
     await tap_row(page, "middle")
     (spare,) = await cards_in(hand(page))
-    await expect(hand(page).get_by_role("button", name="to be discarded")).to_be_visible()
+    await expect(hand(page).get_by_role("button", name="Discard")).to_be_visible()
     room.play(table, players, 2)
     await button(page, "Confirm").tap()
     await expect(page.locator(".tray .discards .chip")).to_have_count(1)

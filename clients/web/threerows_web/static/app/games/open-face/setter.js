@@ -47,8 +47,8 @@ export function Setter({ scene, draft, suited }) {
     if (!card || locked) return;
     if (!draft.put(card, row, onto)) return pick(card, `Your ${ROWS[row ?? 0]} is full.`);
     if (row === null) return pick(card, `${capitalised(spoken(card))} back in your hand.`);
-    const next = missing > 1 ? (loose[loose.indexOf(card) + 1] ?? "") : "";
-    pick(next, `${capitalised(spoken(card))} in the ${ROWS[row]}.`);
+    const next = card === picked ? loose[loose.indexOf(card) + 1] : picked;
+    pick((missing > 1 && next) || "", `${capitalised(spoken(card))} in the ${ROWS[row]}.`);
   }
 
   /** @param {() => void} action */
@@ -83,7 +83,7 @@ export function Setter({ scene, draft, suited }) {
   const drafted = (card, row) =>
     grip(card, row, {
       class: "grip drafted",
-      "aria-label": `Take back ${spoken(card)}`,
+      title: "Take back",
       onClick: (/** @type {MouseEvent} */ click) => {
         byKeyboard.current = !click.detail;
         put(card, null);
@@ -94,7 +94,7 @@ export function Setter({ scene, draft, suited }) {
   const inHand = (card, nth) =>
     grip(card, "hand", {
       class: classes("grip", !missing && card !== picked && "spare"),
-      "aria-label": missing ? spoken(card) : `${spoken(card)}, to be discarded`,
+      title: missing ? undefined : "To be discarded",
       "aria-pressed": card === picked,
       "data-first-focus": card === picked || undefined,
       onClick: () => pick(card),

@@ -57,7 +57,7 @@ export function Turn({ scene, draft, seat }) {
         ${
           choosing
             ? html`<span data-repeats>${tool(suited ? "By rank" : "By suit", true, () => setSuited(!suited))}</span>`
-            : html`<button class="button slim live-toggle" popovertarget=${liveId} aria-label="Live cards">Live</button>`
+            : html`<button class="button slim live-toggle" popovertarget=${liveId}>Live<span class="unseen-text"> cards</span></button>`
         }
         ${tool("Clear", placed.length > 0 && !draft.sending, () => draft.arrange([]))}
         ${!view.rated && !view.tournament && tool([icon("spark"), "Hint"], legal.length > 0 && !hinting.busy, suggest)}
