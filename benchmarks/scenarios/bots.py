@@ -13,6 +13,15 @@ from threerows_domain.table.events import MAX_HANDS
 
 async def bots(rig: Rig) -> list[Figure]:
     """People at 200 tables moving once a second, beside 50 tables of strong bots on the same core"""
+    return await _beside_bots(rig, "east-west")
+
+
+async def pineapple_bots(rig: Rig) -> list[Figure]:
+    """The same people, beside 50 Pineapple tables of strong bots on the same core"""
+    return await _beside_bots(rig, "pineapple")
+
+
+async def _beside_bots(rig: Rig, game: str) -> list[Figure]:
     quiet, busy, bot_speeds = [], [], []
     with rig.serve() as server:
         async with ThreeRows(server.url) as target:
@@ -20,13 +29,13 @@ async def bots(rig: Rig) -> list[Figure]:
             await rig.warm_up(target, people)
             for _ in range(rig.rounds):
                 quiet.append((await measure(target, OpenLoop(people, rig.seconds, 1))).tally)
-            robots = [await _bot_table(target) for _ in range(50)]
+            robots = [await _bot_table(target, game) for _ in range(50)]
 
             async def bot_moves() -> int:
-                return sum([await target.moves_stored(table) for table in robots])
+                return sum([await _moves_made(target, table) for table in robots])
 
             # The first move of all may have to wait for the engine to be compiled.
-            await eventually(lambda: target.moves_stored(robots[-1]), "the bots to start", 120)
+            await eventually(lambda: _moves_made(target, robots[-1]), "the bots to start", 120)
             started, before = perf_counter(), await bot_moves()
             for _ in range(rig.rounds):
                 busy.append((await measure(target, OpenLoop(people, rig.seconds, 1))).tally)
@@ -39,10 +48,15 @@ async def bots(rig: Rig) -> list[Figure]:
     ]
 
 
-async def _bot_table(target: ThreeRows) -> Table:
+async def _moves_made(target: ThreeRows, table: Table) -> int:
+    """In any game: only the events that report a move have `auto`."""
+    return (await target.request("GET", f"/v1/tables/{table.id}/log")).content.count(b'"auto":')
+
+
+async def _bot_table(target: ThreeRows, game: str) -> Table:
     """Two bots that never pause, which is the most that a table can ask of the pool."""
     host = (await target.new_player("Bot keeper")).token
-    table_id = await target.new_table(host, hands=MAX_HANDS, bot_pace="instant")
+    table_id = await target.new_table(host, game=game, hands=MAX_HANDS, bot_pace="instant")
     for _ in range(2):
         await target.command(table_id, host, "add_bot", level="strong")
     return Table(table_id, MAX_HANDS)
