@@ -20,7 +20,7 @@ import numpy as np
 from scripts.adam import Adam
 from threerows_domain.games.open_face.model import FIRST_ROUND
 from threerows_domain.games.open_face.rules import OpenFace, Pineapple
-from threerows_engine.arrays import Floats, Ints
+from threerows_engine.arrays import Flags, Floats, Ints
 from threerows_engine.open_face.boards import ALL_CARDS, CARD_BITS, FULL, Turn, as_bits, cards_set
 from threerows_engine.open_face.features import features
 from threerows_engine.open_face.network import Network, weights_file
@@ -34,7 +34,7 @@ from threerows_engine.open_face.outcomes import (
     prices_against,
     total_of,
 )
-from threerows_engine.open_face.rows import EMPTY, ROOM
+from threerows_engine.open_face.rows import EMPTY, RANK_COUNTS, ROOM
 
 
 class Plan(NamedTuple):
@@ -50,13 +50,15 @@ class Plan(NamedTuple):
     """Under each, a round figure for the worth of Fantasyland. The real one can be measured only after training."""
     opponents: list[float]
     """The share of hands with no other board face up, with one, and so on."""
+    bold: int
+    """Of `HANDS_PER_DEAL`, those that favour high cards in front. Where Fantasyland is rare, it needs the practice."""
 
 
 PLANS = {
     "pineapple": Plan(
-        Pineapple, 1_900_000, 1, [0.7, 0.12, 0.18], [(7, 7, 7, 7), (0, 0, 0, 0), (7, 11, 15, 19)], [0.15, 0.6, 0.25]
+        Pineapple, 1_900_000, 1, [0.7, 0.12, 0.18], [(7, 7, 7, 7), (0, 0, 0, 0), (7, 11, 15, 19)], [0.15, 0.6, 0.25], 0
     ),
-    "open-face": Plan(OpenFace, 600_000, 3, [0.8, 0.2], [(10, 10, 10, 10), (0, 0, 0, 0)], [0.08, 0.47, 0.2, 0.25]),
+    "open-face": Plan(OpenFace, 700_000, 3, [0.8, 0.2], [(10, 10, 10, 10), (0, 0, 0, 0)], [0.08, 0.47, 0.2, 0.25], 3),
 }
 HIDDEN = (192, 96, 64)
 DEALS, HANDS_PER_DEAL = 128, 8
@@ -64,6 +66,8 @@ DEALS, HANDS_PER_DEAL = 128, 8
 LAST_DRAWS = 24
 EXPLORATION, BLUNDERS = 0.6, 0.04
 """Noise on each move's points, and the share of moves made at random: an analysis must value bad boards too."""
+BOLDNESS = 2 * RANK_COUNTS[:, -3:].max(axis=1)
+"""By the front's state: what a bold hand adds to a move's points, for queens, kings or aces."""
 MEMORY, REPLAYS, BATCH = 40, 3, 512
 """Rounds of play that are kept, and how often each position is learned from."""
 LEARNING_RATE = 0.002
@@ -106,9 +110,9 @@ def some_draws(live: Ints, draws: int, dealt: int, random: np.random.Generator) 
     return np.take_along_axis(shuffled(live, random), places, axis=1).reshape(-1, dealt)
 
 
-def explore(turn: Turn, values: Floats, random: np.random.Generator) -> Ints:
+def explore(turn: Turn, values: Floats, bold: Flags | bool, random: np.random.Generator) -> Ints:
     noise = np.where(random.random(turn.origins[-1] + 1) < BLUNDERS, 100, EXPLORATION).take(turn.origins)
-    return turn.best(values + noise * random.standard_normal(len(values)))
+    return turn.best(values + bold * BOLDNESS.take(turn.boards[0]) + noise * random.standard_normal(len(values)))
 
 
 def self_play(network: Network, prices: Floats, plan: Plan, random: np.random.Generator) -> tuple[Floats, Floats, Ints]:
@@ -127,7 +131,9 @@ def self_play(network: Network, prices: Floats, plan: Plan, random: np.random.Ge
     cards = some_draws(live, 1, FIRST_ROUND, random)
     live -= as_bits(cards)
     turn, _, values = weigh(np.full((len(ROOM), DEALS), EMPTY), cards, live, rules)
-    boards = turn.boards[:, np.concatenate([explore(turn, values, random) for _ in range(HANDS_PER_DEAL)])]
+    boards = turn.boards[
+        :, np.concatenate([explore(turn, values, hand < plan.bold, random) for hand in range(HANDS_PER_DEAL)])
+    ]
     live, rules, opponents, earlier = (np.tile(each, HANDS_PER_DEAL) for each in (live, rules, opponents, earlier))
 
     inputs, targets, step = [], [], cards_set(plan.game.cards_dealt)
@@ -140,7 +146,8 @@ def self_play(network: Network, prices: Floats, plan: Plan, random: np.random.Ge
         after = live.repeat(plan.draws) - as_bits(cards)
         turn, outcomes, values = weigh(boards.repeat(plan.draws, axis=1), cards, after, rules.repeat(plan.draws))
         targets.append(outcomes[turn.best(values)].reshape(len(live), plan.draws, WIDTH).mean(axis=1))
-        boards, live = turn.boards[:, explore(turn, values, random)[:: plan.draws]], after[:: plan.draws]
+        bold = turn.origins < plan.bold * DEALS * plan.draws
+        boards, live = turn.boards[:, explore(turn, values, bold, random)[:: plan.draws]], after[:: plan.draws]
 
     inputs.append(features(boards, live, rules))
     turn = Turn(boards.repeat(LAST_DRAWS, axis=1), some_draws(live, LAST_DRAWS, plan.game.cards_dealt, random))
@@ -174,7 +181,7 @@ def train(game: str, hands: int | None, seed: int, output: Path | None) -> None:
         prices = np.stack([prices_against(network.typical, worth) for worth in plan.entering])
         memory.append(self_play(in_points(network), prices, plan, random))
         _, targets, rules = memory[-1]
-        openings = slice(DEALS * HANDS_PER_DEAL)
+        openings = slice(DEALS * plan.bold, DEALS * HANDS_PER_DEAL)
         network.typical[:] += 0.05 * (targets[openings][rules[openings] == 0].mean(axis=0) - network.typical)
         for _ in range(REPLAYS * len(targets) // BATCH):
             inputs, targets, rules = memory[random.integers(len(memory))]

@@ -49,7 +49,7 @@ async def _beside_bots(rig: Rig, game: str) -> list[Figure]:
 
 
 async def _moves_made(target: ThreeRows, table: Table) -> int:
-    """In any game: only the events that report a move have `auto`."""
+    """In any game: each event that reports a move has `auto`, and these bots never resign."""
     return (await target.request("GET", f"/v1/tables/{table.id}/log")).content.count(b'"auto":')
 
 

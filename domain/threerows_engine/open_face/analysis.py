@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games import GAMES
+from threerows_domain.games.open_face.boards import royalty
 from threerows_domain.games.open_face.model import EMPTY_BOARD, FIRST_ROUND, Board, CardsSet, OpenFacePlay
 from threerows_domain.games.open_face.rules import OpenFace, cards_in
 from threerows_domain.table.events import HandEnded, TableCreated
@@ -21,6 +22,7 @@ STAGES = {
     "pineapple": (Stage(8, 2.0, (60,), 0.5), Stage(3, 0.6, (360,), 0.8)),
     "open-face": (Stage(10, 1.5, (EVERY_DRAW,), 1), Stage(3, 0.3, (EVERY_DRAW, EVERY_DRAW), 1)),
 }
+_QUEENS = royalty("front", ("Qc", "Qd"))
 
 
 def analyse_move(created: TableCreated, play: OpenFacePlay, event: CardsSet, ended: HandEnded) -> MoveAnalysis:
@@ -42,15 +44,16 @@ def analyse_move(created: TableCreated, play: OpenFacePlay, event: CardsSet, end
     values = [rounded(each) for each in points]
     best = max((made, *range(len(values))), key=values.__getitem__)
 
-    def chances(outcome: Floats) -> tuple[float, float]:
-        legal = np.clip(outcome[LEGAL], 0, 1)
-        fantasyland = np.clip(outcome[FANTASYLAND].sum(), 0, legal) * (options.fantasyland != "none")
-        return rounded(1 - legal), rounded(fantasyland)
+    def chances(move: int) -> tuple[float, float]:
+        legal = np.clip(outcomes[move, LEGAL], 0, 1)
+        fantasyland = np.clip(outcomes[move, FANTASYLAND].sum(), 0, legal)
+        front = (play.boards[seat] or EMPTY_BOARD).front + boards[move].front
+        if not play.fantasyland[seat] and royalty("front", front) >= _QUEENS:
+            fantasyland = legal  # only a foul can stop it, which two separate estimates would not quite say
+        return rounded(1 - legal), rounded(fantasyland * (options.fantasyland != "none"))
 
     advice = move_for(played if best == made else boards[best], ended.hand)
-    return MoveAnalysis(
-        event.seq, seat, values[made], advice, values[best], exact, *chances(outcomes[made]), *chances(outcomes[best])
-    )
+    return MoveAnalysis(event.seq, seat, values[made], advice, values[best], exact, *chances(made), *chances(best))
 
 
 def _as_the_mover_saw_it(
