@@ -1,0 +1,1 @@
+"""The live stream and the socket's conversation under seeded faults, with no socket, no Redis and no sleep."""
