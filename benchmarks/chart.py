@@ -5,8 +5,8 @@ from html import escape
 
 from benchmarks.figures import OURS, Figure, rounded
 
-_PANEL_WIDTH, _PANEL_HEIGHT, _MARGIN = 430, 150, 20
-_NAME_WIDTH, _BAR_WIDTH, _ROW_HEIGHT = 100, 240, 28
+_PANEL_WIDTH, _PANEL_HEIGHT, _MARGIN = 430, 160, 20
+_NAME_WIDTH, _BAR_WIDTH, _ROW_HEIGHT = 120, 220, 24
 _STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 }
 .title { font-size: 15px; font-weight: 600 } .note { fill: #59636e }

@@ -10,6 +10,7 @@ from msgspec import Struct, json
 
 RESULTS = Path(__file__).with_name("results.json")
 OURS, BOARDGAME, COLYSEUS = "Three Rows", "boardgame.io", "Colyseus"
+STORING_COLYSEUS = "Colyseus + Redis"
 
 _RELATIONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
 

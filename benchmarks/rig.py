@@ -1,6 +1,7 @@
 """The test rig: every server runs on one core, and this process, the load generator, on another."""
 
 import os
+import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from itertools import count
@@ -9,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from benchmarks import usage
-from benchmarks.figures import BOARDGAME, COLYSEUS, OURS
+from benchmarks.figures import BOARDGAME, COLYSEUS, OURS, STORING_COLYSEUS
 from benchmarks.peers import install
 from benchmarks.peers.boardgame import Boardgame
 from benchmarks.peers.colyseus import Colyseus
@@ -23,7 +24,11 @@ from threerows_cli.bench.target import Target
 from threerows_cli.bench.threerows import ThreeRows
 from threerows_services.own_redis import running_url
 
-_PEERS = {BOARDGAME: ("boardgame.js", Boardgame), COLYSEUS: ("colyseus.js", Colyseus)}
+_PEERS = {
+    BOARDGAME: ("boardgame.js", Boardgame),
+    COLYSEUS: ("colyseus.js", Colyseus),
+    STORING_COLYSEUS: ("colyseus.js", Colyseus),
+}
 
 
 class Sample(Struct, frozen=True):
@@ -79,7 +84,7 @@ class Rig:
 
     @asynccontextmanager
     async def contender(self, name: str) -> AsyncIterator[tuple[Process, Target]]:
-        """A fresh server of any of the three kinds."""
+        """A fresh server of any kind."""
         if name == OURS:
             with self.serve() as server:
                 async with ThreeRows(server.url) as target:
@@ -88,6 +93,8 @@ class Rig:
         script, kind = _PEERS[name]
         port = free_port()
         command = [str(part) for part in (install.node(), install.FOLDER / script, port)]
+        if name == STORING_COLYSEUS:
+            command[:0] = sys.executable, "-P", str(install.FOLDER / "with_redis.py")
         peer = Process(command, self.new_folder(), os.environ | {"NODE_ENV": "production"})
         with self._running(peer):
             wait_until(lambda: is_listening(port) or not peer.alive, f"{name} to listen", 60)

@@ -1,9 +1,13 @@
-// East-West on Colyseus, with its default transport and nothing stored. Usage: node colyseus.js PORT
+// East-West on Colyseus, with its default transport. Usage: node colyseus.js PORT [REDIS_SOCKET]
+// With a Redis, each move is added to a stream before its patch is sent. Without one, nothing is stored.
 
 import { createEndpoint, createRouter, defineRoom, defineServer, matchMaker, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { Redis } from "ioredis";
 import { DECK, PLACEMENTS, ROW_ROOM, ROWS, turnAfter, westPoints } from "./rules.js";
+
+const redis = process.argv[3] && new Redis({ path: process.argv[3], enableAutoPipelining: true });
 
 const Row = schema({ cards: t.array("string") }, "Row");
 const State = schema(
@@ -33,11 +37,17 @@ class EastWest extends Room {
       const mine = client.sessionId === this.players[state.turn] && this.moves < this.hands * PLACEMENTS;
       const cards = Number.isInteger(row) && row >= 0 && row < ROWS && state.rows[state.turn * ROWS + row].cards;
       if (!mine || !cards || cards.length === ROW_ROOM) return client.send("refused");
-      cards.push(state.drawn);
+      const [seat, card] = [state.turn, state.drawn];
+      cards.push(card);
       if (++this.moves % PLACEMENTS) state.drawn = this.deck.pop();
       else this.showdown();
       state.turn = turnAfter(this.moves);
-      this.broadcastPatch();
+      if (!redis) return this.broadcastPatch();
+      const events = JSON.stringify([
+        { type: "card_placed", seat, card, row },
+        { type: "card_drawn", seat: state.turn, card: state.drawn },
+      ]);
+      redis.xadd(this.roomId, "*", "events", events).then(() => this.broadcastPatch());
     },
   };
 
@@ -72,9 +82,9 @@ class EastWest extends Room {
   }
 }
 
-// Colyseus keeps no log, so the room's own count of accepted moves stands in for one.
+// With no log, the room's own count of accepted moves stands in for one.
 const moves = createEndpoint("/moves/:id", { method: "GET" }, async ({ params }) => ({
-  moves: matchMaker.getLocalRoomById(params.id).moves,
+  moves: redis ? await redis.xlen(params.id) : matchMaker.getLocalRoomById(params.id).moves,
 }));
 
 const server = defineServer({

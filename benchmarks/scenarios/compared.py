@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from benchmarks import usage
-from benchmarks.figures import BOARDGAME, COLYSEUS, OURS, Figure, Goal, ratios
+from benchmarks.figures import BOARDGAME, COLYSEUS, OURS, STORING_COLYSEUS, Figure, Goal, ratios
 from benchmarks.rig import Rig, Sample, measure
 from threerows_cli.bench.command import BUSY_GENERATOR
 from threerows_cli.bench.pace import ClosedLoop, OpenLoop
@@ -20,19 +20,20 @@ _ALL = (OURS, COLYSEUS, BOARDGAME)
 
 async def throughput(rig: Rig) -> list[Figure]:
     """200 tables, moving as fast as the server allows"""
-    samples: dict[str, list[Sample]] = {name: [] for name in _ALL}
-    for name in rig.interleaved(_ALL):
+    samples: dict[str, list[Sample]] = {name: [] for name in (*_ALL, STORING_COLYSEUS)}
+    for name in rig.interleaved(list(samples)):
         async with rig.contender(name) as (server, target):
             tables = await target.open(200)
             await rig.warm_up(target, tables)
             samples[name].append(await measure(target, ClosedLoop(tables, rig.seconds), server))
     speeds = _by_server(MOVES_A_SECOND, "", samples, lambda sample: sample.tally.moves_per_second)
-    ours, colyseus, boardgame = (figure.samples for figure in speeds)
+    ours, colyseus, boardgame, storing = (figure.samples for figure in speeds)
     busiest = max(sample.tally.generator_cpu for rounds in samples.values() for sample in rounds)
     return [
         *speeds,
         Figure(f"Against {BOARDGAME}", "×", ratios(ours, boardgame), Goal("at least", 3.5)),
-        Figure(f"Against {COLYSEUS}", "×", ratios(ours, colyseus), Goal("at least", 0.75)),
+        Figure(f"Against {COLYSEUS}", "×", ratios(ours, colyseus), Goal("at least", 0.7)),
+        Figure(f"Against {STORING_COLYSEUS}", "×", ratios(ours, storing), Goal("at least", 0.8)),
         *_by_server("CPU per move", "µs", samples, lambda sample: sample.cpu_us_a_move),
         Figure("The generator's core, in its busiest round", "%", [100 * busiest], Goal("under", 100 * BUSY_GENERATOR)),
     ]

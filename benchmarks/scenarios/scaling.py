@@ -1,9 +1,11 @@
-"""What more tables, and a second node, do to the cost of a move."""
+"""What more tables, short matches, a second node and a shared socket do to the cost of a move."""
 
 from contextlib import AsyncExitStack
 
 from benchmarks.figures import OURS, Figure, Goal, ratios
-from benchmarks.rig import Rig, measure, redis_url
+from benchmarks.one_socket import OneSocket
+from benchmarks.rig import Rig, Sample, measure, redis_url
+from tests.support.servers import Server
 from threerows_cli.bench.pace import ClosedLoop, OpenLoop
 from threerows_cli.bench.threerows import ThreeRows
 
@@ -27,21 +29,59 @@ async def many_tables(rig: Rig) -> list[Figure]:
     ]
 
 
+async def quick_matches(rig: Rig) -> list[Figure]:
+    """200 tables of one hand with a clock, as quick matches are, from the first move to the showdown"""
+    samples: list[Sample] = []
+    with rig.serve() as server:
+        async with ThreeRows(server.url, turn_seconds=60) as target:
+            for _ in range(1 + rig.rounds):
+                tables = await target.open(200, hands=1)
+                samples.append(await measure(target, ClosedLoop(tables, 60), server))
+                for table in tables:
+                    table.hang_up()
+    return [
+        Figure("Moves a second", "", [sample.tally.moves_per_second for sample in samples[1:]]),
+        Figure("CPU per move", "µs", [sample.cpu_us_a_move for sample in samples[1:]]),
+    ]
+
+
 async def two_nodes(rig: Rig) -> list[Figure]:
     """The two players on different nodes, which share the one core with Redis"""
-    rounds = range(rig.rounds)
-    with rig.serve() as west, rig.serve(redis_url=redis_url(west)) as east:
-        async with ThreeRows(west.url, east.url) as target:
-            tables = await target.open(200)
-            await rig.warm_up(target, tables)
-            flat_out = [await measure(target, ClosedLoop(tables, rig.seconds), west, east) for _ in rounds]
-            for table in tables:
+    with rig.serve() as alone, rig.serve() as west, rig.serve(redis_url=redis_url(west)) as east:
+        async with ThreeRows(alone.url) as near, ThreeRows(west.url, east.url) as apart:
+            one, two = await _in_turn(rig, (near, [alone]), (apart, [west, east]))
+            for table in (*near.tables, *apart.tables):
                 table.hang_up()
-            tables = await target.open(1000)
-            await rig.warm_up(target, tables)
-            paced = [await measure(target, OpenLoop(tables, rig.seconds, 1), west, east) for _ in rounds]
+            tables = await apart.open(1000)
+            await rig.warm_up(apart, tables)
+            paced = [await measure(apart, OpenLoop(tables, rig.seconds, 1), west, east) for _ in range(rig.rounds)]
+    speeds, on_one_node = ([sample.tally.moves_per_second for sample in samples] for samples in (two, one))
     return [
-        Figure("Moves a second, 200 tables", "", [sample.tally.moves_per_second for sample in flat_out]),
-        Figure("CPU per move, 200 tables", "µs", [sample.cpu_us_a_move for sample in flat_out]),
+        Figure("Moves a second, 200 tables", "", speeds),
+        Figure("Against one node", "×", ratios(speeds, on_one_node), Goal("at least", 0.7)),
+        Figure("CPU per move, 200 tables", "µs", [sample.cpu_us_a_move for sample in two]),
         Figure("To the opponent, p99, 1,000 tables moving once a second", "ms", [s.tally.p99_ms for s in paced]),
     ]
+
+
+async def one_socket(rig: Rig) -> list[Figure]:
+    """Two programs that play 200 tables over `/v1/socket`, against a socket for each seat"""
+    with rig.serve() as first, rig.serve() as second:
+        async with ThreeRows(first.url) as separate, OneSocket(second.url) as shared:
+            samples = await _in_turn(rig, (separate, [first]), (shared, [second]))
+    each, one = ([sample.cpu_us_a_move for sample in rounds] for rounds in samples)
+    return [
+        Figure("CPU per move", "µs", one),
+        Figure("Against a socket for each seat", "×", ratios(one, each), Goal("at most", 1)),
+    ]
+
+
+async def _in_turn(rig: Rig, *loads: tuple[ThreeRows, list[Server]]) -> list[list[Sample]]:
+    """Each load's samples at 200 tables, flat out."""
+    samples: list[list[Sample]] = [[] for _ in loads]
+    for target, _ in loads:
+        await rig.warm_up(target, await target.open(200))
+    for _ in range(rig.rounds):
+        for taken, (target, servers) in zip(samples, loads, strict=True):
+            taken.append(await measure(target, ClosedLoop(target.tables, rig.seconds), *servers))
+    return samples

@@ -44,9 +44,15 @@ def _not_an_outage(record: logging.LogRecord) -> bool:
     return True
 
 
+def _not_a_bad_frame(record: logging.LogRecord) -> bool:
+    """picows reports a client's bad frames as errors; the close code answers them, and the operator need not know."""
+    return record.exc_info is not None or not record.name.startswith("threerows.wire")
+
+
 def start_logging(level: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonLines())
+    handler.addFilter(_not_a_bad_frame)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logger.setLevel(level.upper())
     logging.getLogger("threerows.wire").setLevel(logging.ERROR)

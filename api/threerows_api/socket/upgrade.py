@@ -18,10 +18,7 @@ from threerows_api.socket.wire import KERNEL_BYTES, Wire
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
 
 _PATH = re.compile(rb"(?:(?i:https?|wss?)://[^/]*)?/v1(?:/tables/([^/?]+))?/socket/?(?:\?.*)?")
-
-# picows reports a client's bad frames as errors; the close code answers them, and the operator need not know.
 _logger = logging.getLogger("threerows.wire")
-_logger.addFilter(lambda record: record.exc_info is not None and not str(record.msg).startswith("WS parser"))
 
 
 class Upgraded(WSProtocol):  # type: ignore[misc]

@@ -76,9 +76,10 @@ class ThreeRowsLink(Link):
 class ThreeRows(Target):
     """Each table is private, and has two players of its own. East connects to `east_url`, if that is given."""
 
-    def __init__(self, url: str, east_url: str | None = None) -> None:
+    def __init__(self, url: str, east_url: str | None = None, turn_seconds: int | None = None) -> None:
         super().__init__(url)
         self._seat_urls = (self.url, east_url or self.url)
+        self._turn_seconds = turn_seconds
         self._tokens: dict[str, tuple[str, str]] = {}
 
     async def new_player(self, name: str) -> Credentials:
@@ -98,7 +99,7 @@ class ThreeRows(Target):
 
     async def create(self, hands: int) -> str:
         tokens = await self.pair()
-        table_id = await self.new_table(tokens[0], hands=hands, private=True)
+        table_id = await self.new_table(tokens[0], hands=hands, private=True, turn_seconds=self._turn_seconds)
         self._tokens[table_id] = tokens
         return table_id
 

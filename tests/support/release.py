@@ -1,0 +1,26 @@
+"""The last release's source, taken from the repository's history."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+RELEASE = "84f69a2"
+_ROOT = Path(__file__).parents[2]
+_FOLDERS = ("domain", "services", "api", "clients/python", "clients/cli", "clients/web")
+
+
+def released_source(folder: Path) -> list[str]:
+    """Unpack it into `folder`, and give the entries that it needs on `sys.path`."""
+    archive = subprocess.run(["git", "archive", RELEASE, *_FOLDERS], cwd=_ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"this checkout's history does not reach the release {RELEASE}")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return [str(folder / name) for name in _FOLDERS]
+
+
+def released_program(folder: Path) -> list[str]:
+    """Its `threerows` command."""
+    start = f"import sys; sys.path[:0] = {released_source(folder)!r}; from threerows_cli.main import main; main()"
+    return [sys.executable, "-c", start]
