@@ -12,6 +12,8 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "spectators": compared.spectators,
     "idle-sockets": compared.idle_sockets,
     "many-tables": scaling.many_tables,
+    "quick-matches": scaling.quick_matches,
+    "one-socket": scaling.one_socket,
     "two-nodes": scaling.two_nodes,
     "long-match": long_match.long_match,
     "cold-table": long_match.cold_table,

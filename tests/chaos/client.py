@@ -1,6 +1,7 @@
 """One player or spectator at one table. It speaks the raw protocol, so that no SDK can smooth over a server's slip."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
@@ -31,13 +32,12 @@ class Client:
         self._moves = 0
         self._move_from = 0  # the first `seq` whose view is fresh enough to act on
 
-    async def follow(self) -> None:
+    async def follow(self, channel: Callable | None = None) -> None:
+        """On the table's own socket, unless `channel(table)` opens something else."""
+        id = self._table.id
         while not self._done:
-            url = f"ws{self._nodes.any_url()[4:]}/v1/tables/{self._table.id}/socket"
             try:
-                async with connect(
-                    url, proxy=None, compression=None, ping_interval=None, open_timeout=SILENCE_SECONDS, close_timeout=0
-                ) as socket:
+                async with channel(id) if channel else dial(self._nodes, f"/v1/tables/{id}/socket") as socket:
                     await self._converse(socket)
             except ConnectionClosed as closed:
                 if closed.rcvd and closed.rcvd.code not in _MAY_RECONNECT:
@@ -54,10 +54,10 @@ class Client:
 
     async def _converse(self, socket: ClientConnection) -> None:
         token = self._player and self._player.token
-        await _send(socket, {"type": "hello", "token": token, "after": len(self._witness.events), "mark": self._mark})
+        await send(socket, {"type": "hello", "token": token, "after": len(self._witness.events), "mark": self._mark})
         welcomed = False
         while not self._done:
-            frame = await _receive(socket)
+            frame = await receive(socket)
             resend = False
             if frame["type"] in ("welcome", "update"):
                 self._take_events(frame)
@@ -71,7 +71,7 @@ class Client:
             if resend and self._unanswered:
                 self._history.counts["resends"] += 1
                 await asyncio.sleep(0.2 if frame["type"] == "error" else 0)
-                await _send(socket, self._unanswered)
+                await send(socket, self._unanswered)
             await self._move_if_due(socket)
 
     def _take_events(self, frame: Json) -> None:
@@ -115,7 +115,7 @@ class Client:
         command = self._random.choice(self._view["legal"]) | {"id": f"move-{self._moves}"}
         if self._random.random() > _SHARE_BY_HTTP:
             self._unanswered = command
-            await _send(socket, command)
+            await send(socket, command)
             return
         try:
             self._move_from = await send_by_http(self._nodes, self._history, self._table, self._player, command)
@@ -129,15 +129,20 @@ async def send_by_http(nodes: Nodes, history: History, table: TableHistory, play
     return seq
 
 
-async def _send(socket: ClientConnection, frame: Json) -> None:
+def dial(nodes: Nodes, path: str) -> connect:
+    url = f"ws{nodes.any_url()[4:]}{path}"
+    return connect(url, proxy=None, compression=None, ping_interval=None, open_timeout=SILENCE_SECONDS, close_timeout=0)
+
+
+async def send(socket: ClientConnection, frame: Json) -> None:
     await socket.send(json.encode(frame), text=True)
 
 
-async def _receive(socket: ClientConnection) -> Json:
+async def receive(socket: ClientConnection) -> Json:
     """The next frame. A node that answers pings is never left, so it has to notice by itself what it has missed."""
     with suppress(TimeoutError):
         async with asyncio.timeout(SILENCE_SECONDS):
             return json.decode(await socket.recv(decode=False))
-    await _send(socket, {"type": "ping"})
+    await send(socket, {"type": "ping"})
     async with asyncio.timeout(SILENCE_SECONDS):
         return json.decode(await socket.recv(decode=False))

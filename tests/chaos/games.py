@@ -7,6 +7,7 @@ from random import Random
 from tests.chaos.client import Client, send_by_http
 from tests.chaos.history import History, Json, Player, TableHistory
 from tests.chaos.nodes import Nodes
+from tests.chaos.one_socket import OneSocket
 
 
 class Group:
@@ -84,6 +85,25 @@ class Group:
         join = {"type": "join", "id": "join", "entropy": f"{self._random.getrandbits(64):x}"}
         await asyncio.gather(*(self._send(table, player, join) for player in players))
         await self._play(table, players)
+
+    async def challenges(self) -> None:
+        """The guest plays three tables on one socket, and this ends only if that socket tells of each invitation."""
+        host, guest = self._players[:2]
+        online = OneSocket(self._nodes, self._history, guest)
+
+        async def challenge() -> None:
+            await asyncio.sleep(self._random.random())
+            table = await self._host(game="east-west", hands=self._random.randint(1, 3), invited=[guest.id])
+            await online.told[table.id].wait()
+            self._history.counts["invitations"] += 1
+            await self._seat(table, [host, guest])
+            guests = Client(self._nodes, self._history, table, guest, Random(self._random.random()), False)
+            await asyncio.gather(guests.follow(online.channel), self._play(table, [host]))
+
+        async with asyncio.TaskGroup() as tasks:
+            staying = tasks.create_task(online.stay_online())
+            await asyncio.wait([tasks.create_task(challenge()) for _ in range(3)])
+            staying.cancel()
 
     async def _host(self, **settings: object) -> TableHistory:
         self._hosted += 1

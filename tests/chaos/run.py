@@ -120,6 +120,7 @@ async def _play_through_faults(
 async def _keep_playing(plan: Plan, number: int, nodes: Nodes, history: History, last_round: asyncio.Event) -> None:
     group = Group(nodes, history, Random(f"{plan.seed}/{number}"))
     special = {1: group.quick_match, 3: group.against_a_bot, 4: group.against_the_clock}
+    special |= dict.fromkeys([5, 15, 25, 35], group.challenges)
     special |= dict.fromkeys([2, 12, 22, 32], group.tournament)
     play = special.get(number, group.chinese_poker if number % 3 == 2 else group.east_west)
     try:
