@@ -16,6 +16,7 @@ from threerows_api.app import make_app
 from threerows_api.callers import Callers
 from threerows_api.serving.http import KEEP_ALIVE_SECONDS, BoundedHttp
 from threerows_api.serving.logs import logging_requests
+from threerows_api.socket.batches import Batches
 from threerows_api.socket.hub import Hub
 from threerows_api.socket.upgrade import Upgraded
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
@@ -43,7 +44,7 @@ def run_worker(settings: Settings, listener: socket.socket, ready: Callable[[], 
 async def _serve(settings: Settings, listener: socket.socket, ready: Callable[[], object]) -> None:
     callers = Callers(settings)
     async with open_node(settings) as node:
-        upgraded: Any = partial(Upgraded, Hub(node, callers))
+        upgraded: Any = partial(Upgraded, Hub(node, callers), Batches())
         config = uvicorn.Config(
             logging_requests(make_app(node, callers)),
             interface="asgi3",

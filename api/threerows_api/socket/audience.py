@@ -4,16 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from msgspec.json import Encoder
-
 from threerows_api.socket.subscription import Subscription
 from threerows_api.socket.topic import Topic
-from threerows_protocol.frames import Update
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.pending import PendingCommand
-
-_encode = Encoder().encode
 
 
 class Audience:
@@ -28,6 +23,7 @@ class Audience:
         self.on_regroup: Callable[[], None] | None = None
         self.on_delivered: Callable[[Entry], None] | None = None
         self._members = topic.members(live.state)
+        self._encode_update = topic.update_encoder()
         self._in_step: dict[Hashable, dict[Subscription, None]] = {}
         """The subscriptions that have been sent everything so far, by viewpoint."""
 
@@ -59,24 +55,23 @@ class Audience:
         return player in self.players
 
     def on_entry(self, entry: Entry, pending: PendingCommand | None) -> None:
-        topic, state = self.topic, self.live.head.state
-        if topic.members(state) is not self._members:
+        state, encode = self.live.head.state, self._encode_update
+        if self.topic.members(state) is not self._members:
             self._regroup()
         sender = pending and pending.sender
         for viewpoint, group in self._in_step.items():
-            events, seen = topic.events(state, entry.events, viewpoint), topic.view(state, viewpoint)
             shared = None
             for subscription in group:
                 if subscription is sender:
-                    subscription.acknowledge(_encode(Update(entry.seq, entry.mark, events, seen, entry.command)))
+                    subscription.acknowledge(encode(state, entry, viewpoint, entry.command))
                 else:
-                    shared = shared or _encode(Update(entry.seq, entry.mark, events, seen))
+                    shared = shared or encode(state, entry, viewpoint, None)
                     subscription.send(shared)
         if self.on_delivered:
             self.on_delivered(entry)
 
     def on_rewound(self) -> None:
-        self._in_step = {}
+        self._in_step, self._encode_update = {}, self.topic.update_encoder()
         for subscription in list(self.subscriptions):
             subscription.on_rewound()
 

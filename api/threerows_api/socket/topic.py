@@ -1,13 +1,21 @@
 """How one kind of stream is shown on a socket."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol
 
+from msgspec.json import encode
+
+from threerows_api.socket.updates import TableUpdates
 from threerows_domain.messages import Event
 from threerows_domain.table.state import Table
 from threerows_domain.table.view import view
 from threerows_domain.tournament import view as tournament_view
 from threerows_domain.tournament.state import Tournament
+from threerows_protocol.frames import Update
+from threerows_services.eventstore.entry import Entry
+
+UpdateEncoder = Callable[[Any, Entry, Any, str | None], bytes]
+"""The frame for a state, the entry that led to it, a viewpoint, and the id of the command to acknowledge."""
 
 
 class Topic(Protocol):
@@ -28,6 +36,9 @@ class Topic(Protocol):
 
     def view(self, state: Any, viewpoint: Any, /, *, past: bool = False) -> Any: ...
 
+    def update_encoder(self) -> UpdateEncoder:
+        """For the updates of one stream, in order."""
+
 
 class TableTopic:
     """A table is seen from a seat, or by a spectator."""
@@ -45,6 +56,9 @@ class TableTopic:
     def events(self, state: Table, events: Sequence[Event], viewpoint: int | None) -> tuple[Event, ...]:
         redact = state.game.redact
         return tuple([redact(event, viewpoint) for event in events])
+
+    def update_encoder(self) -> UpdateEncoder:
+        return TableUpdates().encode
 
 
 class TournamentTopic:
@@ -64,6 +78,11 @@ class TournamentTopic:
 
     def view(self, state: Tournament, viewpoint: None, /, *, past: bool = False) -> tournament_view.TournamentView:
         return tournament_view.abridged(tournament_view.view(state))
+
+    def update_encoder(self) -> UpdateEncoder:
+        return lambda state, entry, _, ack: encode(
+            Update(entry.seq, entry.mark, tuple(entry.events), self.view(state, None), ack)  # type: ignore[arg-type]
+        )
 
 
 TABLES, TOURNAMENTS = TableTopic(), TournamentTopic()

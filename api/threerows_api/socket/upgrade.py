@@ -13,6 +13,7 @@ from picows import WSUpgradeResponse as Upgrade
 from picows import WSUpgradeResponseWithListener as Answer
 from picows.picows import WSProtocol  # type: ignore[attr-defined]
 
+from threerows_api.socket.batches import Batches
 from threerows_api.socket.hub import Hub
 from threerows_api.socket.wire import KERNEL_BYTES, Wire
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
@@ -26,14 +27,14 @@ class Upgraded(WSProtocol):  # type: ignore[misc]
 
     _since_close = 0
 
-    def __init__(self, hub: Hub, server_state: Any, **_: Any) -> None:
+    def __init__(self, hub: Hub, batches: Batches, server_state: Any, **_: Any) -> None:
         def answer(request: WSUpgradeRequest) -> Answer | WSListener:
             path = _PATH.fullmatch(request.path)
             if path is None:
                 return Answer(Upgrade.create_error_response(HTTPStatus.NOT_FOUND), None)
             if not hub.callers.allows(request.headers.get("origin"), request.headers.get("host")):
                 return Answer(Upgrade.create_error_response(HTTPStatus.FORBIDDEN, b"This origin is not allowed."), None)
-            return Wire(hub, path[1].decode(errors="replace") if path[1] else None, server_state.connections)
+            return Wire(hub, batches, path[1].decode(errors="replace") if path[1] else None, server_state.connections)
 
         super().__init__(
             host_port=None,

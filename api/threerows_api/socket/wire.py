@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from picows import WSCloseCode, WSFrame, WSListener, WSMsgType, WSTransport
 
+from threerows_api.socket.batches import Batches
 from threerows_api.socket.hub import Hub
 from threerows_api.socket.session import Session
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
@@ -25,11 +26,11 @@ _CLOSING_SECONDS = 30
 class Wire(WSListener):
     """One socket: whole messages in, whole messages out, and a bound on what waits for a slow reader."""
 
-    def __init__(self, hub: Hub, table: str | None, connections: set[Any]) -> None:
+    def __init__(self, hub: Hub, batches: Batches, table: str | None, connections: set[Any]) -> None:
         self._heard = True
         self.closing = False
         self._hub = hub
-        self._outbox = hub.outbox
+        self._batches = batches
         self._table = table
         self._connections = connections
         self._parts: bytearray | None = None
@@ -44,13 +45,13 @@ class Wire(WSListener):
         address = self._hub.callers.address((stream.get_extra_info("peername") or [""])[0], forwarded)
         self._connections.add(self)
         self._session = Session(self._hub, self, address, self._table)
-        self._connection = self._session.connection
+        self._deliver = self._session.connection.receive
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         self._heard = True
         kind = frame.msg_type
         if kind == _CLOSE and (self.closing or not (frame.rsv1 or frame.rsv2 or frame.rsv3)):
-            self._outbox.flush()
+            self._batches.flush()
             transport.send_close(WSCloseCode.OK)
             transport.disconnect()
         elif self.closing:
@@ -70,7 +71,13 @@ class Wire(WSListener):
         except UnicodeDecodeError:
             self.close(WSCloseCode.INVALID_TEXT.value, "A text frame must be UTF-8.")
         else:
-            self._connection.receive(message)
+            self._receive(message)
+
+    def _receive(self, message: bytes | None) -> None:
+        received = self._batches.received
+        if not received:
+            self._batches.deliver_soon()
+        received.append((self._deliver, message))
 
     def _assemble(self, frame: WSFrame) -> None:
         if (frame.msg_type == _CONTINUATION) == (self._parts is None):
@@ -82,7 +89,7 @@ class Wire(WSListener):
         self._parts += frame.get_payload_as_bytes()
         if frame.fin:
             message, self._parts = bytes(self._parts), None
-            return self._connection.receive(None) if self._binary else self._receive_text(message)
+            return self._receive(None) if self._binary else self._receive_text(message)
         return None
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
@@ -99,20 +106,20 @@ class Wire(WSListener):
         """By now the socket is closing."""
 
     def send(self, message: bytes) -> None:
-        frames = self._outbox.frames
-        if not frames:
-            self._outbox.flush_soon()
-        frames.append((self._transport, message))
+        unsent = self._batches.unsent
+        if not unsent:
+            self._batches.flush_soon()
+        unsent.append((self._transport, message))
 
     async def drain(self) -> None:
         """Wait until a backlog's next frame may be sent. Closes the socket if the reader makes no headway."""
-        self._outbox.flush()
+        self._batches.flush()
         give_up = time.monotonic() + _CLOSING_SECONDS
         while self._stream.get_write_buffer_size() > _ROOM_BYTES:
             if time.monotonic() > give_up:
                 self.pause_writing()
             await asyncio.sleep(0.02)
-            self._outbox.flush()
+            self._batches.flush()
 
     def pause_reading(self, paused: bool) -> None:
         """Stop reading from a client that is too far ahead, or start again."""
@@ -134,7 +141,7 @@ class Wire(WSListener):
         if not self.closing:
             self.closing = True
             loop = asyncio.get_running_loop()
-            self._outbox.flush()
+            self._batches.flush()
             self._transport.send_close(cast(WSCloseCode, int(code)), reason.encode()[:120].decode(errors="ignore"))
             self._timer = loop.call_later(seconds, self._stream.abort)
             self.pause_reading(False)
@@ -145,7 +152,7 @@ class Wire(WSListener):
         if self.closing:
             self._stream.abort()
         else:
-            self._connection.drain()
+            self._session.connection.drain()
 
     def retire(self, within: float) -> None:
         """Called by uvicorn before `shutdown`, which is soon enough."""

@@ -1,9 +1,10 @@
 """What someone may see of a table. A view lists what it shows, so a new secret is hidden until it is added here."""
 
-from typing import Generic
+from typing import Any, Generic
 
 from msgspec import Struct
 
+from threerows_domain.game import Game
 from threerows_domain.messages import Move, Options, Play, Result, Seat
 from threerows_domain.table.events import Queue, Reason
 from threerows_domain.table.state import Occupant, Status, Table
@@ -64,12 +65,8 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
 
     `reveal` shows everyone's cards: the caller must know that this hand has since ended.
     """
-    settings, game, play = table.settings, table.game, table.play
-    legal: tuple[Move, ...] = ()
-    if seat is not None and seat in table.to_act and not past:
-        legal = game.legal(settings.options, play, seat, table.hand)
-    if play is not None and not (reveal or table.hand_over):
-        play = game.view(play, seat)
+    settings = table.settings
+    play, legal = play_and_legal(table, table.game, seat, past, reveal)
     return View(
         settings.table,
         settings.game,
@@ -104,6 +101,19 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
         tournament=settings.tournament,
         rematch_of=settings.rematch_of,
     )
+
+
+def play_and_legal(
+    table: Table, game: Game, seat: Seat | None, past: bool = False, reveal: bool = False
+) -> tuple[Any, tuple[Move, ...]]:
+    """The two fields of a view that could give a card away."""
+    play = table.play
+    legal: tuple[Move, ...] = ()
+    if seat is not None and seat in table.to_act and not past:
+        legal = game.legal(table.settings.options, play, seat, table.hand)
+    if play is not None and not (reveal or table.hand_over):
+        play = game.view(play, seat)
+    return play, legal
 
 
 def summary(table: Table, seat: Seat | None) -> Summary:

@@ -1,6 +1,7 @@
 """A stream's state at the end of its log, and where that log is."""
 
 from typing import Generic, NamedTuple
+from zlib import crc32
 
 from threerows_services.eventstore.decider import Codec, Decider, State
 from threerows_services.eventstore.entry import Entry
@@ -8,6 +9,8 @@ from threerows_services.store.keys import Keys, partition_of
 
 Receipt = tuple[int, int]
 """The `seq` that a command reached, and its fingerprint."""
+
+_FILTER_BITS = 2**16
 
 
 def receipt_name(player: str, command: str) -> str:
@@ -34,7 +37,7 @@ def stream_keys(keys: Keys, kind: str, id: str) -> StreamKeys:
 class Head(Generic[State]):
     """The state after the last entry that has been read, with what the log holds beside the events."""
 
-    __slots__ = ("checkpoint", "codec", "decider", "id", "keys", "mark", "receipts", "secret", "state")
+    __slots__ = ("_older", "checkpoint", "codec", "decider", "id", "keys", "mark", "receipts", "secret", "state")
 
     def __init__(self, decider: Decider[State], keys: StreamKeys, codec: Codec, first: Entry) -> None:
         self.decider = decider
@@ -44,6 +47,8 @@ class Head(Generic[State]):
         self.receipts: dict[str, Receipt] = {}
         self.checkpoint = 0
         """`receipts` are those since this checkpoint, which holds the older ones; at 0, they are all here."""
+        self._older: bytearray | None = None
+        """A Bloom filter of the older receipts' names, if this head has seen them all."""
         opening, *rest = first.events
         state = decider.evolve(None, opening)
         for event in rest:
@@ -68,4 +73,21 @@ class Head(Generic[State]):
 
     def rely_on(self, checkpoint: int) -> None:
         """Forget the receipts that this checkpoint holds."""
+        if self._older is not None or not self.checkpoint:
+            older = self._older = self._older or bytearray(_FILTER_BITS // 8)
+            for name in self.receipts:
+                bit = crc32(name.encode()) % _FILTER_BITS
+                older[bit >> 3] |= 1 << (bit & 7)
         self.checkpoint, self.receipts = checkpoint, {}
+
+    def jump_to(self, state: State, mark: str, checkpoint: int) -> None:
+        """Skip to a checkpoint, without seeing the receipts before it."""
+        self.move_to(state, mark)
+        self.checkpoint, self.receipts, self._older = checkpoint, {}, None
+
+    def may_have_older(self, name: str) -> bool:
+        """False if the checkpoint surely holds no such receipt, which spares Redis the look."""
+        if self._older is None:
+            return self.checkpoint > 0
+        bit = crc32(name.encode()) % _FILTER_BITS
+        return bool(self._older[bit >> 3] & 1 << (bit & 7))

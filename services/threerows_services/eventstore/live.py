@@ -244,10 +244,12 @@ class LiveStream(Generic[State]):
         by = "" if decider.implied_sender(new, events[0]) else pending.actor.id
         entry = Entry(new.seq, self._new_mark(), events, by, command.id, pending.fingerprint)
         writes = decider.index_writes(old, new)
-        if checkpoints.crossed(entry):
+        if saves := checkpoints.crossed(entry):
             own = {pending.name: (entry.seq, entry.fingerprint)} if command.id else {}
             writes += checkpoints.saving(self.keys, new, entry.mark, head.receipts | own)
-        guard = (str(head.checkpoint), pending.name) if head.checkpoint else None
+        # A new checkpoint adds to the last one's receipts, so that one must still be there.
+        guarded = head.checkpoint and (saves or head.may_have_older(pending.name))
+        guard = (str(head.checkpoint), pending.name) if guarded else None
         self._decided = new
         return Append(self.keys, head.id, entry, decider.write_events(events), writes, guard)
 

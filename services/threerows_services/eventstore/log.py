@@ -87,7 +87,7 @@ class Log:
 
 
 class _AppendScript(Script):
-    """Takes all its jobs' arguments as one flat list, since a Lua table for each job costs more than its `XADD`."""
+    """Takes all its jobs' arguments as one flat list, which spares Lua a table for each."""
 
     def __init__(self, store: Store, signature: str) -> None:
         super().__init__("append", each_job=False)

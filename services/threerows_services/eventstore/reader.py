@@ -86,8 +86,7 @@ class Reader(Generic[State]):
         head, (last, entries) = await self.opening(keys, PAGE_ENTRIES)
         if saved := await checkpoints.nearest(self._redis, head, last):
             mark, state = saved
-            head.move_to(state, mark)
-            head.rely_on(state.seq // checkpoints.SPAN)
+            head.jump_to(state, mark, state.seq // checkpoints.SPAN)
         else:
             for entry in entries[1:]:
                 head.apply(entry)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from hiredis import pack_command
 from redis.asyncio import BlockingConnectionPool, Connection, SSLConnection, UnixDomainSocketConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -43,7 +44,7 @@ class Connections:
         async with asyncio.timeout(seconds):
             connection = await pool.get_connection()
             try:
-                await connection.send_packed_command(connection.pack_commands(calls))
+                await connection.send_packed_command(b"".join([pack_command(tuple(call)) for call in calls]))
                 return [await _reply(connection) for _ in calls]
             finally:
                 await pool.release(connection)

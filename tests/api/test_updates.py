@@ -1,0 +1,42 @@
+"""The encoder that reuses part of each frame gives just what the plain one would."""
+
+from random import Random
+
+import pytest
+from msgspec.json import decode, encode
+
+from threerows_api.socket.updates import TableUpdates
+from threerows_domain.games import GAMES, read_options
+from threerows_domain.table.commands import SERVER, Actor, ExtendClock, Join, Rematch, Resign, TimeOut
+from threerows_domain.table.dealing import shoe_for
+from threerows_domain.table.decide import create, decide
+from threerows_domain.table.events import TableCreated
+from threerows_domain.table.view import view
+from threerows_protocol.frames import Update
+from threerows_services.eventstore.entry import Entry
+
+
+def next_command(table, random):
+    if table.status != "playing":
+        return (Actor(f"p{table.seq}"), Join()) if not table.hand else (Actor(table.people[0]), Rematch())
+    seat = random.choice(table.to_act)
+    actor, move = Actor(table.occupant(seat).player), random.choice(view(table, seat).legal)
+    unusual = [(actor, Resign()), (SERVER, TimeOut()), (SERVER, ExtendClock(deadline=table.deadline + 5))]
+    return random.choice(unusual) if random.random() < 0.1 else (actor, move)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+def test_every_update_holds_the_whole_view(game, seed):
+    size = {"seats": game.seats[-1], "hands": 3, "options": read_options(game, None), "turn_seconds": 5}
+    settings = TableCreated(table="t", game=game.id, host="h", commitment="", **size)
+    shoe, random, updates = shoe_for(settings, f"secret {seed}"), Random(seed), TableUpdates()
+    table = create(settings, 1, shoe).table
+    while not table.rematch:
+        decision = decide(table, *next_command(table, random), table.deadline or table.at, shoe)
+        table, entry = decision.table, Entry(decision.table.seq, "7", decision.events, "", "", 0)
+        for seat, ack in [(None, None), *((seat, random.choice([None, '"}'])) for seat in range(len(table.seats)))]:
+            events = tuple(game.redact(event, seat) for event in entry.events)
+            plain = encode(Update(entry.seq, entry.mark, events, view(table, seat), ack))
+            frame = updates.encode(table, entry, seat, ack)
+            assert (decode(frame), len(frame)) == (decode(plain), len(plain))
