@@ -41,10 +41,12 @@ class Connections:
     async def exchange(self, address: Address, calls: Sequence[Call], seconds: float = TIMEOUT_SECONDS) -> list[Any]:
         """One round trip. A command that Redis refuses has its `ResponseError` for a reply; `FAILURES` are raised."""
         pool: Any = self._pool(address)
+        # redis-py would encode the arguments one by one in Python. hiredis's stub says that a command has only one.
+        packed = b"".join([pack_command(tuple(call)) for call in calls])  # type: ignore[arg-type]
         async with asyncio.timeout(seconds):
             connection = await pool.get_connection()
             try:
-                await connection.send_packed_command(b"".join([pack_command(tuple(call)) for call in calls]))
+                await connection.send_packed_command(packed)
                 return [await _reply(connection) for _ in calls]
             finally:
                 await pool.release(connection)
