@@ -1,21 +1,18 @@
-"""Histories, records and leaderboards: projections of the ended tables."""
+"""Histories, and counts of matches won, drawn and lost: projections of the ended tables."""
 
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from threerows_domain.table.commands import Skill
 from threerows_domain.table.state import Table
 from threerows_services.people import ratings
 from threerows_services.store import index
 from threerows_services.store.batched import BatchedCalls, pairs
-from threerows_services.store.keys import PARTITIONS, partition_of
+from threerows_services.store.keys import partition_of
 from threerows_services.store.script import Job, Script
 from threerows_services.store.store import Store
 
 _CREDIT = Script("credit")
-_LEADERBOARD_ZERO = 10**9
-"""Added to a player's gain, since an index sorts only numbers that are not negative."""
 
 
 class Tally(Struct, frozen=True):
@@ -24,16 +21,11 @@ class Tally(Struct, frozen=True):
     won: int = 0
     drawn: int = 0
     lost: int = 0
-    rated: int = 0
-    gained: int = 0
-    precision: int = 0
-
-    @property
-    def skill(self) -> Skill:
-        return ratings.skill_after(self.gained, self.precision)
 
 
 class Records:
+    """Each player's ended tables, and their tally for each game."""
+
     def __init__(self, store: Store, redis: BatchedCalls) -> None:
         self._store = store
         self._keys = store.keys
@@ -55,22 +47,23 @@ class Records:
         where = [(partition_of(player), self._keys.of("history", player))]
         return await index.page(self._store, where, names, cursor, limit)
 
-    async def leaders(self, game: str, cursor: str | None, limit: int) -> tuple[list[str], str | None]:
-        where = [(partition, self._keys.shared(partition, "leaders")) for partition in range(PARTITIONS)]
-        return await index.page(self._store, where, [game], cursor, limit)
-
     def _credits(self, table: Table) -> Iterable[Job]:
         settings = table.settings
         if table.status != "ended" or not table.hand:
             return
         entry = index.member(_history_list(settings.game, settings.private), settings.at, table.id)
-        for occupant, counts in zip(table.seats, ratings.counts(table), strict=True):
+        for occupant, own in zip(table.seats, counts(table), strict=True):
             if occupant and not occupant.bot:
                 player, partition = occupant.player, partition_of(occupant.player)
                 keys = [self._keys.of(kind, player) for kind in ("history", "records")]
-                added = [(name, str(count)) for name, count in counts.items()]
-                arguments = (entry, added, settings.game, player, _LEADERBOARD_ZERO)
-                yield partition, [*keys, self._keys.shared(partition, "leaders")], arguments
+                added = [(name, str(count)) for name, count in own.items()]
+                yield partition, keys, (entry, added, settings.game)
+
+
+def counts(table: Table) -> list[dict[str, int]]:
+    """By seat, what an ended table adds to the player's tally. An abandoned one adds nothing."""
+    played = ratings.was_played(table)
+    return [{ratings.outcome(table, seat): 1} if played else {} for seat in range(len(table.seats))]
 
 
 def _history_list(game: str, private: bool) -> str:

@@ -1,0 +1,85 @@
+"""Who has `/v1/socket` open, on any node, and at which games they take challenges."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from threerows_services.background import Background
+from threerows_services.store import index
+from threerows_services.store.batched import LOOKUP, BatchedCalls
+from threerows_services.store.connections import Call
+from threerows_services.store.keys import partition_of
+from threerows_services.store.store import Store
+from threerows_services.workers.heartbeat import Heartbeat
+
+_EVERYONE = "*"
+_RENEW_SECONDS = 5
+_KEEP_MS = 60_000
+_REST_SECONDS = 0.01
+
+
+class Online:
+    """Each node keeps an index of its own players. Those of dead nodes are ignored, and soon expire."""
+
+    def __init__(self, store: Store, redis: BatchedCalls, heartbeat: Heartbeat, background: Background) -> None:
+        self._store = store
+        self._redis = redis
+        self._heartbeat = heartbeat
+        self._sockets: Counter[str] = Counter()
+        """By member of the index."""
+        self._stored: set[str] = set()
+        self._changed: set[str] = set()
+        self._in_doubt = False
+        self._wake = background.every(_RENEW_SECONDS, self._write, _REST_SECONDS)
+
+    def enter(self, player: str, games: Iterable[str]) -> None:
+        self._count(player, games, 1)
+
+    def leave(self, player: str, games: Iterable[str]) -> None:
+        self._count(player, games, -1)
+
+    async def has(self, player: str) -> bool:
+        member = index.member(_EVERYONE, 0, player)
+        if member in self._sockets:
+            return True
+        indexes = map(self._index, self._heartbeat.alive - {self._heartbeat.node})
+        jobs = [(partition, [key], [[("ZSCORE", key, member)]]) for partition, key in indexes]
+        return any(score is not None for (score,) in await self._store.run_all(LOOKUP, jobs))
+
+    async def available(self, game: str, cursor: str | None, limit: int) -> tuple[list[str], str | None]:
+        """A page of the players who take challenges at a game."""
+        indexes = map(self._index, self._heartbeat.alive | {self._heartbeat.node})
+        return await index.page(self._store, indexes, [game], cursor, limit)
+
+    def _count(self, player: str, games: Iterable[str], change: int) -> None:
+        for name in {_EVERYONE, *games}:
+            member = index.member(name, 0, player)
+            self._sockets[member] += change
+            if self._sockets[member] <= 0:
+                del self._sockets[member]
+            self._changed.add(member)
+        self._wake()
+
+    async def _write(self) -> None:
+        """Stores what has changed; or everything, after a failed write or if Redis has lost some."""
+        if not (self._changed or self._stored or self._in_doubt):
+            return
+        partition, key = self._index(self._heartbeat.node)
+        calls: list[Call] = []
+        if self._in_doubt:
+            calls.append(("UNLINK", key))
+            self._stored, self._changed = set(), set(self._sockets)
+        for member in self._changed:
+            if member in self._sockets:
+                calls.append(("ZADD", key, 0, member))
+                self._stored.add(member)
+            else:
+                calls.append(("ZREM", key, member))
+                self._stored.discard(member)
+        self._changed, self._in_doubt = set(), True
+        *_, count = await self._redis.write(partition, *calls, ("PEXPIRE", key, _KEEP_MS), ("ZCARD", key))
+        self._in_doubt = count != len(self._stored)
+        if self._in_doubt:
+            self._wake()
+
+    def _index(self, node: str) -> tuple[int, str]:
+        return partition_of(node), self._store.keys.of("online", node)
