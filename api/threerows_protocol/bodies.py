@@ -13,6 +13,10 @@ from threerows_domain.table.events import MAX_HANDS, BotPace
 from threerows_domain.table.view import Summary, View
 
 Seats = Annotated[int, Meta(ge=1, le=64)]
+PlayerId = Annotated[str, Meta(min_length=1, max_length=40)]
+
+MAX_INVITED = 20
+MAX_OWN_TABLES = 1000
 
 
 class Request(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -26,7 +30,10 @@ class NewPlayer(Request, frozen=True):
 
 
 class NewTable(Request, frozen=True):
-    """`seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision."""
+    """`seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision.
+
+    With `invited`, only they and the host may sit. `rated` needs a clock and the default options.
+    """
 
     game: str
     seats: Seats | None = None
@@ -35,14 +42,21 @@ class NewTable(Request, frozen=True):
     turn_seconds: Annotated[int, Meta(ge=1, le=604_800)] | None = None
     private: bool = False
     bot_pace: BotPace = "human"
+    invited: Annotated[tuple[PlayerId, ...], Meta(min_length=1, max_length=MAX_INVITED)] | None = None
+    rated: bool = False
+    title: Annotated[str, Meta(max_length=80)] | None = None
 
 
 class QuickMatch(Request, frozen=True):
-    """While you wait, keep a socket open on the table or ask again at least every 30 seconds."""
+    """While you wait, keep a socket open on the table or ask again at least every 30 seconds.
+
+    `seats` defaults to the most that the game takes. With `join` false you are shown the table, and `join` it yourself.
+    """
 
     game: str
     seats: Seats | None = None
     entropy: Entropy | None = None
+    join: bool = True
 
 
 class RankRequest(Request, frozen=True):
@@ -116,6 +130,10 @@ class Record(Struct, frozen=True):
     rated: int
     rating: int | None
     deviation: int | None
+    provisional: bool = True
+    rated_won: int = 0
+    rated_drawn: int = 0
+    rated_lost: int = 0
 
 
 class Profile(Struct, frozen=True):
@@ -128,17 +146,42 @@ class Profile(Struct, frozen=True):
 
 
 class Me(Profile, frozen=True):
-    """Who you are, and the open tables that you sit at or host."""
+    """Who you are, and the open tables that you host, sit at or are invited to. `more` says that some are left out."""
 
     tables: tuple[Summary, ...]
+    more: bool = False
+
+
+class PlayerList(Struct, frozen=True):
+    """A page of players."""
+
+    players: tuple[Profile, ...]
+    cursor: str | None
+
+
+class QueueLength(Struct, frozen=True):
+    """How many people, and how many programs, wait for a quick match of one game and size."""
+
+    game: str
+    seats: int
+    people: int
+    programs: int
+
+
+class QueueList(Struct, frozen=True):
+    """Every game and size."""
+
+    queues: tuple[QueueLength, ...]
 
 
 class Leader(Struct, frozen=True):
-    """One line of a leaderboard."""
+    """One line of a leaderboard. Equal ratings share a `place`."""
 
     id: str
     name: str
     record: Record
+    place: int = 0
+    program: bool = False
 
 
 class Leaderboard(Struct, frozen=True):

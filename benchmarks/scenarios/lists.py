@@ -20,7 +20,7 @@ from threerows_domain.table.events import TableCreated
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Core
-from threerows_services.people.records import Tally
+from threerows_services.people.ratings import NEWCOMER
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store
 
@@ -62,7 +62,7 @@ async def _fill(server: Server, size: int) -> str:
     async with open_store(settings) as store:
         core = Core(settings, store)
         players = await asyncio.gather(*(core.players.register(f"Player {number}") for number in range(size // 10)))
-        regular, *others = (Actor(player.id, player.name, Tally().skill) for player, _ in players)
+        regular, *others = (Actor(player.id, player.name, NEWCOMER) for player, _ in players)
         for first in range(0, size, _AT_ONCE):
             pairs = [chance.sample(others, 2) for _ in range(first, min(size, first + _AT_ONCE))]
             await asyncio.gather(
@@ -70,7 +70,7 @@ async def _fill(server: Server, size: int) -> str:
             )
 
         async def counted() -> bool:
-            return (await core.records.tally(regular.id, _GAME)).rated == size // 10
+            return (await core.ladder.standing(regular.id, _GAME)).matches == size // 10
 
         await eventually(counted, "the server to count the games", 600)
         await core.background.close()

@@ -1,10 +1,12 @@
 """The one place where the services are wired together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
 from threerows_services.background import Background
+from threerows_services.clock import now
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.eventstore.log import Log
 from threerows_services.eventstore.schedule import Schedule
@@ -13,12 +15,17 @@ from threerows_services.eventstore.watching import Watching
 from threerows_services.ids import new_id
 from threerows_services.limits.quotas import OpenSockets, OpenTables
 from threerows_services.limits.rates import Limits
-from threerows_services.matchmaking.hosting import Hosting, Seekers
-from threerows_services.matchmaking.quick_match import QuickMatcher
+from threerows_services.matchmaking.hosting import Hosting
+from threerows_services.matchmaking.invitations import Invitations
+from threerows_services.matchmaking.quick_match import SWEEP_SECONDS, QuickMatcher
+from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.metrics import Metrics
+from threerows_services.people import older_ratings
+from threerows_services.people.ladder import Ladder
 from threerows_services.people.players import Players
 from threerows_services.people.records import Records
 from threerows_services.presence.node_counts import NodeCounts
+from threerows_services.presence.online import Online
 from threerows_services.presence.presence import Presence
 from threerows_services.settings import Settings
 from threerows_services.store.batched import BatchedCalls
@@ -59,6 +66,7 @@ class Core:
         """Every kind of stream, by its decider's `kind`."""
         self.players = Players(store, self.redis)
         self.records = Records(store, self.redis)
+        self.ladder = Ladder(store, self.redis)
         self.lobby = Lobby(store, self.tables)
         self.tournament_lists = TournamentLists(store, self.tournaments)
 
@@ -78,9 +86,11 @@ class Node(Core):
         self.open_tables = OpenTables(keys, redis, self.limits, tables)
         self.open_tournaments = OpenTables(keys, redis, self.limits, self.tournaments)
         self.open_sockets = OpenSockets(self.limits, node_counts, background)
-        seekers = Seekers(settings, keys, redis, self.presence)
-        self.hosting = Hosting(tables, self.records, seekers, self.limits, self.open_tables)
-        self.quick_match = QuickMatcher(keys, redis, tables, self.lobby, self.hosting, seekers)
+        self.online = Online(store, redis, self.heartbeat, background)
+        self.seekers = Seekers(settings, keys, redis, self.presence, self.online, background)
+        self.invitations = Invitations(self.players, self.lobby, self.limits)
+        self.hosting = Hosting(settings, tables, self.ladder, self.seekers, self.limits, self.open_tables)
+        self.quick_match = QuickMatcher(keys, redis, tables, self.lobby, self.hosting, self.seekers)
         # Analyses take seconds, so they have a process of their own and never keep a bot waiting.
         self.bot_pool = ProcessPool(settings.bot_processes, most_waiting=100)
         self.analysis_pool = ProcessPool(1, most_waiting=10)
@@ -94,19 +104,32 @@ class Node(Core):
         deadlines = Schedule("clocks", clocks.LEASE_MS, store, tables)
         every(
             clocks.POLL_SECONDS,
-            clocks.Clocks(self.settings, deadlines, self.table_indexes, self.heartbeat, background, self.metrics).poll,
+            clocks.Clocks(
+                self.settings, deadlines, self.table_indexes, self.heartbeat, self.presence, background, self.metrics
+            ).poll,
         )
         turns = Schedule("bots", bots.LEASE_MS, store, tables)
         tables.after_append.append(bots.Bots(turns, self.bot_pool, background).on_append)
-        tables.after_append.append(Projector(store, tables, self.records, background, self.metrics).on_append)
+        tables.after_append.append(
+            Projector(store, tables, self.records, self.ladder, background, self.metrics).on_append
+        )
         due = Schedule(SCHEDULE, CHECK_MS, store, self.tournaments)
         directing = director.Director(due, Rounds(tables), self.pairing_pool, background)
         every(director.POLL_SECONDS, directing.poll)
         tables.after_append.append(directing.on_table_append)
         self.tournaments.after_append.append(directing.on_tournament_append)
+        every(SWEEP_SECONDS, self._sweep_seekers)
+        every(older_ratings.POLL_SECONDS, self.adopt_older_ratings)
         if metrics := self.metrics:
             every(0.1, lambda: gauges.measure_loop(metrics))
             every(2, lambda: gauges.measure_store(metrics, store, tables, self.lobby))
+
+    async def adopt_older_ratings(self) -> None:
+        await older_ratings.adopt(self.store, self.records, self.ladder, self.tables.states)
+
+    async def _sweep_seekers(self) -> None:
+        resumed = self.heartbeat.resumed
+        await self.quick_match.sweep(resumed if now() < resumed + 1000 * self.settings.grace_seconds else 0)
 
 
 @asynccontextmanager
@@ -116,6 +139,8 @@ async def open_node(settings: Settings) -> AsyncIterator[Node]:
         node = Node(settings, store, Metrics() if settings.metrics_port else None)
         try:
             await _first_beat(node)
+            # So that no rating is missing at first. If this fails, the node serves all the same and tries again.
+            await asyncio.wait([node.background.spawn(node.adopt_older_ratings())])
             node.start_work()
             yield node
         finally:

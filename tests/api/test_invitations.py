@@ -7,7 +7,6 @@ import pytest
 from tests.api.wire import body, command, of_type, refusal
 from tests.support.waiting import eventually
 from threerows_domain.audit import audit
-from threerows_domain.games import GAMES
 
 RATED = {"rated": True, "turn_seconds": 60}
 
@@ -44,10 +43,10 @@ async def test_bad_invitations_make_no_table(near, settings):
     assert (await near.read("/v1/me", host))["tables"] == []
 
 
-async def test_only_a_player_who_exists_and_takes_invitations_can_be_invited(near, far):
+async def test_only_a_player_who_exists_and_takes_invitations_can_be_invited(near, stored):
     host, guest = await near.players(2)
     assert refusal(await invite(near, host, "no such\nid")) == (404, "not_found")
-    body(await far.http.patch("/v1/me", json={"invitations": False}, headers={"authorization": f"Bearer {guest.token}"}))
+    stored.redis.hset(stored.keys.of("player", guest.id), "no_invitations", 1)
     assert refusal(await invite(near, host, guest.id)) == (409, "not_offered")
 
 
@@ -122,7 +121,6 @@ async def test_players_are_available_on_every_node_while_a_socket_of_theirs_says
     await become("chinese-poker", set())
     assert await available("east-west") == {ann.id}
     assert refusal(await near.get("/v1/players")) == (400, "bad_request")
-    assert all(game in (await near.get("/v1/players")).text for game in GAMES)
 
 
 async def test_a_table_waits_while_its_host_is_there_and_for_as_long_as_its_clock_gives(start_server, door):

@@ -1,4 +1,4 @@
-"""Strangers find each other, and only those games are rated."""
+"""Strangers find each other, people apart from programs, and only while they are there."""
 
 import asyncio
 from collections import Counter
@@ -83,11 +83,12 @@ async def test_only_quick_matches_without_bots_are_rated(near, far):
     assert not (await near.send(table, loser, command("add_bot", level="easy")))["view"]["rated"]
     await near.send(table, loser, command("resign"))
     unrated = {"played": 2, "won": 0, "drawn": 0, "lost": 2, "rated": 0, "rating": None, "deviation": None}
+    unrated |= {"provisional": True, "rated_won": 0, "rated_drawn": 0, "rated_lost": 0}
     assert await record(far, loser, 2) == {"game": "east-west", **unrated}
 
     await beat(near, winner, loser)
     won, lost = await record(far, winner, 2), await record(far, loser, 3)
-    assert (won["won"], won["rated"], lost["rated"]) == (2, 1, 1)
+    assert (won["won"], won["rated_won"], lost["lost"], lost["rated_lost"]) == (2, 1, 3, 1)
     assert won["rating"] - 1500 == 1500 - lost["rating"] > 0
     view = await seek(near, winner)
     assert view["seats"][0]["skill"] == {"rating": won["rating"], "deviation": won["deviation"]}
@@ -106,8 +107,9 @@ async def test_the_leaderboard_is_paged_best_first_with_each_player_once(near, f
         lines, cursor = lines + page["players"], page["cursor"]
     ratings = [line["record"]["rating"] for line in lines]
     assert ratings == sorted(ratings, reverse=True)
-    ours = [line for line in lines if line["id"] in (*records, unrated.id)]
-    assert ours == [{"id": who.id, "name": who.name, "record": records[who.id]} for who in (best, middle, worst)]
+    assert [line["place"] for line in lines] == [ratings.index(rating) + 1 for rating in ratings]
+    ours = [(line["id"], line["name"], line["record"]) for line in lines if line["id"] in (*records, unrated.id)]
+    assert ours == [(who.id, who.name, records[who.id]) for who in (best, middle, worst)]
     assert best.id not in (await far.get("/v1/leaderboard", game="chinese-poker", limit=100)).text
     assert refusal(await far.get("/v1/leaderboard")) == (400, "bad_request")
 
@@ -128,3 +130,67 @@ async def test_a_seeker_who_left_has_no_say_at_the_table(near):
     await near.send(table, first, command("leave"))
     assert (await seek(near, second))["table"] == table
     assert refusal(await near.offer(table, first, command("add_bot", level="easy"))) == (403, "not_host")
+
+
+async def queue(door, game="chinese-poker", seats=3):
+    queues = (await door.read("/v1/quick-match"))["queues"]
+    return next(
+        (found["people"], found["programs"]) for found in queues if (found["game"], found["seats"]) == (game, seats)
+    )
+
+
+async def test_programs_have_their_own_queue_and_leaderboard(near, far, stored):
+    person, first, second = await near.players(3)
+    for program in (first, second):
+        stored.redis.hset(stored.keys.of("player", program.id), "program", 1)
+    waiting, apart = await seek(near, person), await seek(far, first)
+    assert (apart["queue"], apart["seats"][0]["program"], await queue(far, "east-west", 2)) == (
+        "programs",
+        True,
+        (1, 1),
+    )
+    assert refusal(await near.offer(waiting["table"], second, command("join"))) == (409, "table_full")
+    await beat(near, first, second)
+    await record(far, first, 1)
+    boards = [await far.read("/v1/leaderboard", game="east-west", limit=100, program=flag) for flag in (False, True)]
+    assert [[line["program"] for line in board["players"] if line["id"] == first.id] for board in boards] == [
+        [],
+        [True],
+    ]
+
+
+async def test_a_seeker_can_see_the_commitment_before_giving_entropy(near, far):
+    first, second = await near.players(2)
+    shown = await seek(near, first, join=False)
+    (created,) = await near.log(shown["table"])
+    assert (shown["seat"], len(created["commitment"])) == (None, 64)
+    assert shown["table"] not in (await near.get("/v1/tables", status="waiting")).text
+    await near.send(shown["table"], first, command("join", entropy="afterwards"))
+    assert (await seek(far, first, join=False))["seat"] == 0
+    assert (await seek(far, second))["status"] == "playing"
+
+
+@pytest.mark.parametrize("socket", ["the table's", "any page's"])
+async def test_seeking_lasts_as_long_as_a_socket_and_ends_with_it(near, far, stored, socket):
+    seeker, newcomer = await near.players(2)
+    table = (await seek(near, seeker, "chinese-poker", seats=3))["table"]
+    page = await (near.socket(table, seeker) if socket == "the table's" else near.online(seeker))
+    stored.redis.delete(stored.keys.of("seeker", seeker.id))  # half a minute passes
+
+    async def counts(people):
+        return await queue(far) == (people, 0)
+
+    await eventually(lambda: counts(1))
+    await seek(near, seeker, "chinese-poker", seats=3)
+    await page.connection.close()
+    await eventually(lambda: counts(0), timeout=10)
+    view = await seek(far, newcomer, "chinese-poker", seats=3)
+    assert [seat and seat["player"] for seat in view["seats"]] == [newcomer.id, None, None]
+
+
+@pytest.mark.slow
+async def test_a_seat_whose_seeker_has_gone_is_freed_though_nobody_else_comes(near):
+    seeker = await near.player()
+    table = (await seek(near, seeker))["table"]
+    await (await near.socket(table, seeker)).connection.close()
+    assert (await near.view_when(table, lambda view: not any(view["seats"])))["status"] == "waiting"

@@ -146,6 +146,14 @@ class Door:
         assert (await socket.read())["type"] == "welcome"
         return socket
 
+    async def online(self, who: Player, **hello: object) -> "Socket":
+        """`/v1/socket`, once it is ready."""
+        url = f"ws{self.url.removeprefix('http')}/v1/socket"
+        self._sockets.append(socket := Socket(await connect(url, open_timeout=PATIENCE, proxy=None)))
+        await socket.say({"type": "hello", "token": who.token, **hello})
+        await socket.next("ready")
+        return socket
+
 
 class Socket:
     """Keeps every frame, and holds the server to the rules that all frames obey."""

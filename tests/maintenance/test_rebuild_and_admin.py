@@ -13,7 +13,7 @@ from threerows_client import Client
 def projections(client, prefix):
     """The contents of every key that a rebuild recreates."""
     found = {}
-    for kind in ("lobby", "leaders", "history:*", "records:*", "checkpoints1:*"):
+    for kind in ("lobby", "ranking:*", "standings:*", "history:*", "records:*", "checkpoints1:*"):
         for key in client.keys(f"{prefix}:*}}:{kind}"):
             found[key] = client.hgetall(key) if client.type(key) == b"hash" else client.zrange(key, 0, -1)
     return found
@@ -23,9 +23,16 @@ def test_a_rebuild_from_the_streams_alone_equals_the_live_projections(room, redi
     prefix = room.server.prefix
     with redis.Redis.from_url(redis_url) as client:
         live = projections(client, prefix)
-        assert {key.split(b":")[2] for key in live} == {b"lobby", b"leaders", b"history", b"records", b"checkpoints1"}
+        assert {key.split(b":")[2] for key in live} == {
+            b"lobby",
+            b"ranking",
+            b"standings",
+            b"history",
+            b"records",
+            b"checkpoints1",
+        }
         client.delete(*live, *client.keys(f"{prefix}:*:clocks"))
-        client.zadd(f"{prefix}:{{3}}:leaders", {"east-west|0009000000000|nobody": 0})
+        client.zadd(next(key for key in live if b":ranking:" in key), {"people|0009000000000|nobody": 0})
         client.hset(next(key for key in live if b":records:" in key), "east-west:won", 99)
 
         done = tool("rebuild", **store_of(room.server))

@@ -42,12 +42,13 @@ async def test_a_game_counts_once_whether_its_consumer_died_before_during_or_aft
             for player, command in [("west", Join()), ("east", Join()), ("east", Resign())]:
                 await perform(live, Actor(player, player), command)
             hanging = Hanging(core.records, players)
-            Projector(core.store, core.tables, hanging, core.background)
+            Projector(core.store, core.tables, hanging, core.ladder, core.background)
             await hanging.hung.wait()
-            assert sum([(await core.records.tally(player, GAME)).rated for player in ("west", "east")]) == players
+            tallies = [await core.records.tally(player, GAME) for player in ("west", "east")]
+            assert sum(tally.won + tally.lost for tally in tallies) == players
 
         async with running(settings) as core:
-            Projector(core.store, core.tables, core.records, core.background)
+            Projector(core.store, core.tables, core.records, core.ladder, core.background)
             outbox = core.store.keys.shared(partition_of("t"), "outbox")
 
             async def drained():
@@ -55,9 +56,9 @@ async def test_a_game_counts_once_whether_its_consumer_died_before_during_or_aft
 
             await eventually(drained, "the outbox to empty")
             west, east = [await core.records.tally(player, GAME) for player in ("west", "east")]
-            assert (west.won, west.rated, east.lost, east.rated) == (1, 1, 1, 1)
-            assert west.gained == -east.gained > 0
+            assert (west.won, east.lost) == (1, 1)
             assert await core.records.history("west", [GAME], None, 10, private=False) == (["t"], None)
-            assert await core.records.leaders(GAME, None, 10) == (["west", "east"], None)
+            rungs, _ = await core.ladder.page(GAME, "people", None, 10)
+            assert [(rung.player, rung.standing.gained) for rung in rungs] == [("west", 111), ("east", -111)]
 
     await asyncio.gather(*map(die_after_counting, range(3)))

@@ -1,19 +1,13 @@
-"""Players, their records, and the leaderboard."""
-
-import asyncio
-from typing import Annotated
+"""Players, their records and their tables."""
 
 from litestar import Response
 from litestar.params import FromPath
-from msgspec import Meta
 
-from threerows_api.routes.paging import GameId, ListQuery, PageQuery
+from threerows_api.routes.paging import ListQuery
+from threerows_api.routes.profiles import profile_of, records_of
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
-from threerows_domain.games import GAMES, game_named
-from threerows_domain.refusal import Refusal
 from threerows_domain.table.view import summary
-from threerows_protocol.bodies import Credentials, Leader, Leaderboard, Me, NewPlayer, Profile, Record, TableList
-from threerows_services.node import Node
+from threerows_protocol.bodies import MAX_OWN_TABLES, Credentials, Me, NewPlayer, Profile, TableList
 
 route = RouteGroup("Players")
 
@@ -29,8 +23,11 @@ async def create_player(context: Context, payload: Body[NewPlayer]) -> Response[
 async def get_me(context: SignedIn) -> Me:
     """See who you are, and your open tables."""
     node, player = context.node, context.player
-    tables = tuple(summary(table, context.seat_at(table)) for table in await node.lobby.open_tables(player.id))
-    return Me(player.id, player.name, player.created, await _records(node, player.id), tables)
+    ids = await node.lobby.open_ids(player.id)
+    found = await node.tables.states(ids[:MAX_OWN_TABLES])
+    tables = tuple(summary(table, context.seat_at(table)) for table in found if table.status != "ended")
+    records = await records_of(node, player.id)
+    return Me(player.id, player.name, player.created, records, tables, more=len(ids) > MAX_OWN_TABLES)
 
 
 @route("POST", "/v1/me/token", "rotateToken", limit="lists")
@@ -46,8 +43,7 @@ async def rotate_token(context: SignedIn) -> Credentials:
 @route("GET", "/v1/players/{id:str}", "getPlayer", limit="lists")
 async def get_player(context: Context, id: FromPath[str]) -> Profile:
     """See a player's records and ratings."""
-    player = await context.node.players.find(id)
-    return Profile(player.id, player.name, player.created, await _records(context.node, player.id))
+    return await profile_of(context.node, await context.node.players.find(id))
 
 
 @route("GET", "/v1/players/{id:str}/tables", "getHistory", limit="lists")
@@ -59,35 +55,3 @@ async def get_history(context: Context, id: FromPath[str], params: Query[ListQue
     ids, cursor = await node.records.history(player.id, params.games, params.cursor, params.limit, private=own)
     tables = await node.tables.states(ids)
     return TableList(tuple(summary(table, context.seat_at(table)) for table in tables), cursor)
-
-
-class LeaderboardQuery(PageQuery, frozen=True):
-    """A page of one game's leaderboard. The handler asks for a missing `game`, so that it can list the games."""
-
-    game: Annotated[GameId, Meta(description="The game.", extra_json_schema={"x-required": True})] | None = None
-
-
-@route("GET", "/v1/leaderboard", "getLeaderboard", limit="lists")
-async def get_leaderboard(context: Context, params: Query[LeaderboardQuery]) -> Leaderboard:
-    """List a game's best players."""
-    if params.game is None:
-        raise Refusal("bad_request", f"Say which leaderboard: `game` is {' or '.join(GAMES)}.")
-    node, game = context.node, game_named(params.game).id
-
-    async def leader(id: str) -> Leader | None:
-        player, record = await asyncio.gather(node.players.find(id), _record(node, id, game))
-        return None if player.banned else Leader(id, player.name, record)
-
-    ids, cursor = await node.records.leaders(game, params.cursor, params.limit)
-    return Leaderboard(game, tuple(filter(None, await asyncio.gather(*map(leader, ids)))), cursor)
-
-
-async def _records(node: Node, player: str) -> tuple[Record, ...]:
-    return tuple(await asyncio.gather(*(_record(node, player, game) for game in GAMES)))
-
-
-async def _record(node: Node, player: str, game: str) -> Record:
-    tally = await node.records.tally(player, game)
-    rating, deviation = (tally.skill.rating, tally.skill.deviation) if tally.rated else (None, None)
-    played = tally.won + tally.drawn + tally.lost
-    return Record(game, played, tally.won, tally.drawn, tally.lost, tally.rated, rating, deviation)

@@ -14,17 +14,17 @@ from threerows_api.routes.routing import Body, Context, Query, RouteGroup, Signe
 from threerows_domain.games import game_named, read_options
 from threerows_domain.messages import Command
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor
 from threerows_domain.table.decide import require_seats
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.state import Status
 from threerows_domain.table.view import View, summary, view
 from threerows_protocol import codes
-from threerows_protocol.bodies import Accepted, Hint, NewTable, QuickMatch, TableList
+from threerows_protocol.bodies import Accepted, Hint, NewTable, TableList
 from threerows_protocol.commands import require_id
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Node
+from threerows_services.people.names import require_visible
 from threerows_services.people.players import Player
 from threerows_services.tables.indexes import PUBLIC
 from threerows_services.tables.lobby import STATUSES
@@ -57,7 +57,7 @@ def id_for(player: Player, key: str | None, scope: str = "") -> str:
     "createTable",
     limit="tables",
     status=201,
-    refusals=["id_reused"],
+    refusals=["id_reused", "not_found", "not_offered"],
     example={"game": "east-west", "hands": 3},
 )
 async def create_table(context: SignedIn, payload: Body[NewTable], key: IdempotencyKey = None) -> Response[View]:
@@ -67,6 +67,8 @@ async def create_table(context: SignedIn, payload: Body[NewTable], key: Idempote
     """
     player, node, game = context.player, context.node, game_named(payload.game)
     id = id_for(player, key)
+    if title := (payload.title or "").strip() or None:
+        require_visible(title, "A title")
     settings = TableCreated(
         table="",
         game=game.id,
@@ -78,10 +80,15 @@ async def create_table(context: SignedIn, payload: Body[NewTable], key: Idempote
         turn_seconds=payload.turn_seconds,
         private=payload.private,
         bot_pace=payload.bot_pace,
+        invited=payload.invited and tuple(dict.fromkeys(payload.invited)),
+        rated=payload.rated,
+        title=title,
     )
     if not key or await node.tables.find(id) is None:
         await node.open_tables.require_room(context.caller)
-    live = await node.tables.create(replace(settings, table=id), settings_fingerprint(settings))
+        if settings.invited:
+            await node.invitations.require_allowed(context.caller, settings.invited)
+    live = await node.hosting.create(replace(settings, table=id), settings_fingerprint(settings))
     await node.open_tables.remember(context.caller, id)
     return Response(view(live.state, context.seat_at(live.state)), headers={"location": f"/v1/tables/{id}"})
 
@@ -102,18 +109,6 @@ async def list_tables(context: Context, params: Query[LobbyQuery]) -> TableList:
     statuses = [params.status] if params.status else STATUSES
     tables, cursor = await context.node.lobby.page(audiences, params.games, statuses, params.cursor, params.limit)
     return TableList(tuple(summary(table, context.seat_at(table)) for table in tables), cursor)
-
-
-@route("POST", "/v1/quick-match", "quickMatch", limit="tables", example={"game": "east-west", "entropy": "mTq3x8ZkP0"})
-async def quick_match(context: SignedIn, payload: Body[QuickMatch]) -> View:
-    """Sit down with strangers.
-
-    Default options and a 60 second clock. Asking again gives the same seat. Only these are rated.
-    """
-    actor, game = Actor(context.player.id, context.player.name), game_named(payload.game)
-    seats = require_seats(game, payload.seats)
-    table = await context.node.quick_match.seat(actor, context.caller, game, seats, payload.entropy)
-    return view(table, context.seat_at(table))
 
 
 def _count_command(node: Node, error: Exception | None) -> None:
@@ -141,7 +136,7 @@ async def send_command(context: SignedIn, id: FromPath[str], payload: Body[Comma
     A command sent again with its `id` is not applied again: it is answered with its first `seq`.
     """
     require_id(payload)
-    node, actor = context.node, Actor(context.player.id, context.player.name)
+    node, actor = context.node, context.player.actor
     live = await node.tables.open(id, fresh=False)
     seq = await perform(live, await node.hosting.prepare(live, actor, payload, context.caller), payload)
     _count_command(node, None)

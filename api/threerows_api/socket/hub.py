@@ -9,6 +9,7 @@ from threerows_api.callers import Callers
 from threerows_api.socket.audience import Audience
 from threerows_api.socket.connection import Connection
 from threerows_api.socket.memberships import Memberships
+from threerows_api.socket.multiplex import MultiplexConnection
 from threerows_api.socket.outbox import Outbox
 from threerows_api.socket.presence import PresenceSender
 from threerows_api.socket.subscription import Subscription
@@ -49,6 +50,8 @@ class Hub:
     def add(self, connection: Connection) -> None:
         """A connection has said who it is."""
         self._connections.setdefault(connection.player, set()).add(connection)
+        if connection.player and isinstance(connection, MultiplexConnection):
+            self.node.online.enter(connection.player, connection.hello.available)
         if self.node.metrics:
             self.node.metrics.sockets.inc()
 
@@ -56,6 +59,9 @@ class Hub:
         connections = self._connections.get(connection.player, set())
         if connection in connections:
             connections.remove(connection)
+            if connection.player and isinstance(connection, MultiplexConnection):
+                self.node.online.leave(connection.player, connection.hello.available)
+                self.node.seekers.socket_closed(connection.player)
             if not connections:
                 del self._connections[connection.player]
             if self.node.metrics:
@@ -84,6 +90,8 @@ class Hub:
 
     def leave(self, subscription: Subscription, audience: Audience) -> None:
         audience.remove(subscription)
+        if subscription.topic is TABLES:
+            self.node.seekers.left_table(audience.live.state, subscription.owner.player)
         if not audience.subscriptions:
             live = audience.live
             del self._audiences[live.keys.stream]

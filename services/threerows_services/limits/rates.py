@@ -32,6 +32,8 @@ DEFAULTS = {
     "tables": Limit("new tables", 60, 3000, 600),
     "open_tables": Limit("open tables", 0, 5000, 500),
     "open_tournaments": Limit("open tournaments", 0, 500, 50),
+    "invitations": Limit("invitations", 60, 1500, 300),
+    "unanswered": Limit("unanswered invitations to one player", 0, 0, 20),
     "commands": Limit("commands", 10, 100_000, 30_000),
     "connections": Limit("new sockets", 60, 12_000, 2400),
     "sockets": Limit("open sockets", 0, 2000, 200),

@@ -31,17 +31,19 @@ async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> 
         )
     # The schedules stay, so that clocks keep running: a wrong time in one is corrected when it comes.
     await asyncio.gather(
-        *(
-            write(partition, *(("UNLINK", keys.shared(partition, name)) for name in ("lobby", "leaders")))
-            for partition in range(PARTITIONS)
-        )
+        *(write(partition, ("UNLINK", keys.shared(partition, "lobby"))) for partition in range(PARTITIONS))
     )
+    ladder = core.ladder.rebuild()
     tables = await every_id(core.store, "table")
     for batch in batches(tables, "Rebuilding", progress):
         try:
-            await core.records.credit(await asyncio.gather(*(_reindex(core, id, restored) for id in batch)))
+            states = await asyncio.gather(*(_reindex(core, id, restored) for id in batch))
         except Rewound:
             raise Unavailable("a log changed while it was read; run this again") from None
+        await core.records.credit(states)
+        for table in states:
+            ladder.add(table)
+    await ladder.finish()
     return len(tables)
 
 

@@ -1,31 +1,38 @@
-"""Quick match. For each game and size, one pointer names the table that is filling; joining it is an ordinary race."""
+"""Quick match. For each queue, one pointer names the table that is filling; joining it is an ordinary race."""
 
 import asyncio
 from collections import defaultdict
+from contextlib import suppress
 
 from threerows_domain.game import Game
 from threerows_domain.games import read_options
-from threerows_domain.table.commands import Actor, Join
-from threerows_domain.table.events import TableCreated
-from threerows_domain.table.seating import has_left_too_often
+from threerows_domain.refusal import Refusal
+from threerows_domain.table.commands import Actor, Join, Leave
+from threerows_domain.table.events import Queue, TableCreated
+from threerows_domain.table.seating import has_left_too_often, queue_of
 from threerows_domain.table.state import Table
 from threerows_services.errors import Unavailable
-from threerows_services.eventstore.streams import attempt
+from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.ids import new_id
 from threerows_services.limits.rates import Caller
-from threerows_services.matchmaking.hosting import Hosting, Seekers
+from threerows_services.matchmaking.hosting import Hosting
+from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.store.batched import BatchedCalls
 from threerows_services.store.keys import HOME, Keys
 from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import LiveTable, Tables
 
 TURN_SECONDS = 60
+SWEEP_SECONDS = 2
+_SWEEPS_ABSENT = 3
+"""A page that reloads, or a socket that reconnects, is back sooner."""
+
 _MAX_TRIES = 50
 _MAX_WAIT_SECONDS = 10
 
 
 class QuickMatcher:
-    """Seats each seeker at the table that is filling."""
+    """Seats each seeker at the table that is filling for their game, size and kind of player."""
 
     def __init__(
         self, keys: Keys, redis: BatchedCalls, tables: Tables, lobby: Lobby, hosting: Hosting, seekers: Seekers
@@ -38,26 +45,65 @@ class QuickMatcher:
         self._seekers = seekers
         # Only to keep a node's seekers from racing each other; it is the append that makes a seat safe.
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._absences: dict[tuple[str, str], int] = {}
 
-    async def seat(self, actor: Actor, caller: Caller, game: Game, seats: int, entropy: str | None) -> Table:
+    async def seat(self, actor: Actor, caller: Caller, game: Game, seats: int, join: Join | None) -> Table:
+        """The table at which the seeker now sits; or, with no `join`, the one at which they would."""
         await self._seekers.note(actor.id)
-        queue = f"{game.id}|{seats}"
-        try:
-            async with asyncio.timeout(_MAX_WAIT_SECONDS), self._turns[queue]:
+        field = _field(game.id, seats, queue_of(actor))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_MAX_WAIT_SECONDS), self._turns[field]:
                 for _ in range(_MAX_TRIES):
-                    (pointer,) = await self._redis.read(HOME, ("HGET", self._pointers, queue))
+                    (pointer,) = await self._redis.read(HOME, ("HGET", self._pointers, field))
                     # Looked for after the pointer is read: a seat taken through another node cannot slip between.
                     if table := await self._own_table(actor.id, game, seats):
                         return table
-                    live = await self._filling(queue, (pointer or b"").decode(), actor, game, seats)
-                    if live and live.state.seat_of(actor.id) is not None:
+                    live = await self._filling(field, (pointer or b"").decode(), actor, game, seats)
+                    if live is None:
+                        continue
+                    if join is None or live.state.seat_of(actor.id) is not None:
                         return live.state
-                    join = Join(entropy=entropy)
-                    if live and await attempt(live, await self._hosting.prepare(live, actor, join, caller), join):
+                    if await attempt(live, await self._hosting.prepare(live, actor, join, caller), join):
                         return live.state
-        except TimeoutError:
-            pass
         raise Unavailable("too many seekers at once")
+
+    async def waiting(self) -> dict[tuple[str, int, Queue], int]:
+        """How many are waiting, by game, size and queue."""
+        counts = {}
+        for live in await self._occupied():
+            table, absent = live.state, await self._seekers.absent(live)
+            counts[table.settings.game, len(table.seats), table.settings.queue or "people"] = len(
+                set(table.people).difference(absent)
+            )
+        return counts
+
+    async def sweep(self, outage_ended: int) -> None:
+        """Free the seats of those who have gone, without waiting for the next seeker to do it.
+
+        Those who sat down before `outage_ended` are still on their way back, and are left alone.
+        """
+        absences = {}
+        for live in await self._occupied():
+            for player in await self._seekers.absent(live) if live.state.at >= outage_ended else ():
+                absence = live.state.id, player
+                absences[absence] = self._absences.get(absence, 0) + 1
+                if absences[absence] >= _SWEEPS_ABSENT:
+                    await attempt(live, Actor(player), Leave())
+        self._absences = absences
+
+    async def _occupied(self) -> list[LiveTable]:
+        """The tables that are filling, and at which someone sits."""
+        (pointers,) = await self._redis.read(HOME, ("HVALS", self._pointers))
+        found = await asyncio.gather(*(self._if_waiting(pointer.decode()) for pointer in pointers))
+        return [live for live in found if live and live.state.people]
+
+    async def _if_waiting(self, id: str) -> LiveTable | None:
+        with suppress(Refusal):  # not made yet, or unreadable: either way, nobody can be waiting there
+            live = await self._tables.open(id, fresh=False)
+            if live.state.status == "waiting":
+                await refresh(live)
+                return live if live.state.status == "waiting" else None
+        return None
 
     async def _own_table(self, player: str, game: Game, seats: int) -> Table | None:
         for table in await self._lobby.open_tables(player, [game.id]):
@@ -67,7 +113,7 @@ class QuickMatcher:
                 return table
         return None
 
-    async def _filling(self, queue: str, pointer: str, actor: Actor, game: Game, seats: int) -> LiveTable | None:
+    async def _filling(self, field: str, pointer: str, actor: Actor, game: Game, seats: int) -> LiveTable | None:
         """The table to join; or `None` once the pointer has been moved on, by this seeker or another."""
         live = await self._tables.find(pointer) if pointer else None
         if pointer and live is None:
@@ -81,9 +127,16 @@ class QuickMatcher:
                 commitment="",
                 turn_seconds=TURN_SECONDS,
                 quick_match=True,
+                rated=True,
+                queue=queue_of(actor),
             )
-            live = await self._tables.create(settings)
+            live = await self._hosting.create(settings)
         if live and live.state.status == "waiting" and not has_left_too_often(live.state, actor.id):
             return live
-        await self._redis.swap(HOME, self._pointers, queue, pointer, {queue: new_id(20)})
+        await self._redis.swap(HOME, self._pointers, field, pointer, {field: new_id(20)})
         return None
+
+
+def _field(game: str, seats: int, queue: Queue) -> str:
+    """People keep the name that earlier releases use, so that they still meet during a rolling upgrade."""
+    return f"{game}|{seats}" if queue == "people" else f"{game}|{seats}|{queue}"

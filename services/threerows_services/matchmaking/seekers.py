@@ -1,6 +1,7 @@
 """Whether those who wait at a quick-match table are still there."""
 
 from threerows_domain.table.commands import Actor, Leave
+from threerows_domain.table.state import Table
 from threerows_services.background import Background
 from threerows_services.eventstore.streams import attempt
 from threerows_services.presence.online import Online
@@ -37,6 +38,11 @@ class Seekers:
     def socket_closed(self, player: str) -> None:
         """Whoever waited on a socket has gone when it closes, however lately they asked."""
         self._background.spawn(self._redis.write(partition_of(player), ("DEL", self._key(player))))
+
+    def left_table(self, table: Table, player: str | None) -> None:
+        """A socket has stopped following a table."""
+        if player and table.status == "waiting" and table.settings.quick_match and player in table.people:
+            self.socket_closed(player)
 
     async def absent(self, live: LiveTable) -> list[str]:
         table = live.state

@@ -132,7 +132,7 @@ class LadderStore:
             writes.append(("ZADD", self._results, "0", _position(match) + json.encode((match, before)).decode()))
         for player, standing in standings.items():
             if standing != stored[player]:
-                writes.append(("HSET", self._standings, player, json.encode(standing)))
+                writes.append(("HSET", self._standings, player, json.encode(standing).decode()))
                 writes += self._listing(player, stored[player], standing, accounts[player])
         return await self._commit(version, writes, horizon=recounted[-1].ended - _KEPT_MS)
 
@@ -144,7 +144,7 @@ class LadderStore:
             for player, standing in stored.items()
             for write in self._listing(player, standing, standing, accounts[player])
         ]
-        return await self._commit(version or b"", writes)
+        return await self._commit((version or b"").decode(), writes)
 
     def _listing(self, player: str, old: Standing, new: Standing, account: Account) -> list[Call]:
         stale = [index.member(board, _rank(old), player) for board in ("people", "programs")]
@@ -153,20 +153,20 @@ class LadderStore:
             writes.append(("ZADD", self._ranking, "0", index.member(account.board, _rank(new), player)))
         return writes
 
-    async def _read_from(self, position: str) -> tuple[bytes, str, dict[bytes, Counted]]:
+    async def _read_from(self, position: str) -> tuple[str, str, dict[str, Counted]]:
         """The version, the position of the last result dropped, and the results from `position` on."""
         (version, settled), members = await self._redis.read(
             self._partition,
             ("HMGET", self._head, "version", "settled"),
             ("ZRANGE", self._results, f"[{position}", "+", "BYLEX"),
         )
-        counted = {member: _read_counted(member.split(b"|", 2)[2]) for member in members}
-        return version or b"", (settled or b"").decode(), counted
+        counted = {member.decode(): _read_counted(member.split(b"|", 2)[2]) for member in members}
+        return (version or b"").decode(), (settled or b"").decode(), counted
 
     async def _read_standings(self, players: Collection[str]) -> dict[str, Standing]:
         return dict(zip(players, await asyncio.gather(*map(self.standing, players)), strict=True))
 
-    async def _commit(self, version: bytes, writes: list[Call], *, horizon: int = 0, also: Sequence[str] = ()) -> bool:
+    async def _commit(self, version: str, writes: list[Call], *, horizon: int = 0, also: Sequence[str] = ()) -> bool:
         if self._draft:  # so that an interrupted rebuild leaves nothing behind
             writes = [("HSET", self._head, "version", ""), *writes]
             writes += [("PEXPIRE", key, str(_DRAFT_MS)) for key in self._keys]

@@ -26,8 +26,8 @@ async def adopt(store: Store, records: Records, ladder: Ladder, read_tables: Rea
     """Safe to interrupt, and to run on several nodes at once."""
     keys = [store.keys.shared(partition, "leaders") for partition in range(PARTITIONS)]
     jobs = [(partition, [key], [[("ZRANGE", key, "0", "-1")]]) for partition, key in enumerate(keys)]
-    listed = [members for (members,) in await store.run_all(LOOKUP, jobs)]
-    entries = [member.decode().split("|") for members in listed for member in members]
+    listed = [[member.decode() for member in members] for (members,) in await store.run_all(LOOKUP, jobs)]
+    entries = [member.split("|") for members in listed for member in members]
     if not entries:
         return
     results, seen = Results(), set[str]()
@@ -49,5 +49,6 @@ async def adopt(store: Store, records: Records, ladder: Ladder, read_tables: Rea
     done = [
         (partition, [key], [[("ZREM", key, member) for member in listed[partition]]])
         for partition, key in enumerate(keys)
+        if listed[partition]
     ]
     await store.run_all(COMMANDS, done)

@@ -1,13 +1,14 @@
 """Who has a socket on a table, on any node. Never in the log."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import json, msgpack
 
 from threerows_services.presence.node_counts import NodeCounts, Shares
 from threerows_services.store.batched import BatchedCalls, pairs
 from threerows_services.store.keys import Keys, partition_of
+from threerows_services.tables.tables import LiveTable
 
 Crowd = Counter[str]
 """Sockets by player id. Those with no token count under the empty id."""
@@ -30,6 +31,11 @@ class Presence:
     async def look(self, table: str) -> Shares:
         (shares,) = await self._redis.read(partition_of(table), ("HGETALL", self._keys.of(_KIND, table)))
         return pairs(shares)
+
+    async def connected(self, live: LiveTable, players: Iterable[str]) -> list[str]:
+        """Those of `players` who have a socket on the table, here or on another node."""
+        crowd = self.elsewhere(await self.look(live.state.id))
+        return [player for player in players if player in crowd or (live.listener and live.listener.has(player))]
 
     def heard(self, news: bytes) -> Shares:
         """The shares in another node's announcement."""

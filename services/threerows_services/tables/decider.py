@@ -6,13 +6,15 @@ from msgspec import UNSET
 from msgspec.json import Encoder, decode
 from msgspec.structs import replace
 
-from threerows_domain.messages import Command, Event, Moved
+from threerows_domain.messages import Command, Event, Move, Moved
 from threerows_domain.shuffle import Shoe
 from threerows_domain.table.codec import event_types, table_type, union
 from threerows_domain.table.commands import Actor
 from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import decide
+from threerows_domain.table.decision import first_legal
 from threerows_domain.table.state import Table, evolve
+from threerows_domain.table.view import View
 from threerows_engine.quick import quick_move
 from threerows_services.eventstore.decider import Codec, codec_for
 from threerows_services.tables.indexes import TableIndexes
@@ -35,7 +37,7 @@ class TableDecider:
     def decide(
         self, state: Table, actor: Actor, command: Command, now: int, context: Shoe
     ) -> tuple[Sequence[Event], Table]:
-        decision = decide(state, actor, command, now, context, quick_move)
+        decision = decide(state, actor, command, now, context, _stand_in)
         return decision.events, decision.table
 
     def implied_sender(self, state: Table, event: Event) -> str | None:
@@ -54,3 +56,8 @@ class TableDecider:
     def codec(self, first_events: bytes) -> Codec:
         game = decode(first_events)[0]["game"]
         return codec_for(union(event_types(game)), table_type(game))
+
+
+def _stand_in(seen: View) -> Move:
+    """Where hints are refused, running out the clock must not be a way to get one."""
+    return first_legal(seen) if seen.rated or seen.tournament else quick_move(seen)

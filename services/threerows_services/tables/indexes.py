@@ -49,12 +49,14 @@ class TableIndexes:
         """When the server must step in, if nobody else has acted by then."""
         if table.status == "ended":
             return None
-        return table.deadline or table.at + (self._idle_waiting if table.status == "waiting" else self._idle_playing)
+        if table.status == "waiting":
+            return table.expires or table.at + self._idle_waiting
+        return table.deadline or table.at + self._idle_playing
 
     def between(self, old: Table | None, new: Table) -> list[Call]:
         """The writes that take the indexes from one state of a table to the next."""
         calls: list[Call] = []
-        reseated = old is None or old.seats is not new.seats or old.status != new.status
+        reseated = old is None or old.seats is not new.seats or old.status != new.status or old.declined != new.declined
         if reseated:
             lobby = self._key(new, "lobby")
             before, after = _listings(old) if old else set(), _listings(new)
@@ -86,8 +88,9 @@ def _bots_turn(table: Table) -> tuple[int, list[Seat]]:
 
 def _listings(table: Table) -> set[str]:
     settings, ended = table.settings, table.status == "ended"
-    # Until a rematch starts, its free seats are nobody else's business.
-    hidden = settings.private or (settings.invited is not None and not table.hand)
+    # Until it starts, an invited table is nobody else's business; nor is a quick match that nobody waits at.
+    unoffered = settings.invited is not None or (settings.queue is not None and not table.people)
+    hidden = settings.private or (unoffered and not table.hand)
     audiences = [] if hidden else [PUBLIC]
     if not ended:
         audiences.append(OPEN)

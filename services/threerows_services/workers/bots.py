@@ -67,8 +67,8 @@ async def hint(pool: ProcessPool, table: Table, seat: Seat | None) -> Move:
     """The strong bot's move for a person's seat."""
     if seat is None:
         raise Refusal("not_seated", "You have no seat at this table.")
-    if table.rated:
-        raise Refusal("not_offered", "There are no hints at a rated table.")
+    if table.rated or table.settings.tournament:
+        raise Refusal("not_offered", "There are no hints at a rated table, or in a tournament.")
     if table.status != "playing":
         raise Refusal("wrong_status", "No hand is in play.")
     if seat not in table.to_act:

@@ -9,8 +9,10 @@ from threerows_services.clock import now
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt
 from threerows_services.metrics import Metrics
+from threerows_services.presence.presence import Presence
 from threerows_services.settings import Settings
 from threerows_services.tables.indexes import TableIndexes
+from threerows_services.tables.tables import LiveTable
 from threerows_services.workers.heartbeat import OUTAGE_MS, Heartbeat
 
 POLL_SECONDS = 0.2
@@ -18,6 +20,7 @@ LEASE_MS = 500
 """Short enough that a deadline is less than a second late even if the node that claimed it dies."""
 
 _AT_ONCE = 200
+_LONGEST_WAIT_MS = 30 * 24 * 3600 * 1000
 
 
 class Clocks:
@@ -29,6 +32,7 @@ class Clocks:
         schedule: Schedule[Table],
         indexes: TableIndexes,
         heartbeat: Heartbeat,
+        presence: Presence,
         background: Background,
         metrics: Metrics | None,
     ) -> None:
@@ -38,6 +42,7 @@ class Clocks:
         self._background = background
         self._metrics = metrics
         self._heartbeat = heartbeat
+        self._presence = presence
         self._looking: set[str] = set()
 
     async def poll(self) -> None:
@@ -70,9 +75,18 @@ class Clocks:
         if table.deadline is None:
             if table.at < resumed and time < grace_ends:
                 return await self._schedule.put_off(live, grace_ends)
-            await attempt(live, SERVER, Abandon(), expected_seq=table.seq)
+            await attempt(live, SERVER, await self._when_idle(live, time), expected_seq=table.seq)
         elif table.asked_at < resumed and time < grace_ends:
             await attempt(live, SERVER, ExtendClock(deadline=grace_ends), expected_seq=table.seq)
         elif await attempt(live, SERVER, TimeOut()) and self._metrics:
             self._metrics.clock_lag.observe((now() - due) / 1000)
         return None
+
+    async def _when_idle(self, live: LiveTable, time: int) -> Abandon | ExtendClock:
+        """A table goes on waiting while its host, or anyone seated, is there."""
+        table, settings = live.state, live.state.settings
+        patient = table.status == "waiting" and not settings.show_seconds and time < settings.at + _LONGEST_WAIT_MS
+        waiting = [*table.people, *([table.owner] if table.owner else [])]
+        if patient and settings.wait_seconds and await self._presence.connected(live, waiting):
+            return ExtendClock(deadline=time + 1000 * settings.wait_seconds)
+        return Abandon()

@@ -5,6 +5,7 @@ from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.metrics import Metrics
+from threerows_services.people.ladder import Ladder
 from threerows_services.people.records import Records
 from threerows_services.store.batched import COMMANDS
 from threerows_services.store.keys import PARTITIONS
@@ -25,12 +26,19 @@ class Projector:
     """An entry is acknowledged only after it is counted, and counting twice changes nothing: so, exactly once."""
 
     def __init__(
-        self, store: Store, tables: Tables, records: Records, background: Background, metrics: Metrics | None = None
+        self,
+        store: Store,
+        tables: Tables,
+        records: Records,
+        ladder: Ladder,
+        background: Background,
+        metrics: Metrics | None = None,
     ) -> None:
         self._store = store
         self._metrics = metrics
         self._tables = tables
         self._records = records
+        self._ladder = ladder
         self._outboxes = [store.keys.shared(partition, "outbox") for partition in range(PARTITIONS)]
         self._wake = background.every(_POLL_SECONDS, self._poll, _REST_SECONDS)
 
@@ -49,6 +57,8 @@ class Projector:
         if not taken:
             return
         tables = await self._tables.states(table for entries in taken.values() for table in entries.values())
+        # Ratings go first, so that a record that shows a rated match also shows what it was worth.
+        await self._ladder.record(tables)
         await self._records.credit(tables)
         done = []
         for partition, entries in taken.items():

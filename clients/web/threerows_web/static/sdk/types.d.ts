@@ -160,7 +160,7 @@ export type ChinesePokerHandEnded = {
 
 export type ChinesePokerMove = ArrangeMove | SurrenderMove | DeclareMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
 export type ChinesePokerNewTable = {
   game: "chinese-poker";
   seats?: number | null;
@@ -172,6 +172,10 @@ export type ChinesePokerNewTable = {
   private?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  invited?: string[] | null;
+  /** Default: `false`. */
+  rated?: boolean;
+  title?: string | null;
 };
 
 /** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
@@ -259,11 +263,13 @@ export type ChinesePokerPosition = {
   seats: SettingInput[];
 };
 
-/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
+/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. `seats` defaults to the most that the game takes. With `join` false you are shown the table, and `join` it yourself. */
 export type ChinesePokerQuickMatch = {
   game: "chinese-poker";
   seats?: number | null;
   entropy?: string | null;
+  /** Default: `true`. */
+  join?: boolean;
 };
 
 /** Hands to judge, each alone. */
@@ -449,7 +455,7 @@ export type EastWestHandEnded = {
 
 export type EastWestMove = PlaceMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
 export type EastWestNewTable = {
   game: "east-west";
   seats?: number | null;
@@ -461,6 +467,10 @@ export type EastWestNewTable = {
   private?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  invited?: string[] | null;
+  /** Default: `false`. */
+  rated?: boolean;
+  title?: string | null;
 };
 
 /** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
@@ -517,11 +527,13 @@ export type EastWestPosition = {
   rows: Card[][][];
 };
 
-/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
+/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. `seats` defaults to the most that the game takes. With `join` false you are shown the table, and `join` it yourself. */
 export type EastWestQuickMatch = {
   game: "east-west";
   seats?: number | null;
   entropy?: string | null;
+  /** Default: `true`. */
+  join?: boolean;
 };
 
 /** Hands to judge, each alone. */
@@ -772,11 +784,13 @@ export type JoinTournament = {
   id: string;
 };
 
-/** One line of a leaderboard. */
+/** One line of a leaderboard. Equal ratings share a `place`. */
 export type Leader = {
   id: string;
   name: string;
   record: Record;
+  place: number;
+  program: boolean;
 };
 
 /** A page of a game's rated players, best first. */
@@ -802,13 +816,14 @@ export type LogFault = {
   unknown: boolean;
 };
 
-/** Who you are, and the open tables that you sit at or host. */
+/** Who you are, and the open tables that you host, sit at or are invited to. `more` says that some are left out. */
 export type Me = {
   id: string;
   name: string;
   created: number;
   records: Record[];
   tables: Summary[];
+  more: boolean;
 };
 
 /** A table of a round, and who is to play at it. */
@@ -870,7 +885,7 @@ export type OpenFaceHandEnded = {
 
 export type OpenFaceMove = SetCardsMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
 export type OpenFaceNewTable = {
   game: "open-face";
   seats?: number | null;
@@ -882,6 +897,10 @@ export type OpenFaceNewTable = {
   private?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  invited?: string[] | null;
+  /** Default: `false`. */
+  rated?: boolean;
+  title?: string | null;
 };
 
 /** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
@@ -936,11 +955,13 @@ export type OpenFacePosition = {
   seats: FinishedBoardInput[];
 };
 
-/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
+/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. `seats` defaults to the most that the game takes. With `join` false you are shown the table, and `join` it yourself. */
 export type OpenFaceQuickMatch = {
   game: "open-face";
   seats?: number | null;
   entropy?: string | null;
+  /** Default: `true`. */
+  join?: boolean;
 };
 
 /** Hands to judge, each alone. */
@@ -1088,7 +1109,7 @@ export type PineappleHandEnded = {
 
 export type PineappleMove = SetCardsMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
 export type PineappleNewTable = {
   game: "pineapple";
   seats?: number | null;
@@ -1100,6 +1121,10 @@ export type PineappleNewTable = {
   private?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  invited?: string[] | null;
+  /** Default: `false`. */
+  rated?: boolean;
+  title?: string | null;
 };
 
 /** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
@@ -1145,11 +1170,13 @@ export type PineapplePosition = {
   seats: FinishedBoardInput[];
 };
 
-/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. */
+/** While you wait, keep a socket open on the table or ask again at least every 30 seconds. `seats` defaults to the most that the game takes. With `join` false you are shown the table, and `join` it yourself. */
 export type PineappleQuickMatch = {
   game: "pineapple";
   seats?: number | null;
   entropy?: string | null;
+  /** Default: `true`. */
+  join?: boolean;
 };
 
 /** Hands to judge, each alone. */
@@ -1308,6 +1335,12 @@ export type PlayerLeft = {
   removed: boolean;
 };
 
+/** A page of players. */
+export type PlayerList = {
+  players: Profile[];
+  cursor: string | null;
+};
+
 /** A seat can no longer win. `auto` says that its clock ran out once too often. */
 export type PlayerResigned = {
   type: "player_resigned";
@@ -1353,6 +1386,19 @@ export type Profile = {
 
 export type Queue = "people" | "programs";
 
+/** How many people, and how many programs, wait for a quick match of one game and size. */
+export type QueueLength = {
+  game: string;
+  seats: number;
+  people: number;
+  programs: number;
+};
+
+/** Every game and size. */
+export type QueueList = {
+  queues: QueueLength[];
+};
+
 export type QuickMatch = EastWestQuickMatch | ChinesePokerQuickMatch | PineappleQuickMatch | OpenFaceQuickMatch;
 
 /** What a hand is. A greater `strength` is stronger, across hand sizes too. */
@@ -1388,6 +1434,10 @@ export type Record = {
   rated: number;
   rating: number | null;
   deviation: number | null;
+  provisional: boolean;
+  rated_won: number;
+  rated_drawn: number;
+  rated_lost: number;
 };
 
 /** Offer the same players a new table with the same settings. At a rematch that still waits: a smaller one. */
