@@ -17,7 +17,8 @@ from tests.web.browsers import missing
 _PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
 _PLAY = """new Promise((finish) => {
     const named = (name) => [...document.querySelectorAll("button")].find(
-        (button) => !button.disabled && (button.ariaLabel ?? button.textContent).trim().startsWith(name));
+        (button) => button.ariaDisabled !== "true"
+            && (button.ariaLabel ?? button.textContent).trim().startsWith(name));
     setInterval(() => {
         if (named("Rematch")) finish(document.querySelectorAll(".side [data-card]").length);
         named("Place in row")?.click();
