@@ -10,7 +10,6 @@ from threerows_api.socket.audience import Audience
 from threerows_api.socket.connection import Connection
 from threerows_api.socket.memberships import Memberships
 from threerows_api.socket.multiplex import MultiplexConnection
-from threerows_api.socket.outbox import Outbox
 from threerows_api.socket.presence import PresenceSender
 from threerows_api.socket.subscription import Subscription
 from threerows_api.socket.topic import TABLES
@@ -35,7 +34,6 @@ class Hub:
     def __init__(self, node: Node, callers: Callers) -> None:
         self.node = node
         self.callers = callers
-        self.outbox = Outbox()
         self.memberships = Memberships(node)
         self.news_handlers: dict[str, Callable[[Audience, bytes], None]] = {}
         """What to do with each further kind of news on a stream's channel."""
