@@ -43,8 +43,9 @@ def test_every_event_and_view_of_random_tables_fits_and_every_kind_of_event_occu
         for table in sitting.states:
             validator("View").validate(plain(view(table, 0)))
             validator("Summary").validate(plain(summary(table, None)))
-    schemas = ASYNCAPI["components"]["schemas"].values()
-    assert seen == {schema["properties"]["type"]["const"] for schema in schemas if "at" in schema.get("required", ())}
+    schemas = OPENAPI["components"]["schemas"]
+    unions = [schemas[member["$ref"].rpartition("/")[2]] for member in schemas["Event"]["anyOf"]]
+    assert seen == {tag for union in unions for tag in union["discriminator"]["mapping"]}
 
 
 def test_a_view_must_have_every_field_and_its_own_games_play():

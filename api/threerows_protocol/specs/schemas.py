@@ -163,7 +163,8 @@ class Schemas:
             if is_id and not use.sent:
                 continue
             schema = self._field(cls, field, use)
-            always = field.required or is_id or not (use.sent or config.omit_defaults)
+            is_address = issubclass(cls, Command) and field.name == "table"
+            always = field.required or is_id or is_address or not (use.sent or config.omit_defaults)
             if issubclass(cls, Move) and field.name == "hand" and not use.sent:
                 schema, always = _without_null(schema), True
             if always:

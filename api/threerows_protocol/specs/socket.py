@@ -1,10 +1,15 @@
 """The AsyncAPI document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import defstruct
+
+from threerows_domain.tournament.events import TournamentEvent
+from threerows_domain.tournament.view import TournamentView
 from threerows_protocol.commands import COMMANDS
-from threerows_protocol.frames import SERVER_FRAMES, Close, Hello, Ping
+from threerows_protocol.frames import SERVER_FRAMES, Close, Hello, Ping, Pong, Update, Welcome
+from threerows_protocol.multiplex import TABLE_COMMANDS, Follow, Ready, SocketHello, TableNotice, Unfollow
 from threerows_protocol.specs.schemas import Schema, Schemas
 
 _DESCRIPTION = """\
@@ -36,7 +41,29 @@ class Channel(NamedTuple):
     server_frames: Sequence[Any]
 
 
-CHANNELS = (Channel("table", "/v1/tables/{id}/socket", "", CLIENT_FRAMES, SERVER_FRAMES),)
+def _extended(prefix: str, frame: Any, *fields: Any) -> Any:
+    """A frame as `/v1/socket` sends it. The server needs no such struct: it adds the name after encoding."""
+    config = {"tag": frame.__struct_config__.tag, "kw_only": True, "omit_defaults": True}
+    return defstruct(prefix + frame.__name__, fields, bases=(frame,), namespace={"__doc__": frame.__doc__}, **config)
+
+
+def _socket_frames() -> Iterator[Any]:
+    yield from (Ready, TableNotice, Pong)
+    for frame in (Welcome, Update):
+        yield _extended("Table", frame, ("table", str))
+        of_tournament = ("events", tuple[TournamentEvent, ...]), ("view", TournamentView)
+        yield _extended("Tournament", frame, ("tournament", str), *of_tournament)
+    for other in SERVER_FRAMES:
+        if other not in (Welcome, Update, Pong):
+            yield _extended("Socket", other, ("table", str | None, None), ("tournament", str | None, None))
+
+
+CHANNELS = (
+    Channel("table", "/v1/tables/{id}/socket", "", CLIENT_FRAMES, SERVER_FRAMES),
+    Channel(
+        "socket", "/v1/socket", "Socket", (SocketHello, Follow, Unfollow, *TABLE_COMMANDS, Ping), [*_socket_frames()]
+    ),
+)
 
 
 def asyncapi() -> dict[str, Any]:

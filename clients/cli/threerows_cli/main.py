@@ -10,6 +10,7 @@ _MODULES = {
     "watch": "watch",
     "replay": "replay",
     "verify": "verify",
+    "bot": "bot",
     "rules": "card_room",
     "whoami": "card_room",
     "history": "card_room",

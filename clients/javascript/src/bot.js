@@ -140,8 +140,7 @@ class BotRun {
   /** @param {string} id */
   async #enter(id) {
     const { standings, status } = await this.#client.tournament(id);
-    const isMine = (/** @type {{player: string}} */ { player }) => player === this.#player;
-    if (status !== "ended" && standings.find(isMine)?.withdrawn !== false) {
+    if (status !== "ended" && !standings.some(({ player, withdrawn }) => player === this.#player && !withdrawn)) {
       await this.#client.sendToTournament(id, { type: "join" });
     }
     this.#log(`Entered ${this.#client.url}/tournaments/${id}`);

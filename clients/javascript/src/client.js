@@ -9,19 +9,14 @@ import { Socket } from "./socket.js";
 import { Table } from "./table.js";
 
 /** @import * as Wire from "./types.js" */
-/** @import { Draft } from "./commands.js" */
+/** @import { Draft, WithoutId } from "./commands.js" */
 /** @import { ChatLine } from "./feed.js" */
 /** @import { LinkOptions } from "./link.js" */
-/** @import { TournamentView } from "./socket.js" */
 /** @import { ConnectOptions } from "./table.js" */
 
 /** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object, invited?: string[] | null, rated?: boolean, title?: string | null}} TableSettings */
 /** @typedef {{limit?: number, cursor?: string | null}} Page */
-/** @typedef {any} TournamentSettings */
-/** @typedef {any} TournamentDraft */
-/** @typedef {any} TournamentList */
-/** @typedef {any} TournamentEventPage */
-/** @typedef {any} TournamentAccepted */
+/** @typedef {Omit<Wire.NewTournament, "name" | "game" | "options"> & {options?: object}} TournamentSettings */
 
 /**
  * @typedef {object} TableFilter
@@ -331,7 +326,7 @@ export class Client {
   /**
    * Have the server replay a saved log and check it. Nothing is stored.
    * @param {Blob | string} log
-   * @returns {Promise<any>}
+   * @returns {Promise<Wire.Verification>}
    */
   verify(log) {
     return this.#http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
@@ -363,7 +358,7 @@ export class Client {
    * @param {string} game
    * @param {TournamentSettings} [settings]
    * @param {{idempotencyKey?: string}} [options]
-   * @returns {Promise<TournamentView>}
+   * @returns {Promise<Wire.TournamentView>}
    */
   createTournament(name, game, settings, { idempotencyKey = freshId() } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
@@ -373,7 +368,7 @@ export class Client {
   /**
    * A page of tournaments, newest first.
    * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean}} [query]
-   * @returns {Promise<TournamentList>}
+   * @returns {Promise<Wire.TournamentList>}
    */
   tournaments(query) {
     return this.#http.json("GET", "/v1/tournaments", { query });
@@ -381,7 +376,7 @@ export class Client {
 
   /**
    * @param {string} tournament
-   * @returns {Promise<TournamentView>}
+   * @returns {Promise<Wire.TournamentView>}
    */
   tournament(tournament) {
     return this.#http.json("GET", tournamentPath(tournament));
@@ -390,7 +385,7 @@ export class Client {
   /**
    * @param {string} tournament
    * @param {{after?: number, mark?: string, limit?: number}} [query]
-   * @returns {Promise<TournamentEventPage>}
+   * @returns {Promise<Wire.TournamentEventPage>}
    */
   tournamentEvents(tournament, query) {
     return this.#http.json("GET", `${tournamentPath(tournament)}/events`, { query });
@@ -399,8 +394,8 @@ export class Client {
   /**
    * `join` or `withdraw`; for the host, `start`, `cancel`, `add_bot` or `remove`.
    * @param {string} tournament
-   * @param {TournamentDraft} command
-   * @returns {Promise<TournamentAccepted>}
+   * @param {WithoutId<Wire.TournamentCommand>} command
+   * @returns {Promise<Wire.TournamentAccepted>}
    */
   sendToTournament(tournament, command) {
     const body = { ...command, id: command.id ?? freshId() };

@@ -5,8 +5,13 @@ import { ThreeRowsError } from "./errors.js";
 /** @import * as Wire from "./types.js" */
 
 /**
+ * @template Command
+ * @typedef {Command extends unknown ? Omit<Command, "id"> & {id?: string} : never} WithoutId
+ */
+
+/**
  * A command as you give it: the SDK adds `id`, a move's `hand` and a join's `entropy` where they are missing.
- * @typedef {Wire.Command extends infer C ? C extends unknown ? Omit<C, "id"> & {id?: string} : never : never} Draft
+ * @typedef {WithoutId<Wire.Command>} Draft
  */
 
 const MOVES = new Set(["place", "arrange", "surrender", "declare", "set_cards"]);

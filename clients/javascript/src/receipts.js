@@ -1,13 +1,14 @@
 // What ties a log to the game that you played: the commitment seen before joining, and the entropy sent.
 
-import { ThreeRowsError } from "./errors.js";
+import { ThreeRowsError, hasCode } from "./errors.js";
 
 /** @import * as Wire from "./types.js" */
 /** @import { Client } from "./client.js" */
 
 /**
- * `player` and `entropy` are `null` until a join has been accepted.
- * @typedef {{commitment: string, player: string | null, entropy: string | null}} Receipt
+ * `player` and `entropy` are `null` until a join has been accepted. `commitment` is `null` if it could not be read
+ * first, as through a relay that passes only sockets.
+ * @typedef {{commitment: string | null, player: string | null, entropy: string | null}} Receipt
  */
 
 const MAX_RECEIPTS = 10_000;
@@ -36,10 +37,14 @@ export class Receipts extends Map {
  */
 export async function seeCommitment(client, table, events) {
   if (client.receipts.has(table)) return;
-  const [first] = events[0]?.seq === 1 ? events : (await client.events(table, { limit: 1 })).events;
-  if (first?.type !== "table_created") throw new ThreeRowsError("bad_response", "The table's log has no commitment.");
-  if (client.receipts.has(table)) return;
-  client.receipts.set(table, { commitment: first.commitment, player: null, entropy: null });
+  let [first] = events;
+  try {
+    if (first?.seq !== 1) [first] = (await client.events(table, { limit: 1 })).events;
+  } catch (error) {
+    if (!hasCode(error, "bad_response")) throw error;
+  }
+  const commitment = first?.type === "table_created" ? first.commitment : null;
+  if (!client.receipts.has(table)) client.receipts.set(table, { commitment, player: null, entropy: null });
 }
 
 /**
@@ -60,7 +65,9 @@ export function keepEntropy(receipts, { table, seat, seats }, join) {
  */
 export function checkEvents({ commitment, player, entropy }, events, whole) {
   const [first] = events;
-  if (first?.type === "table_created" ? first.commitment !== commitment : whole) {
+  if (!commitment && whole)
+    throw new ThreeRowsError("tampered", "The table's commitment was not shown before the join.");
+  if (commitment && (first?.type === "table_created" ? first.commitment !== commitment : whole)) {
     throw new ThreeRowsError("tampered", "The table's commitment is not the one first seen.");
   }
   const joins = events.flatMap((event) => (event.type === "player_joined" && event.player === player ? [event] : []));

@@ -13,14 +13,12 @@ import { Table } from "./table.js";
 /** @import { FollowOptions } from "./feed.js" */
 /** @import { ConnectionState, LinkOptions } from "./link.js" */
 
-/** @typedef {any} TournamentView */
-/** @typedef {any} TournamentEvent */
-/** @typedef {Stream<TournamentView, TournamentEvent>} Tournament */
+/** @typedef {Stream<Wire.TournamentView, Wire.TournamentEvent>} Tournament */
 
 /**
  * @typedef {object} SocketEvents
- * @property {{player: string | null, tables: string[]}} ready On each new connection: all your open tables.
- * @property {{table: string, view: Wire.Summary}} table You are now part of this table. It may come twice.
+ * @property {Wire.Ready} ready On each new connection: all your open tables.
+ * @property {Wire.TableNotice} table You are now part of this table. It may come twice.
  * @property {ConnectionState} state
  */
 
@@ -176,7 +174,7 @@ export class Socket {
     for (const each of [...this.#subscriptions.values()]) if (each.feed.state !== "open") each.received(frame);
   }
 
-  /** @param {SocketEvents["ready"]} frame */
+  /** @param {Wire.Ready} frame */
   #ready(frame) {
     this.#link.ping();
     this.#player = frame.player;

@@ -14,7 +14,8 @@ from threerows_protocol.commands import MAX_MESSAGE_BYTES, MOVES
 AnyCommand = Command | Mapping[str, Any]
 
 _MOVE_TYPES = frozenset(move.__struct_config__.tag for move in MOVES)
-_ROOM_FOR_HAND = len(',"hand":1000')
+_MAX_ID_LENGTH = 64
+_ROOM_FOR_HAND_AND_TABLE = 100
 
 
 def fresh_id() -> str:
@@ -26,17 +27,26 @@ def fresh_entropy() -> str:
     return token_urlsafe(16)
 
 
-def to_wire(command: AnyCommand) -> dict[str, Any]:
-    """The command as JSON, with an `id`, and with `entropy` if it is a join."""
+def with_id(command: AnyCommand) -> dict[str, Any]:
+    """The command as JSON, with an `id`."""
     if isinstance(command, UnknownMove):
         wire = {**command.fields, "id": command.id}
     else:
         wire = to_builtins(command) if isinstance(command, Command) else dict(command)
     wire["id"] = wire.get("id") or fresh_id()
+    # The server could not say which command it had refused.
+    if not isinstance(wire["id"], str) or len(wire["id"]) > _MAX_ID_LENGTH:
+        raise ThreeRowsError("bad_request", f"A command's `id` is text of 1 to {_MAX_ID_LENGTH} characters.")
+    return wire
+
+
+def to_wire(command: AnyCommand) -> dict[str, Any]:
+    """A table's command as JSON, with an `id`, and with `entropy` if it is a join."""
+    wire = with_id(command)
     if wire.get("type") == "join" and wire.get("entropy") is None:
         wire["entropy"] = fresh_entropy()
     # The server would close a socket on it, and each new socket would send it again.
-    if len(json.encode(wire)) > MAX_MESSAGE_BYTES - _ROOM_FOR_HAND:
+    if len(json.encode(wire)) > MAX_MESSAGE_BYTES - _ROOM_FOR_HAND_AND_TABLE:
         raise ThreeRowsError("too_large", f"A command can hold at most {MAX_MESSAGE_BYTES // 1024} KiB.")
     return wire
 

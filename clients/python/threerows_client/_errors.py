@@ -2,7 +2,7 @@
 
 
 class ThreeRowsError(Exception):
-    """Anything that did not work. `code` is the server's, or `unreachable`, `bad_response` or `closed`.
+    """Anything that did not work. `code` is the server's, or `unreachable`, `bad_response`, `closed` or `tampered`.
 
     `message` is the cause in words a player could read. With `retry`, the same request may work later.
     `retry_after` is the seconds that the server asked you to wait, or 0; `status` the HTTP status, if there was one.
@@ -25,3 +25,7 @@ class ThreeRowsError(Exception):
 def unreachable(url: str, cause: BaseException | None) -> ThreeRowsError:
     why = f": {str(cause).rstrip('.') or 'no answer in time'}" if cause else ""
     return ThreeRowsError("unreachable", f"Cannot reach {url}{why}.", retry=True)
+
+
+def closed() -> ThreeRowsError:
+    return ThreeRowsError("closed", "The connection is closed.")

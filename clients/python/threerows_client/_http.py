@@ -1,8 +1,8 @@
 """Requests, repeated while they may still work."""
 
 import asyncio
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import aclosing, suppress
 from itertools import count
 from ssl import SSLContext
 from typing import Any
@@ -24,10 +24,17 @@ class Http:
     def __init__(self, url: str, timeout: float, retries: int, ssl: SSLContext | None) -> None:
         self._url = url
         self._retries = retries
-        self._pool = httpx.AsyncClient(timeout=timeout, verify=ssl or True)
+        self._timeout = timeout
+        self._ssl = ssl
+        self._closed = False
+        self._pools: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
 
     async def close(self) -> None:
-        await self._pool.aclose()
+        self._closed = True
+        pool = self._pools.get(asyncio.get_running_loop())
+        self._pools = {}
+        if pool:
+            await pool.aclose()
 
     async def request(
         self,
@@ -38,20 +45,26 @@ class Http:
         query: Mapping[str, Any] | None = None,
         body: Any = None,
         headers: Mapping[str, str] | None = None,
+        long: bool = False,
+        stream: bool = False,
     ) -> httpx.Response:
-        """A successful answer. Raises `ThreeRowsError`. What is `None` in `query` is left out."""
-        if self._pool.is_closed:
-            raise ThreeRowsError("closed", "The client is closed.")
-        request = self._pool.build_request(
+        """A successful answer. Raises `ThreeRowsError`. What is `None` in `query` is left out.
+
+        `body` is sent as JSON, unless it is bytes. `long` allows for an answer that is slow to come.
+        """
+        request = self._pool().build_request(
             method,
             self._url + path,
             params={name: value for name, value in (query or {}).items() if value is not None},
-            content=None if body is None else json.encode(body),
+            content=body if body is None or isinstance(body, bytes) else json.encode(body),
+            timeout=6 * self._timeout if long else self._timeout,
             headers={**_headers(token, body), **(headers or {})},
         )
         for attempt in count():
             try:
-                response = await self._pool.send(request)
+                response = await self._pool().send(request, stream=stream)
+                if not response.is_success:
+                    await response.aread()
             except httpx.RequestError as cause:
                 error = unreachable(self._url, cause)
             else:
@@ -62,6 +75,28 @@ class Http:
                 break
             await asyncio.sleep(error.retry_after + pause(attempt))
         raise error
+
+    async def lines(self, path: str, token: str | None, query: Mapping[str, Any]) -> AsyncIterator[bytes]:
+        """The lines of a long answer, as they arrive. One that breaks off is not asked for again."""
+        rest = b""
+        async with aclosing(await self.request("GET", path, token, query=query, long=True, stream=True)) as response:
+            try:
+                async for chunk in response.aiter_bytes():
+                    *lines, rest = (rest + chunk).split(b"\n")
+                    for line in lines:
+                        yield line
+            except httpx.RequestError as cause:
+                raise unreachable(self._url, cause) from cause
+
+    def _pool(self) -> httpx.AsyncClient:
+        """Connections belong to the event loop that opened them, so each `asyncio.run` gets its own."""
+        if self._closed:
+            raise ThreeRowsError("closed", "The client is closed.")
+        loop = asyncio.get_running_loop()
+        if loop not in self._pools:
+            self._pools = {other: pool for other, pool in self._pools.items() if not other.is_closed()}
+            self._pools[loop] = httpx.AsyncClient(verify=self._ssl or True)
+        return self._pools[loop]
 
 
 def segment(text: str) -> str:
@@ -76,6 +111,8 @@ def retry_after(response: httpx.Response) -> float:
 
 def _headers(token: str | None, body: Any) -> dict[str, str]:
     headers = {} if body is None else {"Content-Type": "application/json"}
+    if isinstance(body, bytes):
+        headers["Content-Type"] = "application/octet-stream"
     if token:
         # The HTTP library's own complaint would quote the token.
         if not (token.isascii() and token.isprintable()) or token != token.strip():

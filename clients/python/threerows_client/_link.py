@@ -1,24 +1,23 @@
-"""A table's socket, kept up: connecting, the heartbeat, and starting again where the last one stopped."""
+"""A socket, kept up: connecting, the heartbeat, and starting again where the last one stopped."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from ssl import SSLContext
 from time import monotonic, time
-from typing import Any, Literal, NamedTuple, NoReturn, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol
 
 from msgspec import json
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from threerows_client._backoff import pause
+from threerows_client._changes import ConnectionState
 from threerows_client._errors import ThreeRowsError, unreachable
 from threerows_client._reading import parse, read
-from threerows_protocol.frames import Close, Hello, Ping, Pong
+from threerows_protocol.frames import Close, Pong
 
-ConnectionState = Literal["connecting", "open", "reconnecting", "closed"]
-
-PATIENCE = 600.0
+_PATIENCE = 600.0
 _FIRST_PATIENCE = 5.0
 
 _FINAL: dict[int, tuple[str, str]] = {
@@ -38,11 +37,16 @@ class Address(NamedTuple):
 
 
 class Listener(Protocol):
+    """Whoever reads a link's frames."""
+
+    @property
+    def state(self) -> ConnectionState: ...
+
     @property
     def caught_up(self) -> bool: ...
 
-    def resume_at(self) -> tuple[int | None, str | None]:
-        """The `after` and `mark` for a new socket's hello."""
+    def hello(self) -> dict[str, Any]:
+        """What a new socket says first, beside the token. What is `None` is left out."""
 
     def received(self, frame: dict[str, Any]) -> None: ...
 
@@ -50,41 +54,46 @@ class Listener(Protocol):
 
 
 class Link:
+    """One socket after another, to one address."""
+
     def __init__(self, address: Address, listener: Listener, heartbeat: float, patience: float | None) -> None:
-        self.state: ConnectionState = "connecting"
-        self.clock_offset = 0.0
+        self.patience = _PATIENCE if patience is None else patience
+        self._first_patience = _FIRST_PATIENCE if patience is None else patience
+        self._clock_offset = 0.0
         """The server's time less ours, in seconds."""
         self._address = address
         self._listener = listener
         self._heartbeat = heartbeat
-        self._patience = patience
         self._socket: ClientConnection | None = None
         self._token: str | None = None
         self._pinged_at: float | None = None
         self._failures = 0
+        self._lost_at: float | None = None
 
     @property
     def has_old_token(self) -> bool:
         return self._token != self._address.token()
 
+    def now(self) -> int:
+        return round((time() + self._clock_offset) * 1000)
+
     async def run(self) -> NoReturn:
         """Serve one socket after another. Raises `ThreeRowsError` when another try is pointless."""
-        lost_at = monotonic()
+        self._lost_at = monotonic()
         while True:
             try:
                 await self._serve()
             except (OSError, EOFError, WebSocketException) as error:
                 self._require_passing(error)
-                if self.state == "open":
-                    self.state, lost_at = "reconnecting", monotonic()
+                self._lost_at = self._lost_at or monotonic()
                 self._listener.lost()
-                usual = _FIRST_PATIENCE if self.state == "connecting" else PATIENCE
-                if monotonic() - lost_at >= (usual if self._patience is None else self._patience):
+                patience = self._first_patience if self._listener.state == "connecting" else self.patience
+                if monotonic() - self._lost_at >= patience:
                     raise unreachable(self._address.url, error) from error
             await asyncio.sleep(pause(self._failures))
             self._failures += 1
 
-    async def write(self, frame: object) -> None:
+    async def write(self, frame: dict[str, object]) -> None:
         """A socket that is gone takes the frame with it; the listener hears of that through `lost`."""
         if self._socket:
             with suppress(ConnectionClosed):
@@ -108,7 +117,8 @@ class Link:
         ) as socket:
             self._socket, self._token, self._pinged_at = socket, token(), None
             try:
-                await self.write(Hello(self._token or None, *self._listener.resume_at()))
+                hello = {"type": "hello", "token": self._token or None, **self._listener.hello()}
+                await self.write({name: value for name, value in hello.items() if value is not None})
                 while True:
                     await self._handle(parse(await self._next(socket)))
             except OSError:
@@ -127,20 +137,20 @@ class Link:
 
     async def _handle(self, frame: dict[str, Any]) -> None:
         if frame.get("type") == "pong" and self._pinged_at is not None:
-            self.clock_offset = read(Pong, frame).now / 1000 - (self._pinged_at + time()) / 2
+            self._clock_offset = read(Pong, frame).now / 1000 - (self._pinged_at + time()) / 2
             # Only now is the socket known to work both ways: one that is welcomed and then dropped keeps backing off.
             self._failures = 0
             return
         self._listener.received(frame)
-        if frame.get("type") == "welcome":
-            self.state = "open"
+        if self._listener.state == "open":
+            self._lost_at = None
         # Ask for the time once the backlog is over, since a pong that waited behind it would be stale.
         if self._pinged_at is None and self._listener.caught_up:
             await self._ping()
 
     async def _ping(self) -> None:
         self._pinged_at = time()
-        await self.write(Ping())
+        await self.write({"type": "ping"})
 
     def _require_passing(self, error: Exception) -> None:
         """Raises if a new socket would fare no better."""

@@ -16,9 +16,13 @@ from threerows_domain.messages import Event, Move
 from threerows_domain.table import events
 from threerows_domain.table.codec import event_types, filled
 from threerows_domain.table.view import Summary, View
+from threerows_domain.tournament.events import TOURNAMENT_EVENTS
 
 T = TypeVar("T")
 Reader = Callable[[Any], Any]
+
+TOURNAMENT = "(tournament)"
+"""In place of a game: the events are a tournament's."""
 
 _SCALARS: dict[type, type | tuple[type, ...]] = {
     inspect.BoolType: bool,
@@ -51,8 +55,18 @@ def read(kind: type[T], plain: Any, game: str | None = None) -> T:
         raise ThreeRowsError("bad_response", f"The server's {kind.__name__} cannot be read: {error}") from None
 
 
+def read_events(frame: dict[str, Any]) -> tuple[Event, ...]:
+    """The events of a `welcome` or an `update`, whose view says what kind they are."""
+    match frame.get("view"):
+        case {"standings": _}:
+            return read(tuple[Event, ...], frame.get("events"), TOURNAMENT)
+        case {"game": str(game)}:
+            return read(tuple[Event, ...], frame.get("events"), game)
+    raise ThreeRowsError("bad_response", "The server's frame has no view.")
+
+
 def _known(game: str | None) -> str | None:
-    return game if game in GAMES else None
+    return game if game in GAMES or game == TOURNAMENT else None
 
 
 @cache
@@ -67,7 +81,7 @@ def _part(info: inspect.Type, game: str | None) -> Reader:
         case inspect.UnionType(types=types):
             (present,) = (_part(member, game) for member in types if not isinstance(member, inspect.NoneType))
             return lambda plain: None if plain is None else present(plain)
-        case inspect.VarTupleType(item_type=inspect.StructType(cls=cls)) if cls is Event:
+        case inspect.VarTupleType(item_type=item_type) if _is_event(item_type):
             return _events(game)
         case inspect.VarTupleType(item_type=item_type):
             item = _part(item_type, game)
@@ -83,6 +97,12 @@ def _part(info: inspect.Type, game: str | None) -> Reader:
             return _struct(info, game)
     expected = _SCALARS.get(type(info), object)
     return lambda plain: _require(plain, expected)
+
+
+def _is_event(info: inspect.Type) -> bool:
+    if isinstance(info, inspect.UnionType):
+        return all(map(_is_event, info.types))
+    return isinstance(info, inspect.StructType) and issubclass(getattr(info.cls, "__origin__", info.cls), Event)
 
 
 def _struct(info: inspect.StructType, game: str | None) -> Reader:
@@ -103,7 +123,7 @@ def _table(cls: type[Struct], game: str | None) -> Reader:
 
 def _events(game: str | None) -> Reader:
     of_any_game = [kind for kind in vars(events).values() if isinstance(kind, type) and issubclass(kind, Event)]
-    readers = _by_tag(event_types(game) if game else of_any_game, game)
+    readers = _by_tag(TOURNAMENT_EVENTS if game == TOURNAMENT else event_types(game) if game else of_any_game, game)
     return lambda plain: tuple(readers[event["type"]](event) for event in plain if event["type"] in readers)
 
 

@@ -1,6 +1,7 @@
 """What the SDK sends and returns: the server's own frozen structs, under names that stay put."""
 
 from threerows_client._reading import UnknownMove
+from threerows_client._receipts import Receipt
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games.chinese_poker.model import (
     Arrange,
@@ -25,6 +26,21 @@ from threerows_domain.games.east_west.model import (
     EastWestResult,
     Place,
 )
+from threerows_domain.games.open_face.model import (
+    Board,
+    ButtonCut,
+    ButtonPlaced,
+    CardsSet,
+    FinishedBoard,
+    OpenFaceOptions,
+    OpenFacePlay,
+    OpenFacePosition,
+    OpenFaceResult,
+    PineappleOptions,
+    PineapplePosition,
+    SetCards,
+    TurnPassed,
+)
 from threerows_domain.hands import Rank
 from threerows_domain.messages import Command, Event, Move
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Rematch, Remove, Resign
@@ -41,18 +57,47 @@ from threerows_domain.table.events import (
     TableEnded,
 )
 from threerows_domain.table.view import Summary, View
+from threerows_domain.tournament.commands import (
+    AddBotEntrant,
+    CancelTournament,
+    JoinTournament,
+    RemoveEntrant,
+    StartTournament,
+    WithdrawFromTournament,
+)
+from threerows_domain.tournament.events import (
+    EntrantJoined,
+    EntrantWithdrew,
+    ResultRecorded,
+    RoundPaired,
+    RoundStarted,
+    TournamentCreated,
+    TournamentEnded,
+    TournamentStarted,
+)
+from threerows_domain.tournament.standings import Standing
+from threerows_domain.tournament.view import TournamentSummary, TournamentView
 from threerows_protocol.bodies import Accepted, Credentials, EventPage, GameInfo, Leaderboard, Me, Profile, TableList
+from threerows_protocol.chat import ChatLine
 from threerows_protocol.frames import Presence
+from threerows_protocol.tournaments import TournamentAccepted, TournamentEventPage, TournamentList
 
 __all__ = [
     "Accepted",
     "AddBot",
+    "AddBotEntrant",
     "Arrange",
+    "Board",
     "BoardDealt",
+    "ButtonCut",
+    "ButtonPlaced",
     "Cancel",
+    "CancelTournament",
     "CardDrawn",
     "CardPlaced",
     "CardsDealt",
+    "CardsSet",
+    "ChatLine",
     "ChinesePokerOptions",
     "ChinesePokerPlay",
     "ChinesePokerPosition",
@@ -67,19 +112,29 @@ __all__ = [
     "EastWestPlay",
     "EastWestPosition",
     "EastWestResult",
+    "EntrantJoined",
+    "EntrantWithdrew",
     "Event",
     "EventPage",
+    "FinishedBoard",
     "GameInfo",
     "HandEnded",
     "HandSet",
     "HandStarted",
     "InvitationDeclined",
     "Join",
+    "JoinTournament",
     "Leaderboard",
     "Leave",
     "Me",
     "Move",
     "MoveAnalysis",
+    "OpenFaceOptions",
+    "OpenFacePlay",
+    "OpenFacePosition",
+    "OpenFaceResult",
+    "PineappleOptions",
+    "PineapplePosition",
     "Place",
     "PlayerJoined",
     "PlayerLeft",
@@ -87,16 +142,34 @@ __all__ = [
     "Presence",
     "Profile",
     "Rank",
+    "Receipt",
     "Rematch",
     "RematchOffered",
     "Remove",
+    "RemoveEntrant",
     "Resign",
+    "ResultRecorded",
+    "RoundPaired",
+    "RoundStarted",
+    "SetCards",
     "Setting",
+    "Standing",
+    "StartTournament",
     "Summary",
     "Surrender",
     "TableCreated",
     "TableEnded",
     "TableList",
+    "TournamentAccepted",
+    "TournamentCreated",
+    "TournamentEnded",
+    "TournamentEventPage",
+    "TournamentList",
+    "TournamentStarted",
+    "TournamentSummary",
+    "TournamentView",
+    "TurnPassed",
     "UnknownMove",
     "View",
+    "WithdrawFromTournament",
 ]

@@ -2,8 +2,10 @@
 
 import { Client, ThreeRowsError } from "../../../clients/web/threerows_web/static/sdk/threerows.js";
 
-const { url, token, id, options } = JSON.parse(process.argv[2]);
-const table = new Client(url, { token }).connect(id, { after: 0, ...options });
+const { url, token, id, options, shared } = JSON.parse(process.argv[2]);
+const client = new Client(url, { token });
+const socket = shared ? client.socket(options) : null;
+const table = socket ? socket.follow(id, { after: 0 }) : client.connect(id, { after: 0, ...options });
 const report = { events: [], resyncs: 0, states: [] };
 table.on("state", (state) => report.states.push(state));
 table.on("update", ({ events, resync }) => {
@@ -21,3 +23,4 @@ try {
   console.log(JSON.stringify({ error: error.code }));
 }
 table.close();
+socket?.close();

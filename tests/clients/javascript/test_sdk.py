@@ -4,23 +4,26 @@ import re
 import httpx
 import pytest
 
-from tests.clients.python.contract import ConnectionContract
+from tests.clients.python.contract import ConnectionContract, SharedSocketContract
 from tests.clients.python.meddler import losing_first_answer
 from tests.support.processes import free_port
 
 
 @pytest.fixture
-def play(node):
+def play(node, request):
     async def play(url, token, table, **seconds):
         options = {name: value * 1000 for name, value in seconds.items()}
-        return json.loads(
-            await node("player.mjs", json.dumps({"url": url, "token": token, "id": table, "options": options}))
-        )
+        task = {"url": url, "token": token, "id": table, "options": options, "shared": request.cls.shares_socket}
+        return json.loads(await node("player.mjs", json.dumps(task)))
 
     return play
 
 
 class TestJavaScript(ConnectionContract):
+    pass
+
+
+class TestJavaScriptOnOneSocket(SharedSocketContract):
     pass
 
 

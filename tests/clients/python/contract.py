@@ -65,6 +65,8 @@ async def match_at(server, game="east-west", **settings):
 
 
 class ConnectionContract:
+    shares_socket = False
+
     @pytest.mark.parametrize(("game", "hands"), [("east-west", 1), ("chinese-poker", 3)])
     async def test_plays_a_whole_match_with_short_ids_and_fresh_entropy(self, server, play, game, hands):
         async with match_at(server, game, hands=hands) as match, Meddler(server.url) as meddler:
@@ -94,7 +96,8 @@ class ConnectionContract:
             first, second = (command for command in sent if command["id"] == command_id)
             assert first == second
         assert len(sent) == 1 + 12 + 3
-        assert all(wire.heard[0]["after"] and wire.heard[0]["mark"] for wire in meddler.wires[1:])
+        for wire in meddler.wires[1:]:
+            assert any(frame.get("after") and frame.get("mark") for frame in wire.heard)
 
     async def test_a_half_open_socket_is_noticed_and_replaced(self, server, play):
         async def go_silent(wire, frame):
@@ -116,7 +119,7 @@ class ConnectionContract:
         async def refuse_twice(wire, frame):
             if frame["type"] == "arrange" and codes:
                 error = {"type": "error", "id": frame["id"], "code": codes.pop(), "message": "Later.", "retry": True}
-                return await wire.tell(error)
+                return await wire.tell(error | ({"table": match.table} if self.shares_socket else {}))
             return frame
 
         async with match_at(server, "chinese-poker") as match, Meddler(server.url) as meddler:
@@ -136,7 +139,15 @@ class ConnectionContract:
         async with match_at(server) as match, Meddler(server.url) as meddler:
             meddler.downward = skip_an_update
             await match.check(await match.against(play, meddler.url))
-        assert len(meddler.wires) == 2
+        assert len(meddler.wires) == (1 if self.shares_socket else 2)
+
+    async def test_a_join_whose_entropy_was_replaced_on_the_way_is_an_error(self, server, play):
+        async def replace_entropy(wire, frame):
+            return frame | {"entropy": "chosen"} if frame["type"] == "join" else frame
+
+        async with match_at(server) as match, Meddler(server.url) as meddler:
+            meddler.upward = replace_entropy
+            assert await play(meddler.url, match.guest, match.table) == {"error": "tampered"}
 
     @pytest.mark.parametrize("game", ["east-west", "chinese-poker"])
     async def test_steps_over_what_a_newer_server_adds(self, server, play, game):
@@ -209,3 +220,33 @@ class ConnectionContract:
             await match.check(report)
         assert report["resyncs"] == 1
         assert report["states"][:5] == ["open", "reconnecting", "open", "reconnecting", "open"]
+
+
+class SharedSocketContract(ConnectionContract):
+    """The same promises, for a table followed on `/v1/socket`. What does not depend on the socket is left out."""
+
+    shares_socket = True
+    test_plays_a_whole_match_with_short_ids_and_fresh_entropy = None
+    test_steps_over_what_a_newer_server_adds = None
+    test_plays_a_game_that_it_has_never_heard_of = None
+
+    @pytest.mark.slow
+    async def test_survives_kill_9_and_then_a_rewound_log(self, start_server, redis_url, play):
+        await super().test_survives_kill_9_and_then_a_rewound_log(start_server, redis_url, play)
+
+    @pytest.mark.parametrize("address", [True, False], ids=["naming the table", "naming nothing"])
+    async def test_a_follow_that_may_be_retried_is_sent_again_on_the_same_socket(self, server, play, address):
+        refused = []
+
+        async def refuse_once(wire, frame):
+            if frame["type"] != "follow" or refused:
+                return frame
+            refused.append(frame)
+            error = {"type": "error", "id": None, "code": "rate_limited", "message": "Later.", "retry": True}
+            return await wire.tell(error | ({"table": frame["table"]} if address else {}))
+
+        async with match_at(server, "chinese-poker") as match, Meddler(server.url) as meddler:
+            meddler.upward = refuse_once
+            await match.check(await match.against(play, meddler.url))
+        (wire,) = meddler.wires
+        assert [frame for frame in wire.heard if frame["type"] == "follow"] == refused * 2

@@ -1,9 +1,10 @@
 import asyncio
 import time
+from contextlib import asynccontextmanager
 
 import pytest
 
-from tests.clients.python.contract import ConnectionContract, match_at
+from tests.clients.python.contract import ConnectionContract, SharedSocketContract, match_at
 from tests.clients.python.meddler import Meddler
 from tests.support.processes import free_port
 from threerows_client import Client, ThreeRowsError
@@ -12,7 +13,16 @@ from threerows_domain.messages import tag_of
 
 
 @pytest.fixture
-def play():
+def play(request):
+    @asynccontextmanager
+    async def connect(client, table_id, options):
+        if request.cls.shares_socket:
+            async with client.socket(**options) as socket, socket.follow(table_id, after=0) as table:
+                yield table
+        else:
+            async with client.connect(table_id, after=0, **options) as table:
+                yield table
+
     async def listen(table, report):
         async for update in table.updates():
             if update.resync:
@@ -24,7 +34,7 @@ def play():
     async def play(url, token, table_id, **options):
         report = {"events": [], "resyncs": 0, "states": []}
         try:
-            async with Client(url, token=token) as client, client.connect(table_id, after=0, **options) as table:
+            async with Client(url, token=token) as client, connect(client, table_id, options) as table:
                 listening = asyncio.create_task(listen(table, report))
                 await table.join()
                 async for view in table.turns():
@@ -35,6 +45,10 @@ def play():
         return report | {"scores": list(table.view.scores), "clock": table.now() - time.time() * 1000}
 
     return play
+
+
+class TestPythonOnOneSocket(SharedSocketContract):
+    pass
 
 
 class TestPython(ConnectionContract):

@@ -35,7 +35,9 @@ class Identity(Struct, frozen=True):
 def remembered(server: str, name: str | None = None) -> Identity | None:
     """The player of that name, or else the one who played there last."""
     with _reporting("read"):
-        files = sorted(_folder(server).glob("*.json"), key=lambda file: file.stat().st_mtime_ns, reverse=True)
+        files = sorted(
+            config_folder("players", server).glob("*.json"), key=lambda file: file.stat().st_mtime_ns, reverse=True
+        )
         for file in files:
             try:
                 identity = json.decode(file.read_bytes(), type=Identity)
@@ -47,7 +49,7 @@ def remembered(server: str, name: str | None = None) -> Identity | None:
 
 
 def remember(identity: Identity) -> None:
-    folder = _folder(identity.server)
+    folder = config_folder("players", identity.server)
     with _reporting("save"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=folder, delete=False) as file:  # made readable by its owner alone
@@ -93,9 +95,10 @@ async def _ask_name(client: Client) -> str:
     return name
 
 
-def _folder(server: str) -> Path:
+def config_folder(kind: str, server: str) -> Path:
+    """Where things of one kind are kept for one server."""
     home = os.environ.get("THREEROWS_CONFIG_DIR") or user_config_path("threerows", appauthor=False)
-    return Path(home) / "players" / _file_name(server.replace("://localhost:", "://127.0.0.1:"))
+    return Path(home) / kind / _file_name(server.replace("://localhost:", "://127.0.0.1:"))
 
 
 def _file_name(text: str) -> str:

@@ -238,8 +238,7 @@ class BotRun {
   /** @param {string} id */
   async #enter(id) {
     const { standings, status } = await this.#client.tournament(id);
-    const isMine = (/** @type {{player: string}} */ { player }) => player === this.#player;
-    if (status !== "ended" && standings.find(isMine)?.withdrawn !== false) {
+    if (status !== "ended" && !standings.some(({ player, withdrawn }) => player === this.#player && !withdrawn)) {
       await this.#client.sendToTournament(id, { type: "join" });
     }
     this.#log(`Entered ${this.#client.url}/tournaments/${id}`);
@@ -361,8 +360,13 @@ class BotRun {
 // Turning a caller's command into what goes on the wire.
 
 /**
+ * @template Command
+ * @typedef {Command extends unknown ? Omit<Command, "id"> & {id?: string} : never} WithoutId
+ */
+
+/**
  * A command as you give it: the SDK adds `id`, a move's `hand` and a join's `entropy` where they are missing.
- * @typedef {Wire.Command extends infer C ? C extends unknown ? Omit<C, "id"> & {id?: string} : never : never} Draft
+ * @typedef {WithoutId<Wire.Command>} Draft
  */
 
 const MOVES = new Set(["place", "arrange", "surrender", "declare", "set_cards"]);
@@ -585,8 +589,9 @@ function tournamentPath(tournament) {
 // What ties a log to the game that you played: the commitment seen before joining, and the entropy sent.
 
 /**
- * `player` and `entropy` are `null` until a join has been accepted.
- * @typedef {{commitment: string, player: string | null, entropy: string | null}} Receipt
+ * `player` and `entropy` are `null` until a join has been accepted. `commitment` is `null` if it could not be read
+ * first, as through a relay that passes only sockets.
+ * @typedef {{commitment: string | null, player: string | null, entropy: string | null}} Receipt
  */
 
 const MAX_RECEIPTS = 10_000;
@@ -615,10 +620,14 @@ class Receipts extends Map {
  */
 async function seeCommitment(client, table, events) {
   if (client.receipts.has(table)) return;
-  const [first] = events[0]?.seq === 1 ? events : (await client.events(table, { limit: 1 })).events;
-  if (first?.type !== "table_created") throw new ThreeRowsError("bad_response", "The table's log has no commitment.");
-  if (client.receipts.has(table)) return;
-  client.receipts.set(table, { commitment: first.commitment, player: null, entropy: null });
+  let [first] = events;
+  try {
+    if (first?.seq !== 1) [first] = (await client.events(table, { limit: 1 })).events;
+  } catch (error) {
+    if (!hasCode(error, "bad_response")) throw error;
+  }
+  const commitment = first?.type === "table_created" ? first.commitment : null;
+  if (!client.receipts.has(table)) client.receipts.set(table, { commitment, player: null, entropy: null });
 }
 
 /**
@@ -639,7 +648,9 @@ function keepEntropy(receipts, { table, seat, seats }, join) {
  */
 function checkEvents({ commitment, player, entropy }, events, whole) {
   const [first] = events;
-  if (first?.type === "table_created" ? first.commitment !== commitment : whole) {
+  if (!commitment && whole)
+    throw new ThreeRowsError("tampered", "The table's commitment was not shown before the join.");
+  if (commitment && (first?.type === "table_created" ? first.commitment !== commitment : whole)) {
     throw new ThreeRowsError("tampered", "The table's commitment is not the one first seen.");
   }
   const joins = events.flatMap((event) => (event.type === "player_joined" && event.player === player ? [event] : []));
@@ -1360,14 +1371,12 @@ class Table extends Stream {
 
 // One socket for many tables and tournaments.
 
-/** @typedef {any} TournamentView */
-/** @typedef {any} TournamentEvent */
-/** @typedef {Stream<TournamentView, TournamentEvent>} Tournament */
+/** @typedef {Stream<Wire.TournamentView, Wire.TournamentEvent>} Tournament */
 
 /**
  * @typedef {object} SocketEvents
- * @property {{player: string | null, tables: string[]}} ready On each new connection: all your open tables.
- * @property {{table: string, view: Wire.Summary}} table You are now part of this table. It may come twice.
+ * @property {Wire.Ready} ready On each new connection: all your open tables.
+ * @property {Wire.TableNotice} table You are now part of this table. It may come twice.
  * @property {ConnectionState} state
  */
 
@@ -1523,7 +1532,7 @@ class Socket {
     for (const each of [...this.#subscriptions.values()]) if (each.feed.state !== "open") each.received(frame);
   }
 
-  /** @param {SocketEvents["ready"]} frame */
+  /** @param {Wire.Ready} frame */
   #ready(frame) {
     this.#link.ping();
     this.#player = frame.player;
@@ -1649,11 +1658,7 @@ class Subscription {
 
 /** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object, invited?: string[] | null, rated?: boolean, title?: string | null}} TableSettings */
 /** @typedef {{limit?: number, cursor?: string | null}} Page */
-/** @typedef {any} TournamentSettings */
-/** @typedef {any} TournamentDraft */
-/** @typedef {any} TournamentList */
-/** @typedef {any} TournamentEventPage */
-/** @typedef {any} TournamentAccepted */
+/** @typedef {Omit<Wire.NewTournament, "name" | "game" | "options"> & {options?: object}} TournamentSettings */
 
 /**
  * @typedef {object} TableFilter
@@ -1963,7 +1968,7 @@ class Client {
   /**
    * Have the server replay a saved log and check it. Nothing is stored.
    * @param {Blob | string} log
-   * @returns {Promise<any>}
+   * @returns {Promise<Wire.Verification>}
    */
   verify(log) {
     return this.#http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
@@ -1995,7 +2000,7 @@ class Client {
    * @param {string} game
    * @param {TournamentSettings} [settings]
    * @param {{idempotencyKey?: string}} [options]
-   * @returns {Promise<TournamentView>}
+   * @returns {Promise<Wire.TournamentView>}
    */
   createTournament(name, game, settings, { idempotencyKey = freshId() } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
@@ -2005,7 +2010,7 @@ class Client {
   /**
    * A page of tournaments, newest first.
    * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean}} [query]
-   * @returns {Promise<TournamentList>}
+   * @returns {Promise<Wire.TournamentList>}
    */
   tournaments(query) {
     return this.#http.json("GET", "/v1/tournaments", { query });
@@ -2013,7 +2018,7 @@ class Client {
 
   /**
    * @param {string} tournament
-   * @returns {Promise<TournamentView>}
+   * @returns {Promise<Wire.TournamentView>}
    */
   tournament(tournament) {
     return this.#http.json("GET", tournamentPath(tournament));
@@ -2022,7 +2027,7 @@ class Client {
   /**
    * @param {string} tournament
    * @param {{after?: number, mark?: string, limit?: number}} [query]
-   * @returns {Promise<TournamentEventPage>}
+   * @returns {Promise<Wire.TournamentEventPage>}
    */
   tournamentEvents(tournament, query) {
     return this.#http.json("GET", `${tournamentPath(tournament)}/events`, { query });
@@ -2031,8 +2036,8 @@ class Client {
   /**
    * `join` or `withdraw`; for the host, `start`, `cancel`, `add_bot` or `remove`.
    * @param {string} tournament
-   * @param {TournamentDraft} command
-   * @returns {Promise<TournamentAccepted>}
+   * @param {WithoutId<Wire.TournamentCommand>} command
+   * @returns {Promise<Wire.TournamentAccepted>}
    */
   sendToTournament(tournament, command) {
     const body = { ...command, id: command.id ?? freshId() };

@@ -706,6 +706,15 @@ export type FinishedBoardInput = {
   fantasyland?: boolean;
 };
 
+/** Names a table or a tournament. Answered by `welcome`; or by an `error`, and the socket stays open. */
+export type Follow = {
+  type: "follow";
+  table?: string | null;
+  after?: number | null;
+  mark?: string | null;
+  tournament?: string | null;
+};
+
 export type GameId = "east-west" | "chinese-poker" | "pineapple" | "open-face";
 
 /** A game, its table sizes, and the JSON Schema of its options. */
@@ -1422,6 +1431,13 @@ export type Ranks = {
   hands: Rank[];
 };
 
+/** Answers `hello`. `tables` are the ids of all the open ones that you host, sit at or are invited to. */
+export type Ready = {
+  type: "ready";
+  player: string | null;
+  tables: string[];
+};
+
 export type Reason = "completed" | "resigned" | "timeout" | "abandoned";
 
 /** A player's finished matches of one game. `rating` and `deviation` are `null` before the first rated one. */
@@ -1595,6 +1611,49 @@ export type Skill = {
   deviation: number;
 };
 
+/** A command is stored, and this socket has already been sent its events. */
+export type SocketAck = {
+  type: "ack";
+  ack: string;
+  seq: number;
+  table?: string;
+  tournament?: string;
+};
+
+/** What a client sends to `/v1/socket`. */
+export type SocketClientFrame = SocketHello | Follow | Unfollow | TableJoin | TableLeave | TableResign | TableAddBot | TableRematch | TableDecline | TableCancel | TableRemove | TablePlace | TableArrange | TableSurrender | TableDeclare | TableSetCards | Ping;
+
+/** A frame was refused. With `retry`, sending the same command again is safe and may work. */
+export type SocketError = {
+  type: "error";
+  id: string | null;
+  code: string;
+  message: string;
+  retry: boolean;
+  table?: string;
+  tournament?: string;
+};
+
+/** The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges. */
+export type SocketHello = {
+  type: "hello";
+  token?: string | null;
+  /** Default: `[]`. */
+  available?: string[];
+};
+
+/** The seats with a live socket, and how many other sockets are watching. */
+export type SocketPresence = {
+  type: "presence";
+  online: number[];
+  spectators: number;
+  table?: string;
+  tournament?: string;
+};
+
+/** What the server sends on `/v1/socket`. */
+export type SocketServerFrame = Ready | TableNotice | Pong | TableWelcome | TournamentWelcome | TableUpdate | TournamentUpdate | SocketAck | SocketError | SocketPresence;
+
 /** A line of the standings. `tiebreak` is the sum of the opponents' points; `score`, that of the table scores. */
 export type Standing = {
   player: string;
@@ -1637,6 +1696,48 @@ export type SurrenderMove = {
   hand: number;
 };
 
+/** Seat a bot. For the host or a seated player. */
+export type TableAddBot = {
+  type: "add_bot";
+  id: string;
+  level: Level;
+  seat?: number | null;
+  table: string;
+};
+
+/** Set your thirteen cards as three, five and five. */
+export type TableArrange = {
+  type: "arrange";
+  id: string;
+  hand?: number | null;
+  front: Card[];
+  middle: Card[];
+  back: Card[];
+  table: string;
+};
+
+/** End a table before play starts. For its host. */
+export type TableCancel = {
+  type: "cancel";
+  id: string;
+  table: string;
+};
+
+/** Claim the best natural in your cards. */
+export type TableDeclare = {
+  type: "declare";
+  id: string;
+  hand?: number | null;
+  table: string;
+};
+
+/** Turn down an invitation. The table ends if it can no longer fill. */
+export type TableDecline = {
+  type: "decline";
+  id: string;
+  table: string;
+};
+
 /** Every table ends with exactly one of these. */
 export type TableEnded = {
   type: "table_ended";
@@ -1647,10 +1748,110 @@ export type TableEnded = {
   winners: number[];
 };
 
+/** Take a seat, by default the lowest free one. `entropy` goes into every shuffle. */
+export type TableJoin = {
+  type: "join";
+  id: string;
+  seat?: number | null;
+  entropy?: string | null;
+  table: string;
+};
+
+/** Give up your seat before play starts. */
+export type TableLeave = {
+  type: "leave";
+  id: string;
+  table: string;
+};
+
 /** A page of tables, newest first. Pass `cursor` back for the next; it is `null` on the last. */
 export type TableList = {
   tables: Summary[];
   cursor: string | null;
+};
+
+/** You are now part of this table. It may come twice. */
+export type TableNotice = {
+  type: "table";
+  table: string;
+  view: Summary;
+};
+
+/** Put the drawn card on your side of a row. */
+export type TablePlace = {
+  type: "place";
+  id: string;
+  hand?: number | null;
+  card: Card;
+  row: number;
+  table: string;
+};
+
+/** Offer the same players a new table with the same settings. At a rematch that still waits: a smaller one. */
+export type TableRematch = {
+  type: "rematch";
+  id: string;
+  table: string;
+};
+
+/** Free a player's or a bot's seat before play starts. For the host. That player cannot sit there again. */
+export type TableRemove = {
+  type: "remove";
+  id: string;
+  seat: number;
+  table: string;
+};
+
+/** Give up the match. */
+export type TableResign = {
+  type: "resign";
+  id: string;
+  table: string;
+};
+
+/** Add cards from your hand to your rows. What is left over is discarded. */
+export type TableSetCards = {
+  type: "set_cards";
+  id: string;
+  hand?: number | null;
+  /** Default: `[]`. */
+  front?: Card[];
+  /** Default: `[]`. */
+  middle?: Card[];
+  /** Default: `[]`. */
+  back?: Card[];
+  table: string;
+};
+
+/** Give up the hand for the table's price. */
+export type TableSurrender = {
+  type: "surrender";
+  id: string;
+  hand?: number | null;
+  table: string;
+};
+
+/** The next events, and the view after them. `ack` names your command that caused them. */
+export type TableUpdate = {
+  type: "update";
+  seq: number;
+  mark: string;
+  events: Event[];
+  view: View;
+  ack?: string;
+  table: string;
+};
+
+/** Answers `hello`. Updates follow up to `head`. With `resync`, forget what you had: `events` start from 1. */
+export type TableWelcome = {
+  type: "welcome";
+  seq: number;
+  head: number;
+  mark: string;
+  resync: boolean;
+  events: Event[];
+  view: View;
+  table: string;
 };
 
 /** A command is stored. `seq` is that of the last event it caused; the view is the current one. */
@@ -1744,6 +1945,17 @@ export type TournamentSummary = {
   podium: Standing[];
 };
 
+/** The next events, and the view after them. `ack` names your command that caused them. */
+export type TournamentUpdate = {
+  type: "update";
+  seq: number;
+  mark: string;
+  ack?: string;
+  events: TournamentEvent[];
+  view: TournamentView;
+  tournament: string;
+};
+
 /** A tournament at one `seq`. `tables` has each round's table ids; `pairings` and `byes` are this round's. */
 export type TournamentView = {
   tournament: string;
@@ -1775,12 +1987,31 @@ export type TournamentView = {
   abridged: boolean;
 };
 
+/** Answers `hello`. Updates follow up to `head`. With `resync`, forget what you had: `events` start from 1. */
+export type TournamentWelcome = {
+  type: "welcome";
+  seq: number;
+  head: number;
+  mark: string;
+  resync: boolean;
+  events: TournamentEvent[];
+  view: TournamentView;
+  tournament: string;
+};
+
 /** The next seat of the round is to act, and its clock starts. */
 export type TurnPassed = {
   type: "turn_passed";
   seq: number;
   at: number;
   seat: number;
+};
+
+/** Takes effect once the commands sent before it have been answered. It has no answer of its own. */
+export type Unfollow = {
+  type: "unfollow";
+  table?: string | null;
+  tournament?: string | null;
 };
 
 /** The next events, and the view after them. `ack` names your command that caused them. */

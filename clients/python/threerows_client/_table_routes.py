@@ -1,0 +1,198 @@
+"""The routes of tables."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from functools import cached_property
+from time import monotonic
+from typing import Any, Literal, TypedDict, Unpack
+
+from msgspec import to_builtins
+
+from threerows_client._commands import AnyCommand, fresh_entropy, fresh_id, lacks_hand, name_hand, to_wire
+from threerows_client._errors import ThreeRowsError
+from threerows_client._http import retry_after, segment
+from threerows_client._reading import parse, read
+from threerows_client._receipts import Receipt, ReceiptBook
+from threerows_client._routes import Fields, Routes, plain
+from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.messages import Event, Move
+from threerows_domain.table.commands import Join
+from threerows_domain.table.events import BotPace
+from threerows_domain.table.state import Status
+from threerows_domain.table.view import View
+from threerows_protocol import bodies
+from threerows_protocol.chat import ChatLine, ChatLines
+
+_REMEMBERED_TABLES = 1024
+
+
+class TableFilter(TypedDict, total=False):
+    """Which tables to list or export. `bots=False` leaves out those with built-in bots. Times are in milliseconds."""
+
+    game: str | None
+    player: str | None
+    mine: bool | None
+    rated: bool | None
+    bots: bool | None
+    since: int | None
+    until: int | None
+
+
+class TableRoutes(Routes):
+    """Making, finding, playing at and reading tables, without a socket."""
+
+    @property
+    def receipts(self) -> dict[str, Receipt]:
+        """By table id: the commitment seen before each join, and the entropy sent."""
+        return self._receipts.receipts
+
+    async def create_table(
+        self,
+        game: str,
+        *,
+        seats: int | None = None,
+        hands: int = 1,
+        options: Fields | None = None,
+        turn_seconds: int | None = None,
+        private: bool = False,
+        bot_pace: BotPace = "human",
+        idempotency_key: str | None = None,
+        invited: Sequence[str] | None = None,
+        rated: bool = False,
+        title: str | None = None,
+    ) -> View:
+        """You host the new table, and sit only by joining. A repeated request cannot make a second one."""
+        invitation = {"invited": invited, "rated": rated, "title": title}
+        body = to_builtins(bodies.NewTable(game, seats, hands, plain(options), turn_seconds, private, bot_pace))
+        body |= {name: value for name, value in invitation.items() if value}
+        return await self._post(View, "/v1/tables", body, {"Idempotency-Key": idempotency_key or fresh_id()})
+
+    async def challenge(self, /, player: str, game: str, **settings: Any) -> View:
+        """Make a table for you and one other player, and sit down at it. `settings` are those of `create_table`."""
+        settings = {"seats": 2, **settings, "invited": [player]}
+        created = await self.create_table(game, **settings)
+        return (await self.send(created.table, Join())).view
+
+    async def quick_match(self, game: str, *, seats: int | None = None) -> View:
+        """Sit down with strangers. Connect to the table within 30 seconds to keep the seat."""
+        return await self._post(View, "/v1/quick-match", bodies.QuickMatch(game, seats, fresh_entropy()))
+
+    async def tables(
+        self,
+        *,
+        status: Status | None = None,
+        order: Literal["created", "ended"] | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+        **filters: Unpack[TableFilter],
+    ) -> bodies.TableList:
+        """A page of tables, newest first."""
+        query = {"status": status, "order": order, "limit": limit, "cursor": cursor, **_known(filters)}
+        return await self._get(bodies.TableList, "/v1/tables", **query)
+
+    async def export(self, **filters: Unpack[TableFilter]) -> AsyncIterator[bytes]:
+        """The logs of ended tables, oldest end first, each as `log` gives it."""
+        log: list[bytes] = []
+        async for line in self._http.lines("/v1/export", self.token, _known(filters)):
+            # A quotation mark in a name or a title is escaped, so only the event's own tag can match.
+            if log and b'"type":"table_created"' in line:
+                yield b"".join(log)
+                log.clear()
+            log.append(line + b"\n")
+        if log:
+            yield b"".join(log)
+
+    async def view(self, table: str, *, at: int | None = None, reveal: bool = False) -> View:
+        """A table now, or as it was `at` a `seq`. `reveal` shows everyone's cards if that hand has since ended."""
+        return await self._get(View, table_path(table), at=at, reveal=reveal or None)
+
+    async def send(self, table: str, command: AnyCommand) -> bodies.Accepted:
+        """Send one command without a socket. Its `id`, `hand` and `entropy` are filled in where missing."""
+        wire = to_wire(command)
+        if lacks_hand(wire):
+            name_hand(wire, (await self.view(table)).hand)
+        joins = wire.get("type") == "join"
+        if joins:
+            await self._receipts.see_commitment(table)
+        accepted = await self._post(bodies.Accepted, f"{table_path(table)}/commands", wire)
+        if joins and self._receipts.keep_entropy(accepted.view, wire["entropy"]):
+            try:
+                await self.check_receipt(table)
+            except ThreeRowsError as error:
+                # The seat is taken, so a log that cannot be read just now is no reason to fail.
+                if error.code == "tampered":
+                    raise
+        return accepted
+
+    async def check_receipt(self, table: str) -> None:
+        """Raises `tampered` unless the table's log has the commitment first seen and the entropy sent."""
+        await self._receipts.check(table)
+
+    async def events(
+        self, table: str, *, after: int = 0, mark: str | None = None, limit: int | None = None
+    ) -> bodies.EventPage:
+        """A page of a table's log, as you may see it. Events of types that this SDK does not know are left out."""
+        query = {"after": after, "mark": mark, "limit": limit}
+        response = await self._http.request("GET", f"{table_path(table)}/events", self.token, query=query)
+        return read(bodies.EventPage, parse(response.content), await self._game_of(table))
+
+    async def log(self, table: str) -> bytes:
+        """The whole log as a spectator sees it, one JSON object a line."""
+        return (await self._http.request("GET", f"{table_path(table)}/log", self.token)).content
+
+    async def hint(self, table: str) -> Move:
+        """The move that the strong bot would make in your seat. Not at rated tables."""
+        response = await self._http.request("GET", f"{table_path(table)}/hint", self.token)
+        return read(bodies.Hint, parse(response.content), await self._game_of(table)).move
+
+    async def analysis(self, table: str, *, hand: int | None = None, patience: float = 120) -> tuple[MoveAnalysis, ...]:
+        """Every move of an ended hand, by default the last. Waits up to `patience` seconds while it is worked out."""
+        deadline = monotonic() + patience
+        while True:
+            response = await self._http.request(
+                "GET", f"{table_path(table)}/analysis", self.token, query={"hand": hand}
+            )
+            if response.status_code != 202:
+                return read(bodies.Analysis, parse(response.content), await self._game_of(table)).moves
+            if monotonic() >= deadline:
+                raise ThreeRowsError("unavailable", "The analysis is not ready yet.", retry=True)
+            await asyncio.sleep(min(retry_after(response) or 0.5, deadline - monotonic()))
+
+    async def chat(self, table: str) -> tuple[ChatLine, ...]:
+        """The last lines of a table's chat that you may read."""
+        return (await self._get(ChatLines, f"{table_path(table)}/chat")).lines
+
+    async def say(self, table: str, text: str, *, id: str | None = None) -> ChatLine:
+        """Write in your own room at a table: the players', or the spectators'. The same `id` again adds nothing."""
+        return await self._post(ChatLine, f"{table_path(table)}/chat", {"id": id or fresh_id(), "text": text})
+
+    @cached_property
+    def _receipts(self) -> ReceiptBook:
+        async def first_events(table: str, limit: int) -> Sequence[Event]:
+            return (await self._get(bodies.EventPage, f"{table_path(table)}/events", limit=limit)).events
+
+        return ReceiptBook(first_events)
+
+    @cached_property
+    def _games(self) -> dict[str, str]:
+        return {}
+
+    async def _game_of(self, table: str) -> str:
+        """Events and moves do not name their game, and a table's never changes."""
+        if table not in self._games:
+            game = (await self.view(table)).game
+            if len(self._games) >= _REMEMBERED_TABLES:
+                self._games.clear()
+            self._games[table] = game
+        return self._games[table]
+
+
+def _known(filters: TableFilter) -> TableFilter:
+    """The server would ignore a misspelt filter, and give every table."""
+    if unknown := filters.keys() - TableFilter.__annotations__.keys():
+        raise TypeError(f"There is no filter {min(unknown)!r}.")
+    return filters
+
+
+def table_path(table: str) -> str:
+    return f"/v1/tables/{segment(table)}"

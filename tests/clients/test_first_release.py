@@ -1,0 +1,54 @@
+"""The SDKs of the first release, as their users have them, play every game by `legal`: those added since too."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+
+import httpx
+import pytest
+
+from tests.support.shared_redis import ROOT
+from threerows_domain.games import GAMES
+
+RELEASE = "84f69a2"
+FOLDERS = ("domain", "api", "clients/python")
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    archive = subprocess.run(["git", "archive", RELEASE, *FOLDERS, "clients/web"], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"This clone does not reach back to {RELEASE}")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def check_that_it_plays_every_game(command, server, **environment):
+    def start(game):
+        return subprocess.Popen([*command, server.url, game], env=os.environ | environment, stdout=subprocess.PIPE)
+
+    for game, program in [(game, start(game)) for game in GAMES]:
+        printed = program.communicate(timeout=90)[0].decode()
+        assert program.returncode == 0, game
+        view = httpx.get(f"{server.url}/v1/tables/{printed.strip().rpartition('/')[2]}").json()
+        assert (view["game"], view["reason"]) == (game, "completed")
+
+
+def test_python(release, server):
+    path = os.pathsep.join(str(release / folder) for folder in FOLDERS)
+    where = [sys.executable, "-c", "import threerows_client as c, threerows_domain as d; print(c.__file__, d.__file__)"]
+    assert subprocess.check_output(where, env=os.environ | {"PYTHONPATH": path}, text=True).count(str(release)) == 2
+    check_that_it_plays_every_game(
+        [sys.executable, release / "clients/python/examples/play.py"], server, PYTHONPATH=path
+    )
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="The JavaScript SDK's tests need Node")
+def test_javascript(release, server):
+    node = ["node", "--experimental-websocket", "--no-warnings"]
+    check_that_it_plays_every_game([*node, release / "clients/web/examples/play.mjs"], server)
