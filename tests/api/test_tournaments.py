@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 
 import pytest
 from websockets.asyncio.client import connect
@@ -133,6 +134,22 @@ async def test_players_are_told_of_their_table_and_only_they_may_sit(near, far):
 
     assert (await cup.send("cancel"))["reason"] == "abandoned"
     assert (await far.view_when(table, lambda view: view["status"] == "ended"))["reason"] == "abandoned"
+
+
+async def test_a_no_show_forfeits_and_after_two_is_withdrawn_and_a_late_arrival_plays(near):
+    absent, late = await near.players(2)
+    cup = await Cup.create(near, [absent], rounds=3, show_seconds=2, starts=int(time.time() * 1000) + 1500)
+    await cup.send("add_bot", level="easy")
+    await cup.round(2)
+    await cup.send("join", late)
+    view = await cup.round(3)
+    assert {line["player"]: (line["points"], line["withdrawn"]) for line in view["standings"]} == {
+        "bot-easy-1": (2, False),
+        absent.id: (0, True),
+        late.id: (0, False),
+    }
+    await play(view["pairings"][0], [late], near)
+    await cup.agrees_with_its_tables()
 
 
 async def test_nobody_waits_for_a_player_who_declines_or_withdraws(near):

@@ -22,6 +22,13 @@ const SCREENS = [
   [/^\/watch\/?$/, lazy(async () => (await import("./watch/page.js")).WatchPage)],
   [/^\/tv\/?$/, lazy(async () => (await import("./watch/tv.js")).TvPage)],
   [/^\/replay\/?$/, lazy(async () => (await import("./watch/saved.js")).SavedLogPage)],
+  [/^\/tournaments\/?$/, lazy(async () => (await import("./tournament/list-page.js")).TournamentsPage)],
+  [/^\/tournaments\/new\/?$/, lazy(async () => (await import("./tournament/new-page.js")).NewTournamentPage)],
+  [/^\/tournaments\/([^/]+)\/?$/, lazy(async () => (await import("./tournament/page.js")).TournamentPage)],
+  [
+    /^\/tournaments\/([^/]+)\/projector\/?$/,
+    lazy(async () => (await import("./tournament/projector.js")).ProjectorPage),
+  ],
 ];
 
 /** @param {string} path */

@@ -8,6 +8,7 @@ import { icon } from "./icons.js";
 const LINKS = [
   ["/", "Play"],
   ["/watch", "Watch"],
+  ["/tournaments", "Tournaments"],
   ["/rules", "How to play"],
   ["/leaderboard", "Leaderboard"],
   ["/scorer", "Scorer"],

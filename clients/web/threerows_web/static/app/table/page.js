@@ -2,6 +2,7 @@
 import { gameFor } from "../games/index.js";
 import { useTitle } from "../hooks.js";
 import { DeadEnd } from "../parts/notices.js";
+import { TournamentBar } from "../tournament/at-table.js";
 import { h, html, useState } from "../ui.js";
 import { About } from "./about.js";
 import { Alerts } from "./alerts.js";
@@ -26,9 +27,11 @@ export function TablePage({ id }) {
   if (!ready?.view) return html`<p class="empty" role="status">Connecting to the table…</p>`;
   const game = gameFor(ready.view.game);
   if (!game) return h(DeadEnd, { title: "No table to show", text: "This page cannot draw that game." });
+  const { tournament, status, seat } = ready.view;
   const lost = current?.state === "reconnecting";
   return html`
     <div role="status">${lost && html`<p class="banner lost">Connection lost. Reconnecting…</p>`}</div>
+    ${tournament && h(TournamentBar, { tournament, table: id, busy: status === "playing" && seat !== null })}
     ${h(ready.view.hand ? Match : WaitingRoom, { connection: ready, view: ready.view, game })}`;
 }
 

@@ -1,0 +1,33 @@
+// The standings as a file for a spreadsheet.
+
+/** @import { TournamentView } from "../../sdk/types.js" */
+
+const HEADINGS = ["place", "name", "points", "tiebreak", "score", "withdrawn", "player"];
+
+/** Without it, Excel does not read the file as UTF-8. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** A spreadsheet would run `=1+1`, and turn `007` into 7. After an apostrophe both stay text. @param {string} name */
+const textCell = (name) => `"${/^\p{L}/u.test(name) ? "" : "'"}${name.replaceAll('"', '""')}"`;
+
+/** @param {number} points */
+const numberCell = (points) => Number(points.toFixed(4));
+
+/** @param {TournamentView} view */
+export function saveStandings({ tournament, standings }) {
+  const rows = standings.map(({ place, name, points, tiebreak, score, withdrawn, player }) => [
+    place,
+    textCell(name),
+    numberCell(points),
+    numberCell(tiebreak),
+    score,
+    withdrawn,
+    player,
+  ]);
+  const text = BYTE_ORDER_MARK + [HEADINGS, ...rows].map((row) => `${row.join(",")}\r\n`).join("");
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "text/csv;charset=utf-8" }));
+  link.download = `standings-${tournament}.csv`;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

@@ -1,0 +1,52 @@
+// Who stands where.
+import { classes, html } from "../ui.js";
+import { signed } from "../words.js";
+import { namesIn, ordinal, pointsText } from "./wording.js";
+
+/** @import { Standing, TournamentView } from "../../sdk/types.js" */
+
+/** @param {Standing} line @param {Map<string, string>} names */
+export const entrantName = ({ player, bot, program, withdrawn }, names) => html`
+  ${bot ? html`<bdi class="name">${names.get(player)}</bdi>` : html`<a class="name" href="/p/${player}"><bdi>${names.get(player)}</bdi></a>`}
+  ${program && html` <span class="tag">Program</span>`}${withdrawn && html` <span class="tag">Withdrawn</span>`}`;
+
+/**
+ * `extra` fills a last column.
+ * @param {{view: TournamentView, lines: readonly Standing[], own?: string, extra?: (line: Standing) => unknown}} props
+ */
+export function Standings({ view, lines, own, extra }) {
+  const names = namesIn(view);
+  return html`<table class="standings" aria-label="Standings">
+    <thead>
+      <tr>
+        ${["#", "Player", "Points", "Tiebreak", "Score"].map((title) => html`<th scope="col">${title}</th>`)}
+        ${extra && html`<td></td>`}
+      </tr>
+    </thead>
+    <tbody>
+      ${lines.map(
+        (line) => html`<tr key=${line.player} class=${classes(line.player === own && "own")}>
+          <td class="quiet">${line.place}</td>
+          <th scope="row">${entrantName(line, names)}</th>
+          <td><b>${pointsText(line.points)}</b></td>
+          <td class="quiet">${pointsText(line.tiebreak)}</td>
+          <td class="quiet">${signed(line.score)}</td>
+          ${extra && html`<td>${extra(line)}</td>`}
+        </tr>`,
+      )}
+    </tbody>
+  </table>`;
+}
+
+/** @param {{view: TournamentView}} props */
+export function Podium({ view }) {
+  const names = namesIn(view);
+  return html`<ol class="podium" aria-label="Podium">
+    ${view.podium.map(
+      ({ player, place, points }) => html`<li data-place=${place}>
+        <bdi class="name display">${names.get(player)}</bdi>
+        <div><b class="display">${ordinal(place)}</b>${pointsText(points)} ${points > 1 || !points ? "points" : "point"}</div>
+      </li>`,
+    )}
+  </ol>`;
+}
