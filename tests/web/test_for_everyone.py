@@ -78,6 +78,11 @@ async def test_the_screens_away_from_the_table(browsers, own_room, inspect):
     await inspect(page)
     await page.get_by_label("Your key").fill(players[0]["token"])
     await button(page, "Use this key").click()
+    await expect(page.get_by_label("Seat 1's front")).to_have_value("Ah Ah")  # back where it was
+    await page.get_by_role("link", name="Watch", exact=True).click()
+    await expect(region(page, "Find a game")).to_contain_text(MARKUP)
+    await inspect(page)
+    await page.locator(".account").click()
     await expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     await expect(region(page, "History")).to_contain_text(MARKUP)
     await button(page, "Show my key").click()
