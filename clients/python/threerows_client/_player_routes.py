@@ -42,6 +42,12 @@ class PlayerRoutes(Routes):
     async def player(self, player: str) -> bodies.Profile:
         return await self._get(bodies.Profile, f"/v1/players/{segment(player)}")
 
+    async def available_players(
+        self, game: str, *, limit: int | None = None, cursor: str | None = None
+    ) -> bodies.PlayerList:
+        """A page of the players who are online and take challenges at a game."""
+        return await self._get(bodies.PlayerList, "/v1/players", available=game, limit=limit, cursor=cursor)
+
     async def history(
         self, player: str, *, game: str | None = None, limit: int | None = None, cursor: str | None = None
     ) -> bodies.TableList:

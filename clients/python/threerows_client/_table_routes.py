@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from functools import cached_property
+from itertools import count
 from time import monotonic
 from typing import Any, Literal, TypedDict, Unpack
 
-from msgspec import to_builtins
-
-from threerows_client._commands import AnyCommand, fresh_entropy, fresh_id, lacks_hand, name_hand, to_wire
+from threerows_client._backoff import pause
+from threerows_client._commands import AnyCommand, fresh_id, lacks_hand, name_hand, to_wire
 from threerows_client._errors import ThreeRowsError
 from threerows_client._http import retry_after, segment
 from threerows_client._reading import parse, read
@@ -24,6 +24,8 @@ from threerows_protocol import bodies
 from threerows_protocol.chat import ChatLine, ChatLines
 
 _REMEMBERED_TABLES = 1024
+_MATCH_ATTEMPTS = 30
+_TOO_LATE = ("table_full", "wrong_status", "already_seated")
 
 
 class TableFilter(TypedDict, total=False):
@@ -62,9 +64,8 @@ class TableRoutes(Routes):
         title: str | None = None,
     ) -> View:
         """You host the new table, and sit only by joining. A repeated request cannot make a second one."""
-        invitation = {"invited": invited, "rated": rated, "title": title}
-        body = to_builtins(bodies.NewTable(game, seats, hands, plain(options), turn_seconds, private, bot_pace))
-        body |= {name: value for name, value in invitation.items() if value}
+        invitation = (None if invited is None else tuple(invited), rated, title)
+        body = bodies.NewTable(game, seats, hands, plain(options), turn_seconds, private, bot_pace, *invitation)
         return await self._post(View, "/v1/tables", body, {"Idempotency-Key": idempotency_key or fresh_id()})
 
     async def challenge(self, /, player: str, game: str, **settings: Any) -> View:
@@ -73,9 +74,27 @@ class TableRoutes(Routes):
         created = await self.create_table(game, **settings)
         return (await self.send(created.table, Join())).view
 
-    async def quick_match(self, game: str, *, seats: int | None = None) -> View:
-        """Sit down with strangers. Connect to the table within 30 seconds to keep the seat."""
-        return await self._post(View, "/v1/quick-match", bodies.QuickMatch(game, seats, fresh_entropy()))
+    async def quick_match(self, game: str, *, seats: int | None = None, join: bool = True) -> View:
+        """Sit down with strangers. To keep the seat, connect to the table or open `socket` within 30 seconds.
+
+        With `join=False`, only find the table.
+        """
+        attempts = count()
+        while True:
+            # Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
+            found = await self._post(View, "/v1/quick-match", bodies.QuickMatch(game, seats, join=False))
+            if found.seat is not None or not join:
+                return found
+            try:
+                return (await self.send(found.table, Join())).view
+            except ThreeRowsError as error:
+                if error.code not in _TOO_LATE or (attempt := next(attempts)) >= _MATCH_ATTEMPTS:
+                    raise
+            await asyncio.sleep(pause(attempt) / 10)
+
+    async def queues(self) -> tuple[bodies.QueueLength, ...]:
+        """How many people and programs wait for a quick match, by game and table size."""
+        return (await self._get(bodies.QueueList, "/v1/quick-match")).queues
 
     async def tables(
         self,

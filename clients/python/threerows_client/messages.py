@@ -77,10 +77,22 @@ from threerows_domain.tournament.events import (
 )
 from threerows_domain.tournament.standings import Standing
 from threerows_domain.tournament.view import TournamentSummary, TournamentView
-from threerows_protocol.bodies import Accepted, Credentials, EventPage, GameInfo, Leaderboard, Me, Profile, TableList
+from threerows_protocol.bodies import (
+    Accepted,
+    Credentials,
+    EventPage,
+    GameInfo,
+    Leaderboard,
+    Me,
+    PlayerList,
+    Profile,
+    QueueLength,
+    TableList,
+)
 from threerows_protocol.chat import ChatLine
 from threerows_protocol.frames import Presence
 from threerows_protocol.tournaments import TournamentAccepted, TournamentEventPage, TournamentList
+from threerows_protocol.verification import Verification
 
 __all__ = [
     "Accepted",
@@ -138,9 +150,11 @@ __all__ = [
     "Place",
     "PlayerJoined",
     "PlayerLeft",
+    "PlayerList",
     "PlayerResigned",
     "Presence",
     "Profile",
+    "QueueLength",
     "Rank",
     "Receipt",
     "Rematch",
@@ -170,6 +184,7 @@ __all__ = [
     "TournamentView",
     "TurnPassed",
     "UnknownMove",
+    "Verification",
     "View",
     "WithdrawFromTournament",
 ]

@@ -1656,7 +1656,7 @@ class Subscription {
 
 // A server's routes.
 
-/** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object, invited?: string[] | null, rated?: boolean, title?: string | null}} TableSettings */
+/** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object}} TableSettings */
 /** @typedef {{limit?: number, cursor?: string | null}} Page */
 /** @typedef {Omit<Wire.NewTournament, "name" | "game" | "options"> & {options?: object}} TournamentSettings */
 
@@ -1678,6 +1678,8 @@ class Subscription {
  * @property {number} [retries] How often to repeat a request that may work next time (5).
  * @property {typeof WebSocket} [WebSocket] For a runtime without a global one.
  */
+
+const MATCH_ATTEMPTS = 30;
 
 /** A server's HTTP routes, and the way to its sockets. */
 class Client {
@@ -1750,7 +1752,7 @@ class Client {
    * A page of the players who are online and take challenges at a game.
    * @param {string} game
    * @param {Page} [query]
-   * @returns {Promise<{players: Wire.Profile[], cursor: string | null}>}
+   * @returns {Promise<Wire.PlayerList>}
    */
   availablePlayers(game, query) {
     return this.#http.json("GET", "/v1/players", { query: { available: game, ...query } });
@@ -1820,13 +1822,22 @@ class Client {
    * @returns {Promise<Wire.View>}
    */
   async quickMatch(game, { seats, entropy, join = true } = {}) {
-    const body = { game, seats, entropy: entropy ?? freshId() + freshId().slice(2), join: join ? undefined : false };
-    return this.#http.json("POST", "/v1/quick-match", { body });
+    for (let attempt = 0; ; attempt++) {
+      // Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
+      const found = await this.#http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
+      if (found.seat !== null || !join) return found;
+      try {
+        return (await this.send(found.table, { type: "join", entropy })).view;
+      } catch (error) {
+        if (attempt >= MATCH_ATTEMPTS || !hasCode(error, "table_full", "wrong_status", "already_seated")) throw error;
+      }
+      await sleep(pause(attempt) / 10);
+    }
   }
 
   /**
    * How many people and programs wait for a quick match, by game and table size.
-   * @returns {Promise<{game: string, seats: number, people: number, programs: number}[]>}
+   * @returns {Promise<Wire.QueueLength[]>}
    */
   async queues() {
     return (await this.#http.json("GET", "/v1/quick-match")).queues;
