@@ -25,7 +25,9 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
     link = await host.get_by_label("Tournament link").input_value()
     path = f"tournaments/{link.rpartition('/')[2]}"
 
-    guest = await browsers.open(link, phone=True)
+    guest = await browsers.blank(phone=True)
+    await guest.clock.install()
+    await guest.goto(link)
     await guest.get_by_label("Your name").fill(FORMULA)
     await button(guest, "Join the tournament").click()
     await expect(guest.get_by_role("heading", name="You are in")).to_be_visible()
@@ -46,6 +48,7 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
     bar = guest.get_by_role("navigation", name="Tournament")
     await expect(bar).to_contain_text("Round 2 is starting")
     (second,) = room.ask(path)["tables"][1]
+    await guest.clock.fast_forward(7500)
     await guest.wait_for_url(f"**/t/{second}")
     wait_until(lambda: any(room.view(second)["seats"]))
     room.send(second, late, type="join")

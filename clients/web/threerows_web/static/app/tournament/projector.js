@@ -1,4 +1,5 @@
 // A tournament for a wall: large, and with no need of a hand on the mouse.
+import { encode } from "../../vendor/uqr.js";
 import { useTimeout, useTitle } from "../hooks.js";
 import { icon } from "../parts/icons.js";
 import { DeadEnd } from "../parts/notices.js";
@@ -23,6 +24,19 @@ function pageOf(items, size, turn) {
   return { start, items: items.slice(start, start + size) };
 }
 
+/** Nobody wants to type an id from a wall, so the link is a QR code too. @param {{link: string}} props */
+function Invitation({ link }) {
+  const { size, data } = encode(link, { border: 4 });
+  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
+  return html`<svg class="qr-code" viewBox="0 0 ${size} ${size}" role="img" aria-label="The link as a QR code">
+      <path d=${squares.join("")} shape-rendering="crispEdges" />
+    </svg>
+    <p class="address">${link
+      .replace(/^https?:\/\//, "")
+      .split(/(?<=\/)/)
+      .map((part) => html`${part}<wbr />`)}</p>`;
+}
+
 /** @param {{id: string}} props */
 export function ProjectorPage({ id }) {
   const { view, problem, lost } = useTournament(id);
@@ -35,7 +49,7 @@ export function ProjectorPage({ id }) {
   const names = [...namesIn(view).values()].reverse();
   const tables = pageOf(view.pairings, view.seats > 2 ? 4 : 8, turn);
   const gathering = html`<div class="stack invitation">
-      ${view.status === "waiting" && html`<p class="quiet">To play, open</p><p class="display address">${linkTo(id).replace(/^https?:\/\//, "")}</p>`}
+      ${view.status === "waiting" && h(Invitation, { link: linkTo(id) })}
       <p class="quiet">${traits(view).join(" · ")}</p>
     </div>
     <div class="stack">
