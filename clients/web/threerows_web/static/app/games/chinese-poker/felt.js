@@ -12,7 +12,7 @@ import { useDraft } from "./draft.js";
 import { ThreeRows, rowsOf } from "./rows.js";
 import { Settlement, ShownHands } from "./showdown.js";
 
-/** @import { ChinesePokerPlay, ChinesePokerResult, View } from "../../../sdk/types.js" */
+/** @import { ChinesePokerPlay, ChinesePokerResult } from "../../../sdk/types.js" */
 /** @typedef {import("../../table/scene.js").Scene<ChinesePokerPlay, ChinesePokerResult>} Scene */
 
 /** @param {Scene} scene @param {number} seat */
@@ -83,14 +83,4 @@ function felt(scene, draft, footer) {
     </div>
     ${footer ?? waiting}
   </section>`;
-}
-
-/** @param {{view: View}} props */
-export function Mini({ view }) {
-  const { settings, cards } = /** @type {ChinesePokerPlay} */ (view.play);
-  return html`<div class="mini-hands" style=${{ "--seats": cards.length }}>
-    ${settings.map((setting, seat) =>
-      h(ThreeRows, { rows: rowsOf(setting, cards[seat]), class: view.to_act.includes(seat) ? "loose" : "" }),
-    )}
-  </div>`;
 }

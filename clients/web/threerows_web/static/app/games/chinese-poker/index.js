@@ -1,9 +1,8 @@
 import { deckFrom, written } from "../../cards/names.js";
+import { lazy } from "../../lazy.js";
 import { html } from "../../ui.js";
-import { Analysis } from "./analysis.js";
-import { Felt, Mini } from "./felt.js";
 import { Picture, finePoints, lessons } from "./guide.js";
-import { cardsOf, rowsOf } from "./rows.js";
+import { Mini, cardsOf, rowsOf } from "./rows.js";
 import { scorer } from "./scorer.js";
 
 /** @import { ChinesePokerPlay } from "../../../sdk/types.js" */
@@ -25,8 +24,8 @@ export const chinesePoker = {
   lessons,
   finePoints,
   optionSeats: { home_run: 4 },
-  Felt,
-  Analysis,
+  Felt: lazy(async () => (await import("./felt.js")).Felt),
+  Analysis: lazy(async () => (await import("./analysis.js")).Analysis),
   scorer,
 
   lay(events, seats, /** @type {ChinesePokerPlay | null} */ shown) {

@@ -4,7 +4,7 @@ import { byRank, tidied } from "../../cards/names.js";
 import { classes, h, html } from "../../ui.js";
 import { capitalised } from "../../words.js";
 
-/** @import { ChinesePokerOptions, Rank, Setting } from "../../../sdk/types.js" */
+/** @import { ChinesePokerOptions, ChinesePokerPlay, Rank, Setting, View } from "../../../sdk/types.js" */
 
 export const ROWS = /** @type {const} */ (["front", "middle", "back"]);
 
@@ -57,5 +57,15 @@ export function ThreeRows({ rows, captions, corner, marked, class: extra }) {
     </div>`,
     )}
     ${corner}
+  </div>`;
+}
+
+/** @param {{view: View}} props */
+export function Mini({ view }) {
+  const { settings, cards } = /** @type {ChinesePokerPlay} */ (view.play);
+  return html`<div class="mini-hands" style=${{ "--seats": cards.length }}>
+    ${settings.map((setting, seat) =>
+      h(ThreeRows, { rows: rowsOf(setting, cards[seat]), class: view.to_act.includes(seat) ? "loose" : "" }),
+    )}
   </div>`;
 }

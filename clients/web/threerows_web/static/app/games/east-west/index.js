@@ -1,9 +1,9 @@
 import { Chip } from "../../cards/card.js";
 import { deckFrom, spoken, written } from "../../cards/names.js";
 import { topOf } from "../../fairness/check.js";
+import { lazy } from "../../lazy.js";
 import { h, html } from "../../ui.js";
 import { Analysis, remark, verdictMark } from "./analysis.js";
-import { Felt, Unseen } from "./felt.js";
 import { Picture, finePoints, lessons } from "./guide.js";
 import { Rows, SIDES } from "./rows.js";
 import { scorer } from "./scorer.js";
@@ -23,8 +23,8 @@ export const eastWest = {
   Mini: ({ view }) => h(Rows, { play: /** @type {EastWestPlay} */ (view.play) }),
   lessons,
   finePoints,
-  Felt,
-  Aside: Unseen,
+  Felt: lazy(async () => (await import("./felt.js")).Felt),
+  Aside: lazy(async () => (await import("./felt.js")).Unseen),
   Analysis,
   remark,
   scorer,
