@@ -10,7 +10,6 @@ from threerows_domain.games.open_face.model import EMPTY_BOARD, FIRST_ROUND, Boa
 from threerows_domain.games.open_face.rules import OpenFace, cards_in
 from threerows_domain.table.events import HandEnded, TableCreated
 from threerows_domain.tuples import with_item
-from threerows_engine.arrays import Floats
 from threerows_engine.open_face.fantasyland import best_board, outcome_of
 from threerows_engine.open_face.outcomes import FANTASYLAND, LEGAL
 from threerows_engine.open_face.player import move_for
