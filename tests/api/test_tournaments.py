@@ -15,6 +15,7 @@ from tests.support.waiting import eventually
 from threerows_domain.audit import audit
 from threerows_domain.table.commands import SERVER, Abandon, Actor, Resign
 from threerows_domain.tournament import commands
+from threerows_domain.tournament.decide import MAX_ENTRANTS
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.pairing import next_draw
 from threerows_services.eventstore.streams import attempt, perform
@@ -286,3 +287,26 @@ async def test_a_host_may_have_only_so_many_open(start_server, door):
     assert refusal(await node.post("/v1/tournaments", settings, cup.host)) == (429, "rate_limited")
     await cup.send("cancel")
     body(await node.post("/v1/tournaments", settings, cup.host), 201)
+
+
+@pytest.mark.slow
+async def test_the_largest_field_plays_its_rounds_and_its_frames_are_abridged(near, far, core):
+    cup = await Cup.create(near, rounds=2)
+    live = await core.tournaments.open(cup.id)
+    for _ in range(MAX_ENTRANTS["swiss"]):
+        await perform(live, Actor(cup.host.id), commands.AddBotEntrant(level="easy"))
+    assert refusal(await cup.offer("join")) == (409, "table_full")
+    watcher = await open_socket(far)
+    await watcher.say({"type": "follow", "tournament": cup.id, "after": 0})
+    await watcher.next("welcome")
+    await cup.send("start")
+    seen = await watcher.sees(lambda view: view["status"] == "ended")
+    await watcher.connection.close()
+    view = await far.read(cup.path)
+    assert (seen["abridged"], seen["standings"], seen["tables"]) == (
+        True,
+        view["standings"][:20],
+        [[], view["tables"][1]],
+    )
+    logs = [await near.log(table) for tables in view["tables"] for table in tables]
+    assert (len(logs), standings_in(view)) == (1024, standings_from_logs(logs, []))
