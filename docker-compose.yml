@@ -44,6 +44,7 @@ services:
     cap_drop: [ALL]
     environment:
       THREEROWS_REDIS_URL: ${THREEROWS_REDIS_URL:-redis://redis:6379}
+      THREEROWS_ARCHIVE_URL: ${THREEROWS_ARCHIVE_URL-postgresql://threerows@postgres/threerows}
       # No port is published, so only Caddy can reach a node, and Caddy discards a client's own X-Forwarded-For.
       THREEROWS_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
       THREEROWS_LOG_LEVEL: ${THREEROWS_LOG_LEVEL:-info}
@@ -51,6 +52,7 @@ services:
       THREEROWS_METRICS_PORT: 9100
       # These come from your shell or from .env, if they are set there.
       THREEROWS_ALLOWED_ORIGINS:
+      THREEROWS_ARCHIVE_AFTER_SECONDS:
       THREEROWS_BOT_PROCESSES:
       THREEROWS_CACHED_TABLES:
       THREEROWS_GRACE_SECONDS:
@@ -67,6 +69,7 @@ services:
     stop_grace_period: 30s
     depends_on:
       redis: { condition: service_healthy }
+      postgres: { condition: service_healthy }
 
   redis:
     <<: *service
@@ -80,6 +83,26 @@ services:
     healthcheck:
       # redis-cli exits 0 on LOADING too.
       test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]
+      interval: 2s
+      timeout: 2s
+      start_period: 10m
+
+  postgres:
+    <<: *service
+    image: postgres:18.6-alpine
+    environment:
+      POSTGRES_USER: threerows
+      POSTGRES_DB: threerows
+      # As with Redis, there is no password: only the nodes share its network.
+      POSTGRES_HOST_AUTH_METHOD: trust
+    command: [postgres, -c, max_connections=300]
+    volumes:
+      - archive:/var/lib/postgresql
+    networks: [store]
+    stop_grace_period: 30s
+    healthcheck:
+      # Over TCP, because the server that first creates the database listens only on its Unix socket.
+      test: [CMD, pg_isready, -q, -h, 127.0.0.1, -U, threerows]
       interval: 2s
       timeout: 2s
       start_period: 10m
@@ -130,5 +153,6 @@ networks:
 
 volumes:
   games:
+  archive:
   certificates:
   metrics:

@@ -22,6 +22,7 @@ from threerows_cli.bench.table import LoadError, Table
 from threerows_cli.bench.tally import Tally, play, read_logs, tally
 from threerows_cli.bench.target import Target
 from threerows_cli.bench.threerows import ThreeRows
+from threerows_services.archive.archive import own_archive_url
 from threerows_services.own_redis import running_url
 
 _PEERS = {
@@ -126,6 +127,10 @@ async def measure(target: Target, loop: Loop, *servers: Process) -> Sample:
     if result.lost or result.failures or not result.moves:
         raise LoadError(f"The run is void: {result}")
     return Sample(result, cpu)
+
+
+def archive_url(server: Server) -> str:
+    return own_archive_url(Path(str(server.settings["data_dir"])))
 
 
 def redis_url(server: Server) -> str:

@@ -9,7 +9,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from threerows_api import pages, problems
 from threerows_api.callers import Callers
-from threerows_api.routes import logs, matchmaking, players, rules, service, tables, tournaments
+from threerows_api.routes import finding, logs, matchmaking, players, rules, service, tables, tournaments
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
 from threerows_services.node import Node
 
@@ -17,6 +17,7 @@ ROUTE_GROUPS = [
     players.route,
     tables.route,
     matchmaking.route,
+    finding.route,
     logs.route,
     tournaments.route,
     rules.route,

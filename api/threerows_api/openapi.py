@@ -110,6 +110,8 @@ def _problems(route: Route, schemas: Schemas) -> dict[str, Schema]:
         codes |= {"bad_request", "unauthorized", "rate_limited", "unavailable"}
     if "{" in route.path:
         codes.add("not_found")
+    if route.path.startswith(("/v1/tables", "/v1/tournaments")) and ("{" in route.path or route.body):
+        codes.add("damaged")
     if route.body or route.upload:
         codes.add("too_large")
     problems = {}

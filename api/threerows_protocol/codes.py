@@ -21,6 +21,7 @@ STATUSES: dict[Code, int] = {
     "already_seated": 409,
     "wrong_status": 409,
     "id_reused": 409,
+    "damaged": 410,
     "too_large": 413,
     "rate_limited": 429,
     "unavailable": 503,

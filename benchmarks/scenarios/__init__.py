@@ -4,7 +4,19 @@ from collections.abc import Awaitable, Callable
 
 from benchmarks.figures import Figure
 from benchmarks.rig import Rig
-from benchmarks.scenarios import bots, clocks, compared, floods, footprint, lists, long_match, scaling, tournaments
+from benchmarks.scenarios import (
+    archive,
+    archived_lists,
+    bots,
+    clocks,
+    compared,
+    floods,
+    footprint,
+    lists,
+    long_match,
+    scaling,
+    tournaments,
+)
 
 SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "throughput": compared.throughput,
@@ -24,4 +36,7 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "storage": footprint.storage,
     "startup": footprint.startup,
     "lists": lists.lists,
+    "archived": archive.archived,
+    "archiving": archive.archiving,
+    "archived-lists": archived_lists.archived_lists,
 }

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from statistics import mean
 from time import perf_counter
+from typing import Any
 
 from redis import Redis
 
@@ -15,20 +16,32 @@ from threerows_cli.bench.threerows import ThreeRows
 _GAMES = 500
 
 
-class _Regulars(ThreeRows):
+class Regulars(ThreeRows):
     """The same two players at every table, so that only games are weighed."""
 
-    players: tuple[str, str] | None = None
+    def __init__(self, url: str, *, private: bool = True) -> None:
+        super().__init__(url)
+        self.players: tuple[str, str] | None = None
+        self._private = private
+
+    async def new_table(self, token: str, **settings: Any) -> str:
+        return await super().new_table(token, **settings | {"private": self._private})
 
     async def pair(self) -> tuple[str, str]:
         self.players = self.players or await super().pair()
         return self.players
 
 
+def used_memory(redis: Redis) -> int:
+    """Without the buffers of clients and of the append-only file."""
+    memory = redis.info("memory")
+    return int(memory["used_memory"] - memory["mem_clients_normal"] - memory["mem_aof_buffer"])
+
+
 async def storage(rig: Rig) -> list[Figure]:
     """A finished one-hand game of East-West in Redis"""
     with rig.serve() as server, Redis.from_url(redis_url(server)) as redis:
-        async with _Regulars(server.url) as target:
+        async with Regulars(server.url) as target:
             token, _ = await target.pair()
 
             async def recorded() -> bool:
@@ -41,8 +54,7 @@ async def storage(rig: Rig) -> list[Figure]:
                 for table in tables:
                     table.hang_up()
                 await eventually(recorded, "the games to reach the players' records", 60)
-                memory = redis.info("memory")
-                return int(memory["used_memory"] - memory["mem_clients_normal"] - memory["mem_aof_buffer"])
+                return used_memory(redis)
 
             # The first batch also creates each partition's keys, so it only sets the baseline.
             used = [await used_after_more_games() for _ in range(rig.rounds + 1)]

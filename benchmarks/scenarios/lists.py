@@ -11,18 +11,18 @@ from urllib.parse import quote
 from msgspec import json
 
 from benchmarks.figures import Figure, Goal, ratios
-from benchmarks.rig import Rig, redis_url
+from benchmarks.rig import Rig, archive_url, redis_url
 from tests.support.servers import Server
 from tests.support.waiting import eventually
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.table.commands import Actor, Join, Resign
 from threerows_domain.table.events import TableCreated
+from threerows_domain.table.state import Table
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
-from threerows_services.node import Core
+from threerows_services.node import Core, open_core
 from threerows_services.people.ratings import NEWCOMER
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store
 
 _GAME = "east-west"
 _FEW, _MANY = 10_000, 100_000
@@ -37,48 +37,53 @@ _LISTS = {
 
 async def lists(rig: Rig) -> list[Figure]:
     """A page of a list, with 100,000 finished tables against 10,000"""
-    figures = []
     with ExitStack() as stack:
-        servers = {size: stack.enter_context(rig.serve()) for size in (_FEW, _MANY)}
+        servers = {size: stack.enter_context(rig.serve(archive_after_seconds=10**6)) for size in (_FEW, _MANY)}
         regulars = {size: await _fill(server, size) for size, server in servers.items()}
-        for title, path in _LISTS.items():
-            times: dict[int, list[float]] = {size: [] for size in servers}
-            for _ in range(rig.rounds):
-                pages: dict[int, list[float]] = {size: [] for size in servers}
-                for size in list(servers) * _WALKS:
-                    pages[size] += _walk(servers[size], path.format(regular=regulars[size]))
-                for size in servers:
-                    times[size].append(1000 * median(pages[size]))
-            figures += [
-                Figure(f"{title}, at {_MANY:,}", "ms", times[_MANY]),
-                Figure(f"{title}, against {_FEW:,}", "×", ratios(times[_MANY], times[_FEW]), Goal("at most", 1.2)),
-            ]
+        return compare_pages(rig, servers, regulars, _LISTS)
+
+
+def compare_pages(
+    rig: Rig, servers: dict[int, Server], regulars: dict[int, str], paths: dict[str, str]
+) -> list[Figure]:
+    """Each list on the larger of two servers, and against the smaller."""
+    figures, (few, many) = [], sorted(servers)
+    for title, path in paths.items():
+        times: dict[int, list[float]] = {size: [] for size in servers}
+        for _ in range(rig.rounds):
+            pages: dict[int, list[float]] = {size: [] for size in servers}
+            for size in list(servers) * _WALKS:
+                pages[size] += _walk(servers[size], path.format(regular=regulars[size]))
+            for size in servers:
+                times[size].append(1000 * median(pages[size]))
+        figures += [
+            Figure(f"{title}, at {many:,}", "ms", times[many]),
+            Figure(f"{title}, against {few:,}", "×", ratios(times[many], times[few]), Goal("at most", 1.2)),
+        ]
     return figures
 
 
 async def _fill(server: Server, size: int) -> str:
     """Rated games, each resigned at once, through the services layer. Gives the player who sat at a tenth of them."""
-    settings, chance = Settings(redis_url=redis_url(server)), random.Random(0)
-    async with open_store(settings) as store:
-        core = Core(settings, store)
+    settings, chance = Settings(redis_url=redis_url(server), archive_url=archive_url(server)), random.Random(0)
+    async with open_core(settings) as core:
         players = await asyncio.gather(*(core.players.register(f"Player {number}") for number in range(size // 10)))
         regular, *others = (Actor(player.id, player.name, NEWCOMER) for player, _ in players)
         for first in range(0, size, _AT_ONCE):
             pairs = [chance.sample(others, 2) for _ in range(first, min(size, first + _AT_ONCE))]
             await asyncio.gather(
-                *(_finish(core, west if number % 10 else regular, east) for number, (west, east) in enumerate(pairs))
+                *(finish(core, west if number % 10 else regular, east) for number, (west, east) in enumerate(pairs))
             )
 
         async def counted() -> bool:
             return (await core.ladder.standing(regular.id, _GAME)).matches == size // 10
 
         await eventually(counted, "the server to count the games", 600)
-        await core.background.close()
     await asyncio.sleep(1)  # the regular's last game may be counted a moment before everyone else's
     return regular.id
 
 
-async def _finish(core: Core, west: Actor, east: Actor) -> None:
+async def finish(core: Core, west: Actor, east: Actor) -> Table:
     settings = TableCreated(
         table=new_id(20),
         game=_GAME,
@@ -92,6 +97,7 @@ async def _finish(core: Core, west: Actor, east: Actor) -> None:
     live = await core.tables.create(settings)
     for actor, command in ((west, Join()), (east, Join()), (east, Resign())):
         await perform(live, actor, command)
+    return live.state
 
 
 def _walk(server: Server, path: str) -> list[float]:

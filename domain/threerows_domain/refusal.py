@@ -24,6 +24,7 @@ Code = Literal[
     "too_large",
     "rate_limited",
     "unavailable",
+    "damaged",
 ]
 
 

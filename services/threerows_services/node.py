@@ -5,6 +5,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from msgspec.structs import replace
+
+from threerows_services.archive.archive import Archive, open_archive
+from threerows_services.archive.attaching import require_archive
+from threerows_services.archive.listings import Listings
+from threerows_services.archive.logs import ArchivedLogs
 from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import SetupError, Unavailable
@@ -12,7 +18,6 @@ from threerows_services.eventstore.log import Log
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import Streams
 from threerows_services.eventstore.watching import Watching
-from threerows_services.ids import new_id
 from threerows_services.limits.quotas import OpenSockets, OpenTables
 from threerows_services.limits.rates import Limits
 from threerows_services.matchmaking.hosting import Hosting
@@ -33,6 +38,7 @@ from threerows_services.store.notifications import Notifications
 from threerows_services.store.opening import open_store, require_format
 from threerows_services.store.store import Store
 from threerows_services.tables.decider import TableDecider
+from threerows_services.tables.finder import Finder
 from threerows_services.tables.indexes import TableIndexes
 from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import Tables
@@ -41,43 +47,51 @@ from threerows_services.tournaments.decider import TournamentDecider
 from threerows_services.tournaments.indexes import CHECK_MS, SCHEDULE, TournamentIndexes
 from threerows_services.tournaments.rounds import Rounds
 from threerows_services.tournaments.tournaments import TournamentLists, Tournaments
-from threerows_services.workers import bots, clocks, gauges, heartbeat
+from threerows_services.workers import bots, clocks, gauges, heartbeat, housekeeping
 from threerows_services.workers.analyses import Analyses
 from threerows_services.workers.process_pool import ProcessPool
 from threerows_services.workers.projector import Projector
+
+_TOOL_PATIENCE_SECONDS = 30
 
 
 class Core:
     """Tables, players and their projections, with nothing running by itself: all that an operator's tool needs."""
 
-    def __init__(self, settings: Settings, store: Store, metrics: Metrics | None = None) -> None:
-        self.id = new_id(8)
+    def __init__(
+        self, settings: Settings, store: Store, metrics: Metrics | None = None, archive: Archive | None = None
+    ) -> None:
+        self.id = housekeeping.new_node_id(settings)
+        self.archive = archive
         self.settings = settings
         self.store = store
         self.metrics = metrics
         self.background = Background()
         self.redis = BatchedCalls(store, self.background)
-        self.log = Log(store, self.background, self.id)
+        self.log = Log(store, self.background, self.id, ArchivedLogs(archive, self.redis))
         self.table_indexes = TableIndexes(store.keys, settings)
         shared = (store.keys, self.log, self.redis, self.background, metrics, settings.cached_tables)
         self.tables = Tables(TableDecider(self.table_indexes), *shared)
-        self.tournaments = Tournaments(TournamentDecider(TournamentIndexes(store.keys)), *shared)
+        self.tournaments = Tournaments(TournamentDecider(TournamentIndexes(store.keys, settings)), *shared)
         self.streams: dict[str, Streams[Any]] = {"table": self.tables, "tournament": self.tournaments}
         """Every kind of stream, by its decider's `kind`."""
         self.players = Players(store, self.redis)
-        self.records = Records(store, self.redis)
+        listings = Listings(store, archive)
+        self.records = Records(store, self.redis, listings)
         self.ladder = Ladder(store, self.redis)
         self.lobby = Lobby(store, self.tables)
-        self.tournament_lists = TournamentLists(store, self.tournaments)
+        self.finder = Finder(self.tables, self.lobby, listings)
+        self.tournament_lists = TournamentLists(store, self.tournaments, listings)
 
 
 class Node(Core):
     """A server process: the core, the card room, and its share of the follow-up work."""
 
-    def __init__(self, settings: Settings, store: Store, metrics: Metrics | None) -> None:
-        super().__init__(settings, store, metrics)
+    def __init__(self, settings: Settings, store: Store, metrics: Metrics | None, archive: Archive | None) -> None:
+        super().__init__(settings, store, metrics, archive)
         keys, background, redis, tables = store.keys, self.background, self.redis, self.tables
         self.heartbeat = heartbeat.Heartbeat(store, self.id)
+        self.housekeeping = housekeeping.Housekeeping(settings, store, self.heartbeat, background, metrics)
         self.notifications = Notifications(store, background)
         self.watching = Watching(self.notifications, background, self.id)
         node_counts = NodeCounts(store, background, self.heartbeat)
@@ -101,6 +115,7 @@ class Node(Core):
         store, tables, background, every = self.store, self.tables, self.background, self.background.every
         every(heartbeat.BEAT_SECONDS, self.heartbeat.beat)
         every(1, store.locate)
+        every(housekeeping.POLL_SECONDS, self.housekeeping.poll)
         deadlines = Schedule("clocks", clocks.LEASE_MS, store, tables)
         every(
             clocks.POLL_SECONDS,
@@ -132,11 +147,40 @@ class Node(Core):
         await self.quick_match.sweep(resumed if now() < resumed + 1000 * self.settings.grace_seconds else 0)
 
 
+async def prepare_store(settings: Settings) -> None:
+    """Once, before a server's workers start: create the store, give it its archive, and refuse any other."""
+    async with open_store(settings) as store, open_archive(settings.archive_url) as archive:
+        store.past_maxmemory = True  # an archive is what frees a full Redis
+        await require_format(store, indexed=housekeeping.node_kind(settings))
+        await require_archive(store, archive, attach=True, patient=True)
+
+
+@asynccontextmanager
+async def open_core(settings: Settings, *, new: bool = False) -> AsyncIterator[Core]:
+    """For a tool. Only a `new` store may not exist yet. A store that has no archive is not given one here."""
+    async with open_store(settings) as store, open_archive(settings.archive_url) as archive:
+        if not new:
+            await require_format(store, create=False)
+        if new or await require_archive(store, archive, attach=False, patient=True):
+            core = Core(settings, store, archive=archive)
+        else:
+            core = Core(replace(settings, archive_url=""), store)
+        store.patience = _TOOL_PATIENCE_SECONDS
+        store.past_maxmemory = not new  # a tool must be able to free a full Redis, and a restore must not overfill one
+        if archive:
+            archive.patience = 2 * _TOOL_PATIENCE_SECONDS
+        try:
+            yield core
+        finally:
+            await core.background.close()
+
+
 @asynccontextmanager
 async def open_node(settings: Settings) -> AsyncIterator[Node]:
-    async with open_store(settings) as store:
+    """After `prepare_store`."""
+    async with open_store(settings) as store, open_archive(settings.archive_url) as archive:
         await require_format(store)
-        node = Node(settings, store, Metrics() if settings.metrics_port else None)
+        node = Node(settings, store, Metrics() if settings.metrics_port else None, archive)
         try:
             await _first_beat(node)
             # So that no rating is missing at first. If this fails, the node serves all the same and tries again.
@@ -152,6 +196,7 @@ async def open_node(settings: Settings) -> AsyncIterator[Node]:
 
 async def _first_beat(node: Node) -> None:
     try:
+        await node.housekeeping.look_back()
         await node.heartbeat.beat()
     except Unavailable as error:
         raise SetupError(f"Redis at {node.store.url} cannot be used: {error.cause}") from None

@@ -12,6 +12,12 @@ class Settings(Struct, frozen=True, kw_only=True):
         str, Meta(description="One Redis, Sentinel or Cluster. Without it, a Redis of our own keeps the data folder.")
     ] = ""
     data_dir: Annotated[str, Meta(description="Where our own Redis keeps its files.")] = ""
+    archive_url: Annotated[
+        str, Meta(description="Where ended tables move: sqlite:///FILE or postgresql://…. Our own Redis has a default.")
+    ] = ""
+    archive_after_seconds: Annotated[
+        int, Meta(ge=0, le=10**9, description="How long an ended table stays in Redis before it moves.")
+    ] = 600
     prefix: Annotated[str, Meta(description="The start of every Redis key.")] = "threerows"
     workers: Annotated[int, Meta(ge=1, le=256, description="Server processes; one uses one core.")] = 1
     wait_replicas: Annotated[

@@ -9,6 +9,8 @@ from random import Random
 
 from redis import RedisError
 
+from tests.chaos.archive_faults import crash_archive, kill_housekeeper, lose_commit, stall_archive
+from tests.support.postgresql import PostgreSQL
 from tests.support.proxy import Network
 from tests.support.redis_node import RedisNode
 from tests.support.servers import Server
@@ -22,6 +24,8 @@ class Rig:
     store: OneRedis
     network: Network
     random: Random
+    postgresql: PostgreSQL | None
+    archive_network: Network
 
     async def any_primary(self) -> RedisNode:
         return self.random.choice(await to_thread(self.store.primaries))
@@ -195,6 +199,10 @@ _ANYWHERE: list[Fault] = [
     lose_replies,
     flush_scripts,
     out_of_memory,
+    crash_archive,
+    stall_archive,
+    lose_commit,
+    kill_housekeeper,
 ]
 FAULTS: dict[type[OneRedis], list[Fault]] = {
     OneRedis: _ANYWHERE,

@@ -39,7 +39,7 @@ async def check_projections(nodes: Nodes, history: History, logs: list[list[Json
     if sorted(each["tournament"] for each in before["tournaments"]) != sorted(history.tournaments):
         found.append("the tournaments that are listed are not those that clients were given")
 
-    store = environment({name: server.settings.get(name) for name in ("redis_url", "prefix")})
+    store = environment({name: server.settings.get(name) for name in ("redis_url", "archive_url", "prefix")})
     rebuilt = await to_thread(subprocess.run, [*THREEROWS, "rebuild"], env=store, capture_output=True, timeout=600)
     if rebuilt.returncode:
         return [*found, f"rebuild failed: {rebuilt.stderr.decode()}"]

@@ -4,12 +4,13 @@ import asyncio
 import time
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from random import Random
 
+from tests.chaos.archive_faults import NEED_POSTGRESQL
 from tests.chaos.checks import check_table
 from tests.chaos.faults import Fault, Rig
 from tests.chaos.games import Group
@@ -17,10 +18,11 @@ from tests.chaos.history import History
 from tests.chaos.nodes import Nodes, Refused
 from tests.chaos.projections import check_projections
 from tests.chaos.tournaments import check_tournament
+from tests.support.postgresql import PostgreSQL
 from tests.support.proxy import Network
 from tests.support.servers import THREEROWS, Server
 from tests.support.topologies import OneRedis
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, wait_until
 
 _STUCK_SECONDS = 120
 _CHECK_SECONDS = 1200
@@ -67,8 +69,16 @@ async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack) -> Rig:
     replicas = 0 if plan.setup is OneRedis else 1
     store = plan.setup(folder, plan.redis, replicas=replicas, proxy=network.proxy)
     await to_thread(stack.enter_context, store)
+    archive_network, postgresql, archive_url = Network(), None, f"sqlite:///{folder / 'archive.sqlite3'}"
+    stack.push_async_callback(archive_network.close)
+    if any(fault in NEED_POSTGRESQL for fault in plan.faults):
+        postgresql = await to_thread(stack.enter_context, await to_thread(PostgreSQL))
+        port = await to_thread(archive_network.proxy, postgresql.port)
+        archive_url = postgresql.url.replace(f":{postgresql.port}/", f":{port}/")
     settings = {
         "redis_url": store.url,
+        "archive_url": archive_url,
+        "archive_after_seconds": 1,
         "wait_replicas": replicas,
         "bot_processes": 1,
         "grace_seconds": 2,  # or every outage adds its full grace to the tables with a clock
@@ -78,7 +88,7 @@ async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack) -> Rig:
     for server in servers:
         stack.callback(server.close)
     await asyncio.gather(*(to_thread(server.start) for server in servers))
-    return Rig(servers, store, network, Random(plan.seed))
+    return Rig(servers, store, network, Random(plan.seed), postgresql, archive_network)
 
 
 async def _play_through_faults(
@@ -134,7 +144,25 @@ async def _keep_playing(plan: Plan, number: int, nodes: Nodes, history: History,
         history.violations += map(str, refusals.exceptions)
 
 
+async def _left_in_redis(rig: Rig) -> list[str]:
+    """Every table that ended must move, so the checks that follow read the archive."""
+
+    def waiting() -> list[str]:
+        primaries = [node.redis for node in rig.store.primaries()]
+        return [
+            name
+            for redis in primaries
+            for key in redis.scan_iter("*:archiving", 1000)
+            for name in redis.zrange(key, 0, -1)
+        ]
+
+    with suppress(TimeoutError):  # reported just below
+        await to_thread(wait_until, lambda: not waiting(), timeout=_STUCK_SECONDS)
+    return [f"{name} never moved to the archive" for name in await to_thread(waiting)]
+
+
 async def _check(rig: Rig, nodes: Nodes, history: History) -> None:
+    history.violations += await _left_in_redis(rig)
     public_logs = []
     for table in history.tables:
         viewers = list({None, *(witness.player for witness in table.witnesses)})

@@ -14,9 +14,8 @@ from threerows_client import Client
 from threerows_domain.audit import audit
 from threerows_services.errors import SetupError
 from threerows_services.maintenance.restore import restore
-from threerows_services.node import Core
+from threerows_services.node import open_core
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -27,13 +26,8 @@ def empty(redis_url):
 
 
 async def restore_here(store, path, progress=lambda *_: None):
-    settings = Settings(**store)
-    async with open_store(settings) as opened:
-        core = Core(settings, opened)
-        try:
-            return await restore(core, path, progress, abandon_live=False)
-        finally:
-            await core.background.close()
+    async with open_core(Settings(**store), new=True) as core:
+        return await restore(core, path, progress)
 
 
 def keys_in(store):
@@ -81,8 +75,11 @@ DAMAGE = {
     "edited": (lambda whole, lines: gzip.compress(b"\n".join(lines).replace(b"Bob", b"Rob")), "checksum is wrong"),
     "twice over": (lambda whole, lines: whole + whole, "checksum is wrong"),
     "not JSON": (lambda whole, lines: resealed([lines[0], b"{"]), "line 2 is not a record"),
-    "bad event": (lambda whole, lines: resealed([line.replace(b"joined", b"x") for line in lines[:-1]]), "not open"),
-    "newer": (lambda whole, lines: resealed([lines[0].replace(b'"format":1', b'"format":2')]), "Upgrade"),
+    "bad event": (
+        lambda whole, lines: resealed([line.replace(b"joined", b"x") for line in lines[:-1]]),
+        "--skip-damaged",
+    ),
+    "newer": (lambda whole, lines: resealed([lines[0].replace(b'"format":2', b'"format":3')]), "Upgrade"),
 }
 
 
@@ -111,7 +108,7 @@ def test_a_mistyped_store_is_not_backed_up_as_an_empty_one(empty, tmp_path):
 
 async def test_a_restore_that_broke_off_blocks_the_server_and_can_be_run_again(room, empty, start_server):
     def break_off(stage, done, size):
-        if stage == "Rebuilding":
+        if stage == "Rebuilding tables":
             raise InterruptedError
 
     with pytest.raises(InterruptedError):

@@ -79,6 +79,9 @@ class ModelRedis:
     def drop_checkpoints(self, table: str) -> None:
         self._hashes[self._checkpoints[table]].clear()
 
+    async def archived_checkpoints(self, keys, number: int):
+        return []
+
     async def stored(self, keys, start: int, known: str, count: int):
         def read():
             log = self.logs[keys.id]

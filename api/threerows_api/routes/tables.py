@@ -4,30 +4,25 @@ from typing import Annotated
 
 from litestar import Response
 from litestar.params import FromPath, HeaderParameter
-from msgspec import Meta
 from msgspec.structs import replace
 
 from threerows_api import problems
 from threerows_api.routes.context import AnyRequest
-from threerows_api.routes.paging import ListQuery
-from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
+from threerows_api.routes.routing import Body, RouteGroup, SignedIn
 from threerows_domain.games import game_named, read_options
 from threerows_domain.messages import Command
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.decide import require_seats
 from threerows_domain.table.events import TableCreated
-from threerows_domain.table.state import Status
-from threerows_domain.table.view import View, summary, view
+from threerows_domain.table.view import View, view
 from threerows_protocol import codes
-from threerows_protocol.bodies import Accepted, Hint, NewTable, TableList
+from threerows_protocol.bodies import Accepted, Hint, NewTable
 from threerows_protocol.commands import require_id
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Node
 from threerows_services.people.names import require_visible
 from threerows_services.people.players import Player
-from threerows_services.tables.indexes import PUBLIC
-from threerows_services.tables.lobby import STATUSES
 from threerows_services.tables.tables import settings_fingerprint
 from threerows_services.workers.bots import hint
 
@@ -91,24 +86,6 @@ async def create_table(context: SignedIn, payload: Body[NewTable], key: Idempote
     live = await node.hosting.create(replace(settings, table=id), settings_fingerprint(settings))
     await node.open_tables.remember(context.caller, id)
     return Response(view(live.state, context.seat_at(live.state)), headers={"location": f"/v1/tables/{id}"})
-
-
-class LobbyQuery(ListQuery, frozen=True):
-    """Which tables to list."""
-
-    status: Annotated[Status, Meta(description="Only tables in this state.")] | None = None
-
-
-@route("GET", "/v1/tables", "listTables", limit="lists")
-async def list_tables(context: Context, params: Query[LobbyQuery]) -> TableList:
-    """List tables, newest first.
-
-    A private table is listed only to its own players.
-    """
-    audiences = [PUBLIC, context.viewer] if context.viewer else [PUBLIC]
-    statuses = [params.status] if params.status else STATUSES
-    tables, cursor = await context.node.lobby.page(audiences, params.games, statuses, params.cursor, params.limit)
-    return TableList(tuple(summary(table, context.seat_at(table)) for table in tables), cursor)
 
 
 def _count_command(node: Node, error: Exception | None) -> None:

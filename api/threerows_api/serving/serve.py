@@ -15,8 +15,9 @@ from threerows_api.serving.supervisor import supervise
 from threerows_api.serving.worker import run_worker
 from threerows_services.errors import SetupError
 from threerows_services.limits.rates import read_limits
+from threerows_services.node import prepare_store
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store, require_format, risks
+from threerows_services.store.opening import open_store, risks
 from threerows_services.store.permissions import require_permissions
 
 logger = logging.getLogger("threerows")
@@ -59,9 +60,11 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], objec
 async def _check_store(settings: Settings) -> None:
     async with open_store(settings) as store:
         await require_permissions(store)
-        await require_format(store)
         for risk in await risks(store):
             logger.warning("%s", risk)
+    await prepare_store(settings)
+    if not settings.archive_url:
+        logger.warning("There is no archive, so every game stays in Redis's memory for good. Set --archive-url.")
 
 
 def _allow_many_sockets() -> None:

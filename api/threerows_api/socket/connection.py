@@ -23,7 +23,12 @@ from threerows_protocol.commands import COMMANDS, MAX_MESSAGE_BYTES, read, requi
 from threerows_protocol.frames import Close, Error, Hello, Ping, Pong
 
 HELLO_SECONDS = 10
-_CLOSES = {"bad_request": Close.BAD_HELLO, "unauthorized": Close.WRONG_TOKEN, "not_found": Close.NO_TABLE}
+_CLOSES = {
+    "bad_request": Close.BAD_HELLO,
+    "unauthorized": Close.WRONG_TOKEN,
+    "not_found": Close.NO_TABLE,
+    "damaged": Close.NO_TABLE,
+}
 
 
 class State(Enum):

@@ -10,8 +10,10 @@ from threerows_domain.games import GAMES
 from threerows_domain.table.commands import SERVER, Abandon
 from threerows_domain.table.state import Status, Table
 from threerows_services.eventstore.streams import perform
+from threerows_services.maintenance import set_aside as setting_aside
 from threerows_services.node import Core
-from threerows_services.tables.indexes import OPEN, PUBLIC
+from threerows_services.tables.finder import TableFilter
+from threerows_services.tables.indexes import OPEN
 from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES
 
 
@@ -27,8 +29,14 @@ def admin() -> None:
 @setting_options(STORE_SETTINGS)
 def tables(status: Status | None, game: str | None, limit: int, **options: Any) -> None:
     """List the newest tables, private ones too."""
-    games, statuses = [game] if game else list(GAMES), [status] if status else OPEN_STATUSES
-    found, more = run_tool(options, lambda core: core.lobby.page([OPEN, PUBLIC], games, statuses, None, limit))
+    games = [game] if game else list(GAMES)
+
+    async def page(core: Core) -> tuple[list[Table], str | None]:
+        if status == "ended":
+            return await core.finder.page(TableFilter(games=games, status=status), None, limit)
+        return await core.lobby.page([OPEN], games, [status] if status else OPEN_STATUSES, None, limit)
+
+    found, more = run_tool(options, page)
     click.echo("\n".join(map(_line, found)) or "No tables.")
     if more:
         click.echo("There are more: raise --limit.", err=True)
@@ -55,6 +63,16 @@ def ban(player: str, lift: bool, **options: Any) -> None:
     """Refuse the token of PLAYER (an id), close their sockets, and take them off the leaderboards."""
     found = run_tool(options, lambda core: core.players.ban(player, banned=not lift))
     click.echo(f"{'Lifted the ban on' if lift else 'Banned'} {found.name!r} ({found.id})")
+
+
+@admin.command()
+@click.argument("id")
+@click.option("--undo", is_flag=True, help="Put it back. Then run `threerows rebuild`.")
+@setting_options((*STORE_SETTINGS, "wait_replicas"))
+def set_aside(id: str, undo: bool, **options: Any) -> None:
+    """Take the damaged table or tournament ID out of service. Its log is kept, but is left out of backups."""
+    keys = run_tool(options, lambda core: (setting_aside.put_back if undo else setting_aside.set_aside)(core, id))
+    click.echo(f"{'Put back' if undo else 'Set aside'} {keys.kind} {keys.id}")
 
 
 def _line(table: Table) -> str:

@@ -7,6 +7,7 @@ import click
 
 from threerows_cli.bars import progress_bars
 from threerows_cli.operating import INDEX_SETTINGS, STORE_SETTINGS, run_tool, setting_options
+from threerows_cli.reports import end_with, name_damaged, totals
 from threerows_services.maintenance import restore as restoring
 from threerows_services.maintenance.backup import back_up
 
@@ -15,13 +16,15 @@ from threerows_services.maintenance.backup import back_up
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @setting_options(STORE_SETTINGS)
 def backup(file: Path, **options: Any) -> None:
-    """Copy every table and player to FILE, while the server runs.
+    """Copy every table and player to FILE, from Redis and the archive, while the server runs.
 
-    The file holds the seeds of games in play, so only its owner can read it.
+    The file holds the seeds of games in play, so only its owner can read it. Damaged logs are named and copied as they
+    are, and the exit status is then 3.
     """
     with progress_bars() as progress:
-        counts = run_tool(options, lambda core: back_up(core, file, progress))
-    click.echo(f"Backed up {counts.tables:,} tables and {counts.players:,} players to {file}")
+        report = run_tool(options, lambda core: back_up(core, file, progress))
+    click.echo(f"Backed up {totals(report, 'player')} to {file}")
+    end_with(report, "The file is whole, but restoring it needs --skip-damaged.")
 
 
 @click.command()
@@ -31,11 +34,17 @@ def backup(file: Path, **options: Any) -> None:
     is_flag=True,
     help="End the tables that were open. Otherwise they carry on, and may deal cards that were already seen.",
 )
+@click.option("--skip-damaged", is_flag=True, help="Leave out the logs that are damaged, and restore the rest.")
+@click.option(
+    "--keep-archive",
+    is_flag=True,
+    help="Redis was lost and its archive was not: take that archive over, with the games that it gained since.",
+)
 @setting_options(INDEX_SETTINGS)
-def restore(file: Path, abandon_live: bool, **options: Any) -> None:
+def restore(file: Path, abandon_live: bool, skip_damaged: bool, keep_archive: bool, **options: Any) -> None:
     """Read the backup in FILE into an empty store."""
+    choices = {"abandon_live": abandon_live, "skip_damaged": skip_damaged, "keep_archive": keep_archive}
     with progress_bars() as progress:
-        counts = run_tool(
-            options, lambda core: restoring.restore(core, file, progress, abandon_live=abandon_live), new=True
-        )
-    click.echo(f"Restored {counts.tables:,} tables and {counts.players:,} players from {file}")
+        report = run_tool(options, lambda core: restoring.restore(core, file, progress, **choices), new=True)
+    name_damaged(report, "Left out")
+    click.echo(f"Restored {totals(report, 'player')} from {file}")

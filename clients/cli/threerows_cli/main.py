@@ -11,6 +11,7 @@ _MODULES = {
     "replay": "replay",
     "verify": "verify",
     "bot": "bot",
+    "export": "export",
     "rules": "card_room",
     "whoami": "card_room",
     "history": "card_room",
@@ -19,6 +20,7 @@ _MODULES = {
     "restore": "backup",
     "rebuild": "rebuild",
     "repair": "repair",
+    "check": "rebuild",
     "admin": "admin",
     "bench": "bench.command",
 }

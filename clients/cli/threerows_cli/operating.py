@@ -10,18 +10,18 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from threerows_domain.refusal import Refusal
+from threerows_services.archive.archive import ArchiveUnavailable, own_archive_url
 from threerows_services.errors import SetupError, Unavailable
-from threerows_services.node import Core
+from threerows_services.eventstore.errors import DamagedLog
+from threerows_services.node import Core, open_core
 from threerows_services.own_redis import data_folder, own_redis, running_url
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store, require_format
 
 T = TypeVar("T")
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
-STORE_SETTINGS = ("redis_url", "data_dir", "prefix")
+STORE_SETTINGS = ("redis_url", "data_dir", "archive_url", "prefix")
 INDEX_SETTINGS = (*STORE_SETTINGS, "idle_waiting_seconds", "idle_playing_seconds")
-_TOOL_PATIENCE_SECONDS = 30
 
 
 def setting_options(names: Iterable[str]) -> Callable[[Decorated], Decorated]:
@@ -63,6 +63,11 @@ def say(line: str) -> None:
 def plain_errors() -> Iterator[None]:
     try:
         yield
+    except DamagedLog as error:
+        advice = f"`threerows admin set-aside {error.keys.id}` takes it out of service."
+        raise click.ClickException(f"That {error.keys.kind}'s log is damaged. {advice}") from None
+    except ArchiveUnavailable as error:
+        raise click.ClickException(f"The archive is unavailable: {error.cause}") from None
     except Unavailable as error:
         raise click.ClickException(f"Redis is unavailable: {error.cause}") from None
     except (SetupError, Refusal) as error:
@@ -71,7 +76,12 @@ def plain_errors() -> Iterator[None]:
 
 @contextmanager
 def with_redis(settings: Settings, *, share: bool) -> Iterator[Settings]:
-    """The settings with a Redis URL: the one given, or with `share` a running server's, or one of our own."""
+    """The settings with a Redis URL: the one given, or with `share` a running server's, or one of our own.
+
+    A data folder has its own archive too.
+    """
+    if not (settings.redis_url or settings.archive_url):
+        settings = replace(settings, archive_url=own_archive_url(data_folder(settings)))
     if url := settings.redis_url or (share and running_url(data_folder(settings))):
         yield replace(settings, redis_url=url)
     else:
@@ -83,16 +93,8 @@ def run_tool(options: dict[str, Any], tool: Callable[[Core], Awaitable[T]], *, n
     """Run an operator's tool on a store, whether a server is using it or not. Only a `new` store may not exist yet."""
 
     async def run(settings: Settings) -> T:
-        async with open_store(settings) as store:
-            store.patience = _TOOL_PATIENCE_SECONDS
-            store.past_maxmemory = not new  # a restore must not overfill Redis
-            if not new:
-                await require_format(store, create=False)
-            core = Core(settings, store)
-            try:
-                return await tool(core)
-            finally:
-                await core.background.close()
+        async with open_core(settings, new=new) as core:
+            return await tool(core)
 
     given = Settings(**options)
     with plain_errors():

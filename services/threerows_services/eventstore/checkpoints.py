@@ -4,11 +4,10 @@ The append that crosses a multiple of `SPAN` also stores the state after it, and
 Both live in one hash, so they exist or are lost together; without it, the stream is read from the start.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Protocol
 
-from msgspec import DecodeError
 from msgspec.json import encode
 
 from threerows_services.eventstore.decider import State, StreamState
@@ -36,10 +35,14 @@ def crossed(entry: Entry) -> int:
     return entry.seq // SPAN if entry.seq % SPAN < len(entry.events) else 0
 
 
+def text_of(state: StreamState, mark: str) -> bytes:
+    return encode((mark, state))
+
+
 def saving(keys: StreamKeys, state: StreamState, mark: str, receipts: Mapping[str, Receipt]) -> list[Call]:
     """The writes that store a checkpoint. The state comes last: where it is, the receipts are too."""
     fields = [text for name, (seq, digest) in receipts.items() for text in (name, f"{seq} {digest}")]
-    fields += (str(state.seq // SPAN), encode((mark, state)).decode())
+    fields += (str(state.seq // SPAN), text_of(state, mark).decode())
     starts = range(0, len(fields), _FIELDS_A_CALL)
     return [("HSET", keys.checkpoints, *fields[start : start + _FIELDS_A_CALL]) for start in starts]
 
@@ -48,11 +51,16 @@ async def nearest(redis: HashReader, head: Head[State], seq: int) -> tuple[str, 
     """The mark and state of the last checkpoint at or before `seq`."""
     if number := seq // SPAN:
         (saved,) = await redis.read(head.keys.partition, ("HMGET", head.keys.checkpoints, number, number - 1))
-        for text in filter(None, saved):
-            with suppress(DecodeError):  # the log can still be read without it
-                mark, state = head.codec.checkpoint.decode(text)
-                if state.seq <= seq:
-                    return mark, head.codec.scrub(state)
+        return first_usable(head, saved, seq)
+    return None
+
+
+def first_usable(head: Head[State], saved: Iterable[bytes | None], seq: int) -> tuple[str, State] | None:
+    for text in filter(None, saved):
+        with suppress(ValueError):  # the log can still be read without it
+            mark, state = head.codec.checkpoint.decode(text)
+            if state.seq <= seq:
+                return mark, head.codec.scrub(state)
     return None
 
 

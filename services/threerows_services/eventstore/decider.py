@@ -34,6 +34,14 @@ def unchanged(value: Any) -> Any:
     return value
 
 
+class Listing(NamedTuple):
+    """An ended stream's place in one list."""
+
+    audience: str
+    name: str
+    time: int
+
+
 class Codec(NamedTuple):
     """Reads one stream's events and checkpoints back from JSON."""
 
@@ -65,6 +73,12 @@ class Decider(Protocol[State]):
 
     def index_writes(self, old: State | None, new: State) -> list[Call]:
         """Writes to keys of the stream's partition, which are applied atomically with the append."""
+
+    def ended_at(self, state: State) -> int | None:
+        """When the stream ended, if it has. Only then may it move to the archive."""
+
+    def listings(self, state: State) -> Sequence[Listing]:
+        """The lists that an ended stream is in, which move to the archive with it."""
 
     def implied_sender(self, state: State, event: Event) -> str | None:
         """The player who must have sent the command behind an entry's first event, who then need not be stored."""

@@ -1,8 +1,26 @@
 """What can be wrong with a log."""
 
+import logging
+from functools import lru_cache
+from typing import Protocol
+
 from threerows_domain.refusal import Refusal
 from threerows_services.errors import Unavailable
-from threerows_services.eventstore.head import StreamKeys
+
+logger = logging.getLogger("threerows")
+
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, AssertionError, RecursionError, Refusal)
+"""What decoding or folding raises on stored data that is not as it was written."""
+
+
+class Named(Protocol):
+    """Whatever says which stream is meant, as its keys do."""
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def id(self) -> str: ...
 
 
 class Rewound(Unavailable):
@@ -19,10 +37,19 @@ class NoSuchStream(Refusal):
         super().__init__("not_found", f"There is no such {kind}.")
 
 
-class DamagedLog(Exception):
-    """A log has a gap, or an entry that does not decode."""
+class DamagedLog(Refusal):
+    """A log has a gap, or an entry that does not decode. Each process logs that once. `cause` is for the operator."""
 
-    def __init__(self, keys: StreamKeys, cause: str) -> None:
-        super().__init__(f"The log of {keys.kind} {keys.id} is damaged: {cause}")
+    def __init__(self, keys: Named, cause: str) -> None:
+        super().__init__("damaged", f"The stored log of this {keys.kind} is damaged. Tell the server's operator.")
         self.keys = keys
         self.cause = cause
+        causes = _causes_logged(keys.kind, keys.id)
+        if not causes:
+            causes.append(cause)
+            logger.error("The log of %s %s is damaged: %s", keys.kind, keys.id, cause)
+
+
+@lru_cache(100_000)
+def _causes_logged(kind: str, id: str) -> list[str]:
+    return []

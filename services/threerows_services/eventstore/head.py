@@ -5,6 +5,7 @@ from zlib import crc32
 
 from threerows_services.eventstore.decider import Codec, Decider, State
 from threerows_services.eventstore.entry import Entry
+from threerows_services.eventstore.errors import UNREADABLE, DamagedLog
 from threerows_services.store.keys import Keys, partition_of
 
 Receipt = tuple[int, int]
@@ -26,12 +27,20 @@ class StreamKeys(NamedTuple):
     stream: str
     checkpoints: str
     channel: str
+    archived: str
+    """The partition's hash of the streams that have moved to the archive."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{self.id}"
 
 
 def stream_keys(keys: Keys, kind: str, id: str) -> StreamKeys:
     # The number is the version of the checkpoints' layout. They are only a cache, so a new one needs no migration.
-    stream = keys.of(kind, id)
-    return StreamKeys(kind, id, partition_of(id), stream, keys.of("checkpoints1", id), keys.channel_of(stream))
+    partition, stream, checkpoints = partition_of(id), keys.of(kind, id), keys.of("checkpoints1", id)
+    return StreamKeys(
+        kind, id, partition, stream, checkpoints, keys.channel_of(stream), keys.shared(partition, "archived")
+    )
 
 
 class Head(Generic[State]):
@@ -62,14 +71,17 @@ class Head(Generic[State]):
         """That of the last entry."""
 
     def apply(self, entry: Entry) -> None:
-        """Fold the next entry in."""
+        """Fold the next entry in. Raises `DamagedLog`, and then changes nothing."""
         state, decider = self.state, self.decider
-        for event in entry.events:
-            state = decider.evolve(state, event)
+        try:
+            for event in entry.events:
+                state = decider.evolve(state, event)
+            if entry.command:
+                player = decider.implied_sender(state, entry.events[0]) or entry.by
+                self.receipts[receipt_name(player, entry.command)] = (entry.seq, entry.fingerprint)
+        except UNREADABLE:
+            raise DamagedLog(self.keys, f"entry {entry.id} cannot follow those before it") from None
         self.move_to(state, entry.mark)
-        if entry.command:
-            player = decider.implied_sender(state, entry.events[0]) or entry.by
-            self.receipts[receipt_name(player, entry.command)] = (entry.seq, entry.fingerprint)
 
     def rely_on(self, checkpoint: int) -> None:
         """Forget the receipts that this checkpoint holds."""

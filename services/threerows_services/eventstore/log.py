@@ -5,8 +5,11 @@ from itertools import chain
 
 from msgspec import Struct
 
+from threerows_services.archive.logs import ArchivedLogs
+from threerows_services.archive.packing import seq_of
 from threerows_services.background import Background
 from threerows_services.eventstore.entry import Entry, StoredEntry
+from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import StreamKeys
 from threerows_services.store.batcher import Batcher, Done
 from threerows_services.store.connections import Call
@@ -37,8 +40,9 @@ class Append(Struct, gc=False):
 class Log:
     """Appends and reads are batched: those that arrive while a call is in flight share the next."""
 
-    def __init__(self, store: Store, background: Background, node: str) -> None:
+    def __init__(self, store: Store, background: Background, node: str, archived: ArchivedLogs) -> None:
         self._store = store
+        self._archived = archived
         self._background = background
         self.waits_for_replicas = bool(store.wait_replicas)
         self._signature = ENTRY_NEWS + node
@@ -51,10 +55,10 @@ class Log:
         keys, entry, writes = append.keys, append.entry, append.writes
         touched: tuple[str, ...] = (keys.stream,)
         extras: object = False
-        if writes or append.guard or entry.secret:
+        if writes or append.guard or entry.secret or not append.after:
             guard = append.guard and (keys.checkpoints, *append.guard)
-            extras = (guard or False, writes, entry.secret or False)
-            touched += (keys.checkpoints, *[str(call[1]) for call in writes])
+            extras = (guard or False, writes, entry.secret or False, keys.archived, keys.name)
+            touched += (keys.checkpoints, keys.archived, *[str(call[1]) for call in writes])
         arguments = (
             append.after,
             entry.id,
@@ -80,10 +84,21 @@ class Log:
     async def stored(self, keys: StreamKeys, start: int, known: str, count: int) -> tuple[int, list[StoredEntry]]:
         """The log's last `seq` (0 if there is no log), and up to `count` entries from the one that holds `start`.
 
-        There are no entries if the last one's id is `known`.
+        There are no entries if the last one's id is `known`. They come from Redis, the archive or both.
         """
-        last, entries = await self._reads.run((keys.partition, (keys.stream,), (str(start), count, known)))
-        return int(last.partition(b"-")[0] or 0), entries
+        job = (keys.partition, (keys.stream, keys.archived), (keys.name, str(start), count, known))
+        reply = await self._reads.run(job)
+        if isinstance(reply, bytes):
+            raise DamagedLog(keys, reply.decode())
+        last, entries, archived = reply
+        if archived and start <= (end := seq_of(archived)):
+            older = await self._archived.entries(keys, start, end, count)
+            entries = [*older, *entries][:count] if seq_of(older[-1][0]) == end else older
+        return seq_of(last), entries
+
+    async def archived_checkpoints(self, keys: StreamKeys, number: int) -> list[bytes | None]:
+        """The last two checkpoints up to `number`, if the stream has moved to the archive."""
+        return await self._archived.checkpoints(keys, number)
 
 
 class _AppendScript(Script):

@@ -3,26 +3,24 @@
 from collections.abc import AsyncIterator
 from typing import Generic, NamedTuple, Protocol
 
-from msgspec import DecodeError
-
 from threerows_domain.messages import Event
 from threerows_services.eventstore import checkpoints
 from threerows_services.eventstore.checkpoints import HashReader
 from threerows_services.eventstore.decider import Codec, Decider, Scrub, State, unchanged
 from threerows_services.eventstore.entry import Entry, StoredEntry, events_text, read_entry
-from threerows_services.eventstore.errors import DamagedLog, NoSuchStream, Rewound
+from threerows_services.eventstore.errors import UNREADABLE, DamagedLog, NoSuchStream, Rewound
 from threerows_services.eventstore.head import Head, Receipt, StreamKeys
 
 PAGE_ENTRIES = 64
 """Few enough that decoding a page never holds up other streams."""
-
-_UNREADABLE = (DecodeError, LookupError, ValueError, TypeError, AssertionError)
 
 
 class EntrySource(Protocol):
     """Where entries are kept: see `Log.stored`."""
 
     async def stored(self, keys: StreamKeys, start: int, known: str, count: int) -> tuple[int, list[StoredEntry]]: ...
+
+    async def archived_checkpoints(self, keys: StreamKeys, number: int) -> list[bytes | None]: ...
 
 
 class Page(NamedTuple):
@@ -57,7 +55,7 @@ class Reader(Generic[State]):
     async def page(self, head: Head[State], start: int, known: str = "", count: int = PAGE_ENTRIES) -> Page:
         """Entries from the one that holds event `start`; none if the last entry's id is `known`."""
         last, stored = await self._source.stored(head.keys, start, known, count)
-        return Page(last, _decode(head.keys, head.codec, stored, start))
+        return Page(last, decode_entries(head.keys, head.codec, stored, start))
 
     async def entries(self, head: Head[State], after: int, mark: str | None) -> AsyncIterator[Entry]:
         """The entries that hold events after `after`, up to the log's end as it was at first, or a little further."""
@@ -74,17 +72,13 @@ class Reader(Generic[State]):
         last, stored = await self._source.stored(keys, 1, "", count)
         if not stored:
             raise NoSuchStream(keys.kind)
-        try:
-            codec = self.codec(events_text(stored[0]))
-            entries = _decode(keys, codec, stored, 1)
-            return Head(self._decider, keys, codec, entries[0]), Page(last, entries)
-        except _UNREADABLE:
-            raise DamagedLog(keys, f"its first entry does not open a {keys.kind}") from None
+        head, entries = first_head(self._decider, keys, stored, self.scrub)
+        return head, Page(last, entries)
 
-    async def head(self, keys: StreamKeys) -> Head[State]:
-        """The stream as it is now."""
+    async def head(self, keys: StreamKeys, *, for_command: bool = False) -> Head[State]:
+        """The stream as it is now. The archive's checkpoints hold no receipts, so a command cannot rely on one."""
         head, (last, entries) = await self.opening(keys, PAGE_ENTRIES)
-        if saved := await checkpoints.nearest(self._redis, head, last):
+        if saved := await self._checkpoint(head, last, archived=not for_command):
             mark, state = saved
             head.jump_to(state, mark, state.seq // checkpoints.SPAN)
         else:
@@ -97,10 +91,13 @@ class Reader(Generic[State]):
 
     async def at(self, head: Head[State], seq: int) -> State:
         """The state as it was after event `seq`."""
-        mark, state = await checkpoints.nearest(self._redis, head, seq) or (None, None)
+        mark, state = await self._checkpoint(head, seq, archived=True) or (None, None)
         async for events, _ in self.events(head, state.seq if state else 0, mark, seq):
-            for event in events:
-                state = self._decider.evolve(state, event)
+            try:
+                for event in events:
+                    state = self._decider.evolve(state, event)
+            except UNREADABLE:
+                raise DamagedLog(head.keys, f"event {event.seq} cannot follow those before it") from None
         assert state is not None
         return state
 
@@ -132,15 +129,42 @@ class Reader(Generic[State]):
             return None
         return await checkpoints.older_receipt(self._redis, head.keys, head.checkpoint, name)
 
+    async def _checkpoint(self, head: Head[State], seq: int, *, archived: bool) -> tuple[str, State] | None:
+        found, number = await checkpoints.nearest(self._redis, head, seq), seq // checkpoints.SPAN
+        if found or not (archived and number):
+            return found
+        return checkpoints.first_usable(head, await self._source.archived_checkpoints(head.keys, number), seq)
 
-def _decode(keys: StreamKeys, codec: Codec, stored: list[StoredEntry], start: int) -> list[Entry]:
+
+def first_head(
+    decider: Decider[State], keys: StreamKeys, stored: list[StoredEntry], scrub: Scrub = unchanged
+) -> tuple[Head[State], list[Entry]]:
+    """From a log's first entries: the head after the very first, and all of them decoded."""
+    try:
+        codec = decider.codec(events_text(stored[0]))._replace(scrub=scrub)
+        entries = decode_entries(keys, codec, stored, 0, following=True)
+        head = Head(decider, keys, codec, entries[0])
+    except DamagedLog:
+        raise
+    except UNREADABLE:
+        raise DamagedLog(keys, f"its first entry does not open a {keys.kind}") from None
+    if head.state.id != keys.id:
+        raise DamagedLog(keys, f"it is the log of another {keys.kind}")
+    return head, entries
+
+
+def decode_entries(
+    keys: StreamKeys, codec: Codec, stored: list[StoredEntry], start: int, *, following: bool = False
+) -> list[Entry]:
+    """Consecutive entries, of which the first holds event `start`, or with `following` comes right after it."""
     entries: list[Entry] = []
     for raw in stored:
         try:
             entry = read_entry(raw, codec)
-        except _UNREADABLE:
+        except UNREADABLE:
             raise DamagedLog(keys, f"entry {raw[0].decode()} does not decode") from None
-        if (entry.after != entries[-1].seq) if entries else (entry.after >= max(start, 1)):
+        if not entry.events or (entry.after != start if following else entry.after >= max(start, 1)):
             raise DamagedLog(keys, f"events are missing before entry {entry.id}")
         entries.append(entry)
+        start, following = entry.seq, True
     return entries

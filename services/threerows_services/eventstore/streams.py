@@ -10,12 +10,13 @@ from typing import Any, Generic
 from threerows_domain.messages import Command, Event
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor
+from threerows_services.archive.archive import ArchiveUnavailable
 from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.checkpoints import CheckpointGone
 from threerows_services.eventstore.decider import Decider, State
 from threerows_services.eventstore.entry import Entry, new_mark
-from threerows_services.eventstore.errors import NoSuchStream
+from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.handler import CommandHandler
 from threerows_services.eventstore.head import Head, StreamKeys, receipt_name, stream_keys
 from threerows_services.eventstore.live import LiveStream
@@ -71,15 +72,29 @@ class Streams(Generic[State]):
         return await self.open(id, fresh=fresh) if self._cached(id) else self._keep(head)
 
     async def find(self, id: str) -> LiveStream[State] | None:
+        """`None` if there is no such stream, or its log is damaged."""
         try:
             return await self.open(id)
-        except NoSuchStream:
+        except (NoSuchStream, DamagedLog):
             return None
 
-    async def states(self, ids: Iterable[str]) -> list[State]:
-        """The present state of those of these streams that exist."""
-        found = await asyncio.gather(*map(self.find, ids))
-        return [live.state for live in found if live]
+    async def states(self, ids: Iterable[str], *, keep: bool = True, need_archive: bool = True) -> list[State]:
+        """The present state of those of these streams that can be found.
+
+        Without `keep` they stay out of the cache. Without `need_archive`, archived ones are left out while it is away.
+        """
+
+        async def state_of(id: str) -> State | None:
+            try:
+                return (await self.open(id)).state if keep else (await self.reader.head(self.keys_of(id))).state
+            except (NoSuchStream, DamagedLog):
+                return None
+            except ArchiveUnavailable:
+                if need_archive:
+                    raise
+                return None
+
+        return [state for state in await asyncio.gather(*map(state_of, ids)) if state is not None]
 
     async def start(
         self, id: str, events: Sequence[Event], by: str, fingerprint: int = 0, secret: str = ""

@@ -34,7 +34,8 @@ class OpenTables:
             count, sample = await self._redis.read(partition, ("ZCARD", key), ("ZRANDMEMBER", key, _SAMPLE))
             if count >= most:
                 ids = {id.decode() for id in sample}
-                over = ids - {state.id for state in await self._streams.states(ids) if state.status != "ended"}
+                states = await self._streams.states(ids, need_archive=False)
+                over = ids - {state.id for state in states if state.status != "ended"}
                 if not over:
                     raise self._limits.exceeded(self._limit)
                 await self._redis.write(partition, ("ZREM", key, *over))

@@ -43,6 +43,7 @@ DEFAULTS = {
     "analysis": Limit("new analyses", 60, 120, 30),
     "bots": Limit("bots and hints", 60, 1200, 240),
     "logs": Limit("log downloads", 60, 1200, 240),
+    "exports": Limit("exports", 60, 120, 60),
 }
 
 

@@ -28,12 +28,15 @@ local function append(stream, after, id, at, by, command, sum, events, subscribe
   local newest = try('XREVRANGE', stream, '+', '-', 'COUNT', '1')
   if newest.err then
     return failed(newest)
-  elseif (newest[1] and newest[1][1] or '') ~= after then
-    return BEHIND
   end
-  local guard, writes, secret
+  local last, guard, writes, secret = newest[1] and newest[1][1], nil, nil, nil
   if extras then
     guard, writes, secret = extras[1], extras[2], extras[3]
+    -- A log that has moved to the archive has no stream here, and ends where the `archived` hash says.
+    last = last or call('HGET', extras[4], extras[5])
+  end
+  if (last or '') ~= after then
+    return BEHIND
   end
   if guard then
     -- The writer holds only the receipts since a checkpoint: that must exist, and must not know this command.

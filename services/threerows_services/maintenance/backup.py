@@ -1,68 +1,105 @@
-"""Backing up a live store: the streams and the players, which are all that cannot be rebuilt."""
+"""Backing up a live store and its archive: the logs and the players, which are all that cannot be rebuilt."""
 
 import asyncio
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from threerows_domain.table.decide import rematch_id
+from threerows_domain.table.state import Table
 from threerows_services.clock import now
 from threerows_services.errors import SetupError
-from threerows_services.maintenance.backup_file import Entries, PlayerFields, Record, writing
-from threerows_services.maintenance.progress import Progress, batches, every_id
+from threerows_services.eventstore.entry import StoredEntry
+from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
+from threerows_services.eventstore.replay import Replay, stored_pages
+from threerows_services.eventstore.streams import Streams
+from threerows_services.maintenance.backup_file import Damage, PlayerFields, Record, entries_record, writing
+from threerows_services.maintenance.progress import Progress, batches, every_id, every_stream
+from threerows_services.maintenance.report import Report
 from threerows_services.node import Core
 from threerows_services.store.batched import pairs
 from threerows_services.store.keys import partition_of
 from threerows_services.store.store import Store
 
-_PAGE = 128
+Write = Callable[[Record], None]
 
 
-class Counts(NamedTuple):
-    tables: int
-    players: int
+async def back_up(core: Core, path: Path, progress: Progress) -> Report:
+    """Each log is copied up to a whole append, no earlier than where it stood when the backup began.
 
-
-async def back_up(core: Core, path: Path, progress: Progress) -> Counts:
-    """Each table is copied up to a whole append, no earlier than where it stood when the backup began."""
-    store = core.store
+    Whatever names another thing is copied before it: tournaments, then tables, then players.
+    """
+    store, report = core.store, Report(Counter(), [])
     layout = await _settled_layout(store)
     with writing(path, now()) as write:
-        tables = await every_id(store, "table")
-        known = set(tables)
-        for batch in batches(tables, "Tables", progress):
-            pages = await asyncio.gather(*(_page(core, table, "-") for table in batch))
-            for table, page in zip(batch, pages, strict=True):
-                # A rematch that was made after the scan must come too, or the offer would name nothing.
-                while await _copy(core, table, page, write) and (table := rematch_id(table)) not in known:
-                    known.add(table)
-                    page = await _page(core, table, "-")
-        # Players come second, so that everyone who sits at a copied table is among them.
-        players = await every_id(store, "player")
-        for batch in batches(players, "Players", progress):
-            for record in await asyncio.gather(*(_player(core, player) for player in batch)):
+        for kind, streams in reversed(core.streams.items()):
+            ids = await every_stream(store, kind)
+            known = set(ids)
+            for batch in batches(ids, f"{kind.capitalize()}s", progress):
+                for source in await asyncio.gather(*(_Source(streams, id).begin() for id in batch)):
+                    # A rematch that was made after the scan must come too, or the offer would name nothing.
+                    while (rematch := await source.copy(write, report)) and rematch not in known:
+                        known.add(rematch)
+                        source = await _Source(streams, rematch).begin()
+        for players in batches(await every_id(store, "player"), "Players", progress):
+            for record in await asyncio.gather(*(_player(core, player) for player in players)):
                 write(record)
+                report.counts["player"] += 1
         if await _settled_layout(store) != layout:
             raise SetupError("Redis failed over or moved a slot during the backup. Run it again.")
-    return Counts(len(known), len(players))
+    return report
 
 
-async def _copy(core: Core, table: str, page: Entries, write: Callable[[Record], None]) -> bool:
-    """Copy a stream from its first page on, and say whether it ends by offering a rematch."""
-    last: list[str] = []
-    while page.entries:
-        write(page)
-        id, last = page.entries[-1]
-        if len(page.entries) < _PAGE:
-            break
-        page = await _page(core, table, f"({id}")
-    return any(value.startswith('[{"type":"rematch_offered"') for value in last)
+class _Source:
+    """One log. The first pages of many are fetched together, and then each is written out whole."""
 
+    def __init__(self, streams: Streams[Any], id: str) -> None:
+        self._streams = streams
+        self._replay = Replay(streams.decider, streams.keys_of(id))
+        self._damage: DamagedLog | None = None
+        self._pages = self._read()
+        self._page: list[StoredEntry] | None = None
 
-async def _page(core: Core, table: str, start: str) -> Entries:
-    call = ("XRANGE", core.store.keys.of("table", table), start, "+", "COUNT", _PAGE)
-    (stored,) = await core.redis.read(partition_of(table), call)
-    return Entries(table, [(id.decode(), [field.decode() for field in fields]) for id, fields in stored])
+    async def begin(self) -> "_Source":
+        self._page = await anext(self._pages, None)
+        return self
+
+    async def copy(self, write: Write, report: Report) -> str | None:
+        """A damaged log is copied too, as far as it can be, and marked. Returns the id of a table's rematch."""
+        keys, found = self._replay.keys, self._page is not None
+        while self._page:
+            write(entries_record(keys, self._page))
+            self._check(self._page)
+            self._page = await anext(self._pages, None)
+        if self._damage:
+            write(Damage(keys.kind, keys.id, self._damage.cause))
+            report.damaged.append(self._damage)
+        elif found:
+            report.counts[keys.kind] += 1
+            state = self._replay.head.state
+            return state.rematch if isinstance(state, Table) else None
+        return None
+
+    async def _read(self) -> AsyncIterator[list[StoredEntry]]:
+        for salvage in (False, True):
+            started = False
+            try:
+                async for page in stored_pages(self._streams.log, self._replay.keys, salvage=salvage):
+                    started = True
+                    yield page
+            except DamagedLog as damage:
+                self._damage = self._damage or damage
+            except NoSuchStream:
+                return
+            if started:
+                return
+
+    def _check(self, page: list[StoredEntry]) -> None:
+        try:
+            for stored in () if self._damage else page:
+                self._replay.feed(stored)
+        except DamagedLog as damage:
+            self._damage = damage
 
 
 async def _player(core: Core, player: str) -> PlayerFields:

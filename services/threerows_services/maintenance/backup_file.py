@@ -13,11 +13,13 @@ from typing import Annotated, Any
 from msgspec import DecodeError, Meta, Struct
 from msgspec.json import Decoder, encode
 
-from threerows_domain.table.events import FORMAT
 from threerows_services.errors import SetupError
+from threerows_services.eventstore.entry import StoredEntry
+from threerows_services.eventstore.head import StreamKeys
 
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,40}\Z")]
 
+FORMAT = 2
 _MAX_LINE_BYTES = 16 * 1024 * 1024
 
 
@@ -30,7 +32,31 @@ class Entries(Struct, tag="entries"):
     """The next entries of a table's stream, as they are stored: each an id, and its fields and values in turn."""
 
     table: Id
-    entries: list[tuple[str, list[str]]]
+    entries: Annotated[list[tuple[str, list[str]]], Meta(min_length=1)]
+
+    @property
+    def kind(self) -> str:
+        return "table"
+
+    @property
+    def id(self) -> str:
+        return self.table
+
+
+class StreamEntries(Struct, tag="stream"):
+    """The same for a stream of any other kind."""
+
+    kind: Id
+    id: Id
+    entries: Annotated[list[tuple[str, list[str]]], Meta(min_length=1)]
+
+
+class Damage(Struct, tag="damaged"):
+    """Follows whatever could be read of a damaged log."""
+
+    kind: Id
+    id: Id
+    cause: str
 
 
 class PlayerFields(Struct, tag="player"):
@@ -43,10 +69,20 @@ class Trailer(Struct, tag="end"):
     """Of all the lines before this one."""
 
 
-Record = Entries | PlayerFields
+Record = Entries | StreamEntries | Damage | PlayerFields
 
 _HEADER = Decoder(Header)
-_LINE: "Decoder[Any]" = Decoder(Entries | PlayerFields | Trailer)
+_LINE: "Decoder[Any]" = Decoder(Record | Trailer)
+
+
+def entries_record(keys: StreamKeys, stored: list[StoredEntry]) -> Entries | StreamEntries:
+    # Only a damaged entry holds bytes that are not text.
+    entries = [(id.decode(), [field.decode(errors="replace") for field in fields]) for id, fields in stored]
+    return Entries(keys.id, entries) if keys.kind == "table" else StreamEntries(keys.kind, keys.id, entries)
+
+
+def stored_entries(record: Entries | StreamEntries) -> list[StoredEntry]:
+    return [(id.encode(), [field.encode() for field in fields]) for id, fields in record.entries]
 
 
 @contextmanager
@@ -116,5 +152,7 @@ def _require_header(path: Path, line: bytes) -> None:
         header = _HEADER.decode(line)
     except DecodeError:
         raise damaged(path, "it has no header") from None
-    if header.format != FORMAT:
-        raise SetupError(f"{path} is in format {header.format}, and this release reads {FORMAT}. Upgrade threerows.")
+    if not 1 <= header.format <= FORMAT:
+        raise SetupError(
+            f"{path} is in format {header.format}, and this release reads up to {FORMAT}. Upgrade threerows."
+        )

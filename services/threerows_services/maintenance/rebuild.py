@@ -1,69 +1,68 @@
-"""Recreating every projection from the streams alone. Safe beside live servers, and safe to run again."""
+"""Recreating every projection from the logs alone. Nothing is taken away before its replacement is ready.
+
+So a rebuild is safe beside live servers, and one that is interrupted leaves nothing worse than it was.
+"""
 
 import asyncio
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
-from threerows_domain.table.state import Table
 from threerows_services.clock import now
-from threerows_services.errors import Unavailable
-from threerows_services.eventstore import checkpoints
-from threerows_services.eventstore.errors import Rewound
-from threerows_services.eventstore.head import Head
-from threerows_services.maintenance.progress import Progress, batches, every_id
+from threerows_services.maintenance.progress import Progress, batches, every_id, every_stream
+from threerows_services.maintenance.reindex import Listed, Reindexer, everything_listed, removals
+from threerows_services.maintenance.report import Report
 from threerows_services.node import Core
-from threerows_services.store.keys import PARTITIONS, partition_of
+from threerows_services.people.recount import Recount
+from threerows_services.store.keys import partition_in
+from threerows_services.store.script import Script
 
-_MAX_TRIES = 100
+if TYPE_CHECKING:
+    from threerows_services.archive.database import Database
+
+_MARK_ARCHIVED = Script("mark_archived")
+_HEADS_A_PAGE = 1000
 
 
-async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> int:
-    """Returns how many tables there are. After a restore, idle time counts from now, since nobody could move."""
-    keys, write = core.store.keys, core.redis.write
-    # Players go first, each atomically; then whatever a live node credits meanwhile is put right by the last stage.
-    owners = sorted({*await every_id(core.store, "history"), *await every_id(core.store, "records")})
-    for players in batches(owners, "Clearing", progress):
-        await asyncio.gather(
-            *(
-                write(partition_of(id), ("UNLINK", keys.of("history", id)), ("UNLINK", keys.of("records", id)))
-                for id in players
-            )
-        )
-    # The schedules stay, so that clocks keep running: a wrong time in one is corrected when it comes.
-    await asyncio.gather(
-        *(write(partition, ("UNLINK", keys.shared(partition, "lobby"))) for partition in range(PARTITIONS))
-    )
-    ladder = core.ladder.rebuild()
-    tables = await every_id(core.store, "table")
-    for batch in batches(tables, "Rebuilding", progress):
-        try:
-            states = await asyncio.gather(*(_reindex(core, id, restored) for id in batch))
-        except Rewound:
-            raise Unavailable("a log changed while it was read; run this again") from None
-        await core.records.credit(states)
-        for table in states:
-            ladder.add(table)
+async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> Report:
+    """A damaged log keeps its list entries, and counts for nothing in records and ratings."""
+    ladder, recount = core.ladder.rebuild(), Recount(core.records, core.tables, now())
+    listed = await everything_listed(core)
+    reindexer, counts = Reindexer(core, listed, restored=restored), Counter[str]()
+    for kind, streams in core.streams.items():
+        await mark_archived(core, kind)
+        for ids in batches(await every_stream(core.store, kind), f"Rebuilding {kind}s", progress):
+            states = await reindexer.reindex(streams, ids)
+            counts[kind] += len(states)
+            if streams is core.tables:
+                for table in states:
+                    ladder.add(table)
+                    recount.add(table)
+    recount.leave_out(damage.keys.id for damage in reindexer.damaged)
+    await _unlist_the_missing(core, listed)
+    players = sorted({*recount.players, *await every_id(core.store, "records")})
+    for some in batches(players, "Rebuilding records", progress):
+        await asyncio.gather(*map(recount.replace, some))
     await ladder.finish()
-    return len(tables)
+    return Report(counts, reindexer.damaged)
 
 
-async def _reindex(core: Core, id: str, restored: bool) -> Table:
-    keys, indexes = core.tables.keys_of(id), core.table_indexes
-    head, _ = await core.tables.reader.opening(keys)
-    await core.redis.write(keys.partition, ("UNLINK", keys.checkpoints))
-    for _try in range(_MAX_TRIES):
-        await _read_on(core, head)
-        table = head.state
-        due = indexes.clock_due(replace(table, at=now()) if restored else table)
-        if await core.log.amend(keys, head.id, [*indexes.between(None, table), indexes.schedule("clocks", table, due)]):
-            return table
-    raise Unavailable(f"table {id} never stood still")
+async def mark_archived(core: Core, kind: str) -> None:
+    """Make sure that Redis knows of every stream in the archive."""
+    last = ""
+    while core.archive and (heads := await core.archive.run(partial(_heads_after, kind, last))):
+        named = [(core.streams[kind].keys_of(id), head) for id, head in heads.items()]
+        jobs = [(keys.partition, [keys.stream, keys.archived], (keys.name, head)) for keys, head in named]
+        await core.store.run_all(_MARK_ARCHIVED, jobs, durable=True)
+        last = max(heads)
 
 
-async def _read_on(core: Core, head: Head[Table]) -> None:
-    async for entry in core.tables.reader.entries(head, head.state.seq, head.mark):
-        head.apply(entry)
-        if number := checkpoints.crossed(entry):
-            saving = checkpoints.saving(head.keys, head.state, head.mark, head.receipts)
-            await core.redis.write(head.keys.partition, *saving)
-            head.rely_on(number)
+def _heads_after(kind: str, id: str, database: "Database") -> dict[str, str]:
+    return database.heads_after(kind, id, _HEADS_A_PAGE)
+
+
+async def _unlist_the_missing(core: Core, listed: Listed) -> None:
+    """What is left was listed before the scan began, and yet the scan found no such stream."""
+    for entries in listed.values():
+        for call in removals(entries):
+            await core.redis.write(partition_in(str(call[1])), call)

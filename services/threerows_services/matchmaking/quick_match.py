@@ -11,7 +11,9 @@ from threerows_domain.table.commands import Actor, Join, Leave
 from threerows_domain.table.events import Queue, TableCreated
 from threerows_domain.table.seating import has_left_too_often, queue_of
 from threerows_domain.table.state import Table
+from threerows_services.archive.archive import ArchiveUnavailable
 from threerows_services.errors import Unavailable
+from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.ids import new_id
 from threerows_services.limits.rates import Caller
@@ -115,8 +117,17 @@ class QuickMatcher:
 
     async def _filling(self, field: str, pointer: str, actor: Actor, game: Game, seats: int) -> LiveTable | None:
         """The table to join; or `None` once the pointer has been moved on, by this seeker or another."""
-        live = await self._tables.find(pointer) if pointer else None
-        if pointer and live is None:
+        if pointer:
+            with suppress(ArchiveUnavailable, DamagedLog):  # it has ended, or nobody can sit there
+                live = await self._find_or_create(pointer, actor, game, seats)
+                if live.state.status == "waiting" and not has_left_too_often(live.state, actor.id):
+                    return live
+        await self._redis.swap(HOME, self._pointers, field, pointer, {field: new_id(20)})
+        return None
+
+    async def _find_or_create(self, pointer: str, actor: Actor, game: Game, seats: int) -> LiveTable:
+        live = await self._tables.find(pointer)
+        if live is None:
             settings = TableCreated(
                 table=pointer,
                 game=game.id,
@@ -131,10 +142,7 @@ class QuickMatcher:
                 queue=queue_of(actor),
             )
             live = await self._hosting.create(settings)
-        if live and live.state.status == "waiting" and not has_left_too_often(live.state, actor.id):
-            return live
-        await self._redis.swap(HOME, self._pointers, field, pointer, {field: new_id(20)})
-        return None
+        return live
 
 
 def _field(game: str, seats: int, queue: Queue) -> str:

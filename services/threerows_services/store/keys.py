@@ -25,6 +25,11 @@ def partition_of(name: str) -> int:
     return crc32(name.encode()) % PARTITIONS
 
 
+def partition_in(key: str) -> int:
+    """The partition that a key's hash tag names."""
+    return int(key.partition("{")[2].partition("}")[0])
+
+
 class Keys:
     """The keys under one prefix."""
 

@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 from redis.exceptions import AuthenticationError, ResponseError
 
-from threerows_domain.table.events import FORMAT
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.settings import Settings
 from threerows_services.store.connections import FAILURES, describe
@@ -15,6 +14,9 @@ from threerows_services.store.time_source import synchronize
 from threerows_services.store.url import Address, read_url
 
 OLDEST_REDIS = (7, 0)
+
+FORMAT, FORMAT_WITH_ARCHIVE = 1, 2
+"""A store stays in the first for as long as the first release can serve it, which ends when it gets an archive."""
 
 
 @asynccontextmanager
@@ -29,22 +31,28 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
         await store.close()
 
 
-async def require_format(store: Store, *, create: bool = True) -> None:
-    """Record the format in a new store, and refuse one that a newer release or an unfinished restore wrote."""
+async def require_format(store: Store, *, create: bool = True, indexed: str = "") -> None:
+    """Record the format in a new store, and refuse one that a newer release or an unfinished restore wrote.
+
+    A new store has nothing to index, so it is marked as `indexed` for the kind of node that creates it.
+    """
     meta = store.keys.shared(HOME, "meta")
     try:
-        version, partitions, restoring = await store.call(HOME, "HMGET", meta, "format", "partitions", "restoring")
+        names = ("format", "partitions", "restoring", "archive")
+        version, partitions, restoring, archive = await store.call(HOME, "HMGET", meta, *names)
         if version is None and not create:
             raise SetupError(f"Redis at {store.url} holds no Three Rows store with the prefix {store.keys.prefix}.")
         if version is None:
-            await store.call(HOME, "HSET", meta, "format", FORMAT, "partitions", PARTITIONS)
+            fields = {"partitions": PARTITIONS, "indexed": indexed, "format": FORMAT}
+            await store.calls(HOME, [("HSETNX", meta, name, str(value)) for name, value in fields.items()])
             return
     except Unavailable as error:
         raise SetupError(f"Redis at {store.url} cannot be used: {error.cause}") from None
-    if version != b"%d" % FORMAT or partitions != b"%d" % PARTITIONS:
+    if version != b"%d" % (FORMAT_WITH_ARCHIVE if archive else FORMAT) or partitions != b"%d" % PARTITIONS:
         raise SetupError(
             f"This store is in format {version.decode()} with {(partitions or b'?').decode()} partitions, and this "
-            f"release reads format {FORMAT} with {PARTITIONS}. Upgrade threerows."
+            f"release reads format {FORMAT}, or {FORMAT_WITH_ARCHIVE} beside an archive, with {PARTITIONS}. "
+            "Upgrade threerows."
         )
     if restoring:
         raise SetupError("A restore into this store has not finished. Wait for it, or run it again.")

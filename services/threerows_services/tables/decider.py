@@ -18,6 +18,7 @@ from threerows_domain.table.view import View
 from threerows_engine.quick import quick_move
 from threerows_services.eventstore.decider import Codec, codec_for
 from threerows_services.tables.indexes import TableIndexes
+from threerows_services.tables.listings import ended_at, listings_of
 
 _encode = Encoder().encode
 
@@ -29,6 +30,8 @@ class TableDecider:
 
     def __init__(self, indexes: TableIndexes) -> None:
         self.evolve = evolve
+        self.ended_at = ended_at
+        self.listings = listings_of
         self.index_writes = indexes.between
 
     def context(self, state: Table, secret: str) -> Shoe:

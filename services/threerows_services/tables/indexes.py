@@ -2,11 +2,14 @@
 
 from threerows_domain.messages import Seat
 from threerows_domain.table.state import Table
+from threerows_services.archive.listings import listing_writes
+from threerows_services.archive.queue import queueing
 from threerows_services.eventstore.schedule import scheduling
 from threerows_services.settings import Settings
 from threerows_services.store.connections import Call
 from threerows_services.store.index import member
 from threerows_services.store.keys import Keys, partition_of
+from threerows_services.tables.listings import ended_at, listings_of
 
 # Whose lobby a table shows in. Every other audience is a player's id, and no id is as short as these.
 PUBLIC = "*"
@@ -42,6 +45,7 @@ class TableIndexes:
 
     def __init__(self, keys: Keys, settings: Settings) -> None:
         self._keys = keys
+        self._archiving = bool(settings.archive_url)
         self._idle_waiting = 1000 * settings.idle_waiting_seconds
         self._idle_playing = 1000 * settings.idle_playing_seconds
 
@@ -66,8 +70,11 @@ class TableIndexes:
                 calls.append(
                     ("SPUBLISH", members_channel(self._keys, partition_of(new.id)), " ".join([new.id, *joined]))
                 )
+            calls += listing_writes(self._keys, new.id, listings_of(new))
             if old and new.status == "ended" and new.hand:
                 calls.append(("XADD", self._key(new, "outbox"), "*", "table", new.id))
+        if self._archiving and new.status == "ended":
+            calls.append(queueing(self._keys, "table", new.id, ended_at(new)))
         # A move only puts off the idle time, so it writes nothing: the old time comes, and the table is looked at.
         if reseated or new.settings.turn_seconds:
             calls.append(self.schedule("clocks", new, self.clock_due(new)))
@@ -86,14 +93,19 @@ def _bots_turn(table: Table) -> tuple[int, list[Seat]]:
     return table.hand, bots_to_act(table)
 
 
-def _listings(table: Table) -> set[str]:
+def audiences_of(table: Table) -> set[str]:
+    """Whose lobby a table is in."""
     settings, ended = table.settings, table.status == "ended"
-    # Until it starts, an invited table is nobody else's business; nor is a quick match that nobody waits at.
-    unoffered = settings.invited is not None or (settings.queue is not None and not table.people)
+    # Until it starts, an invited table is nobody else's business; nor is a quick match that nobody waits at, nor a
+    # table that never did start.
+    unoffered = ended or settings.invited is not None or (settings.queue is not None and not table.people)
     hidden = settings.private or (unoffered and not table.hand)
-    audiences = [] if hidden else [PUBLIC]
+    audiences = set() if hidden else {PUBLIC}
     if not ended:
-        audiences.append(OPEN)
-    if settings.private or not ended:
-        audiences += table.members
-    return {member(lobby_list(audience, settings.game, table.status), settings.at, table.id) for audience in audiences}
+        audiences.add(OPEN)
+    return audiences | table.members if settings.private or not ended else audiences
+
+
+def _listings(table: Table) -> set[str]:
+    game, created = table.settings.game, table.settings.at
+    return {member(lobby_list(audience, game, table.status), created, table.id) for audience in audiences_of(table)}

@@ -7,6 +7,7 @@ from threerows_domain.games import GAMES
 from threerows_domain.table.state import Status, Table
 from threerows_services.store import index
 from threerows_services.store.batched import LOOKUP
+from threerows_services.store.index import Position, Range
 from threerows_services.store.keys import PARTITIONS
 from threerows_services.store.store import Store
 from threerows_services.tables.indexes import OPEN, lobby_list
@@ -30,9 +31,16 @@ class Lobby:
         self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], cursor: str | None, limit: int
     ) -> tuple[list[Table], str | None]:
         """The newest tables that any of `audiences` may see, and the cursor of the next page."""
-        names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
-        ids, cursor = await index.page(self._store, self._indexes, names, cursor, limit)
+        span = Range.of().after_cursor(cursor)
+        ids, cursor = index.cut(await self.positions(audiences, games, statuses, span, limit + 1), limit)
         return [table for table in await self._tables.states(ids) if table.status in statuses], cursor
+
+    async def positions(
+        self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], span: Range, limit: int
+    ) -> list[Position]:
+        """By the time of creation. Ended tables are here only until they move to the archive."""
+        names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
+        return await index.positions(self._store, [(*where, names) for where in self._indexes], span, limit)
 
     async def open_tables(self, player: str, games: Sequence[str] = tuple(GAMES)) -> list[Table]:
         """The newest hundred open tables that a player sits at, hosts or is invited to."""

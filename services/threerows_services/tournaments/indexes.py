@@ -1,7 +1,10 @@
 """What a tournament's state means for its partition's indexes. Pure: the writes go out with the append."""
 
 from threerows_domain.tournament.state import Tournament
+from threerows_services.archive.queue import queueing
+from threerows_services.eventstore.decider import Listing
 from threerows_services.eventstore.schedule import scheduling
+from threerows_services.settings import Settings
 from threerows_services.store.connections import Call
 from threerows_services.store.index import member
 from threerows_services.store.keys import Keys, partition_of
@@ -19,11 +22,26 @@ def due(tournament: Tournament) -> int | None:
     return tournament.at + CHECK_MS if tournament.status == "playing" else tournament.deadline
 
 
+def ended_at(tournament: Tournament) -> int | None:
+    return tournament.at if tournament.status == "ended" else None
+
+
+def archived_list(game: str) -> str:
+    return f"tournaments|{game}"
+
+
+def listings_of(tournament: Tournament) -> list[Listing]:
+    """Its entries in the lists of ended tournaments, as the archive holds them."""
+    settings = tournament.settings
+    return [Listing(audience, archived_list(settings.game), settings.at) for audience in _audiences(tournament)]
+
+
 class TournamentIndexes:
     """Keeps the lists of tournaments, and their schedule."""
 
-    def __init__(self, keys: Keys) -> None:
+    def __init__(self, keys: Keys, settings: Settings) -> None:
         self._keys = keys
+        self._archiving = bool(settings.archive_url)
 
     def between(self, old: Tournament | None, new: Tournament) -> list[Call]:
         """The writes that take the indexes from one state of a tournament to the next."""
@@ -37,6 +55,8 @@ class TournamentIndexes:
         # Entries during play leave the time alone, so that a run of them cannot put the check off.
         if old is None or new.status != "playing" or _progress(old) != _progress(new):
             calls.append(scheduling(self._keys, SCHEDULE, new.id, due(new)))
+        if self._archiving and new.status == "ended":
+            calls.append(queueing(self._keys, "tournament", new.id, ended_at(new)))
         return calls
 
 

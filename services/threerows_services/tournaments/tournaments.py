@@ -12,16 +12,18 @@ from threerows_domain.tournament.commands import WithdrawFromTournament
 from threerows_domain.tournament.decide import create
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.state import Tournament
+from threerows_services.archive.listings import Listings
 from threerows_services.clock import now
 from threerows_services.eventstore.entry import fingerprint
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams, attempt, refresh
 from threerows_services.store import index
+from threerows_services.store.index import Range
 from threerows_services.store.keys import PARTITIONS
 from threerows_services.store.store import Store
 from threerows_services.tables.indexes import lobby_list
 from threerows_services.tables.lobby import OPEN_STATUSES
-from threerows_services.tournaments.indexes import LISTS
+from threerows_services.tournaments.indexes import LISTS, archived_list
 
 LiveTournament = LiveStream[Tournament]
 
@@ -45,7 +47,8 @@ class Tournaments(Streams[Tournament]):
 class TournamentLists:
     """The lists of tournaments."""
 
-    def __init__(self, store: Store, tournaments: Tournaments) -> None:
+    def __init__(self, store: Store, tournaments: Tournaments, listings: Listings) -> None:
+        self._listings = listings
         self._store = store
         self._tournaments = tournaments
         self._indexes = [(partition, store.keys.shared(partition, LISTS)) for partition in range(PARTITIONS)]
@@ -55,7 +58,12 @@ class TournamentLists:
     ) -> tuple[list[Tournament], str | None]:
         """The newest tournaments that any of `audiences` may see, and the cursor of the next page."""
         names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
-        ids, cursor = await index.page(self._store, self._indexes, names, cursor, limit)
+        span = Range.of().after_cursor(cursor)
+        found = await index.positions(self._store, [(*where, names) for where in self._indexes], span, limit + 1)
+        if "ended" in statuses:
+            lists = {audience: [archived_list(game) for game in games] for audience in audiences}
+            found += await self._listings.in_archive(lists, span, limit + 1)
+        ids, cursor = index.cut(span.first(found, limit + 1), limit)
         return [each for each in await self._tournaments.states(ids) if each.status in statuses], cursor
 
     async def withdraw_everywhere(self, player: str) -> None:

@@ -1,6 +1,7 @@
 """Feeds ended tables from the outboxes to the histories and ratings, through a consumer group."""
 
 from threerows_domain.table.state import Table
+from threerows_services.archive.archive import ArchiveUnavailable
 from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
@@ -56,7 +57,12 @@ class Projector:
         }
         if not taken:
             return
-        tables = await self._tables.states(table for entries in taken.values() for table in entries.values())
+        wanted = [table for entries in taken.values() for table in entries.values()]
+        try:
+            tables = await self._tables.states(wanted)
+        except ArchiveUnavailable:
+            # The others are counted now. The entries stay in their outboxes, and are taken again.
+            tables, taken = await self._tables.states(wanted, need_archive=False), {}
         # Ratings go first, so that a record that shows a rated match also shows what it was worth.
         await self._ladder.record(tables)
         await self._records.credit(tables)

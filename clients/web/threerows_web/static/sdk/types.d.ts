@@ -1091,6 +1091,8 @@ export type OpenFaceView = {
   rematch_of: string | null;
 };
 
+export type Order = "created" | "ended";
+
 /** Two seats compared. Each row names its winner; the numbers are the first seat's. `points` is the rows plus `royalties` plus `bonus`, which is everything else. `items` add up to `points` too. */
 export type Pairing = {
   seats: [number, number];

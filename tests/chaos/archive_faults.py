@@ -1,0 +1,59 @@
+"""Faults of the archive, and of the process that moves tables there."""
+
+import os
+import signal
+from asyncio import to_thread
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tests.support.waiting import eventually
+
+if TYPE_CHECKING:
+    from tests.chaos.faults import Rig
+
+
+async def crash_archive(rig: "Rig") -> None:
+    await to_thread(rig.postgresql.crash)
+    await rig.hold(6)
+    await to_thread(rig.postgresql.start)
+
+
+async def stall_archive(rig: "Rig") -> None:
+    """Often past the nodes' patience, with every connection left open."""
+    rig.archive_network.flowing.clear()
+    await rig.hold(8)
+    rig.archive_network.flowing.set()
+
+
+async def lose_commit(rig: "Rig") -> None:
+    """The archive commits a batch, and the connection is cut in place of its answer."""
+    network, lost = rig.archive_network, rig.archive_network.replies_lost
+    network.lose_reply_to = b"COMMIT"
+
+    async def struck() -> bool:
+        return network.replies_lost > lost
+
+    await eventually(struck, "a commit whose answer could be lost", 120)
+
+
+async def kill_housekeeper(rig: "Rig") -> None:
+    async def housekeepers() -> list[int]:
+        return [child for server in rig.servers for child in _children(server.pid) if _is_housekeeper(child)]
+
+    for process in await eventually(housekeepers, "a housekeeper", 120):
+        with suppress(ProcessLookupError):
+            os.kill(process, signal.SIGKILL)
+
+
+def _children(parent: int) -> list[int]:
+    return [int(child) for child in Path(f"/proc/{parent}/task/{parent}/children").read_text().split()]
+
+
+def _is_housekeeper(process: int) -> bool:
+    with suppress(OSError):
+        return b"maintenance.housekeeper" in Path(f"/proc/{process}/cmdline").read_bytes()
+    return False
+
+
+NEED_POSTGRESQL = [crash_archive, stall_archive, lose_commit]
