@@ -3,7 +3,7 @@
 from typing import Any
 
 from threerows_services.archive.listings import archived_name
-from threerows_services.archive.packing import CHUNK_ENTRIES, Packed, pack, pack_checkpoint
+from threerows_services.archive.packing import CHUNK_ENTRIES, Packed, compress, pack
 from threerows_services.eventstore import checkpoints
 from threerows_services.eventstore.entry import StoredEntry
 from threerows_services.eventstore.replay import Replay
@@ -21,7 +21,7 @@ class Packer:
         """Raises `DamagedLog`."""
         number, head = checkpoints.crossed(self.replay.feed(stored)), self.replay.head
         if number:
-            self._packed.checkpoints[number] = pack_checkpoint(checkpoints.text_of(head.state, head.mark))
+            self._packed.checkpoints[number] = compress(checkpoints.text_of(head.state, head.mark))
             head.rely_on(number)
         self._waiting.append(stored)
         if len(self._waiting) == CHUNK_ENTRIES:

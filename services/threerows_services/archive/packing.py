@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import DecodeError, Struct, field
 from msgspec.msgpack import Decoder, encode
 
+from threerows_services.archive.vocabulary import VOCABULARY
 from threerows_services.eventstore.entry import StoredEntry
 
 CHUNK_ENTRIES = 64
@@ -36,16 +37,12 @@ class Packed(Struct):
 
 
 def pack(entries: Sequence[StoredEntry]) -> bytes:
-    return zlib.compress(encode(entries))
-
-
-def pack_checkpoint(checkpoint: bytes) -> bytes:
-    return zlib.compress(checkpoint)
+    return compress(encode(entries))
 
 
 def unpack(chunks: Sequence[bytes]) -> list[StoredEntry]:
     try:
-        return [entry for chunk in chunks for entry in _CHUNK.decode(zlib.decompress(chunk))]
+        return [entry for chunk in chunks for entry in _CHUNK.decode(_decompress(chunk))]
     except (zlib.error, DecodeError) as error:
         raise BadChunk(str(error)) from None
 
@@ -53,9 +50,22 @@ def unpack(chunks: Sequence[bytes]) -> list[StoredEntry]:
 def unpack_checkpoint(packed: bytes) -> bytes | None:
     """`None` if it is spoilt: a checkpoint is only a cache."""
     try:
-        return zlib.decompress(packed)
+        return _decompress(packed)
     except zlib.error:
         return None
+
+
+def compress(plain: bytes) -> bytes:
+    compressor = zlib.compressobj(zdict=VOCABULARY)
+    return compressor.compress(plain) + compressor.flush()
+
+
+def _decompress(packed: bytes) -> bytes:
+    decompressor = zlib.decompressobj(zdict=VOCABULARY)
+    plain = decompressor.decompress(packed)
+    if not decompressor.eof:  # so its checksum has not been checked
+        raise zlib.error("it stops before its end")
+    return plain
 
 
 def seq_of(entry_id: bytes) -> int:
