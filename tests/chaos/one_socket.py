@@ -22,7 +22,7 @@ class Channel:
         self._socket, self._table = socket, table
         self._welcomed = False
 
-    async def send(self, text: bytes, **_: object) -> None:
+    async def send(self, text: bytes, /, **_: object) -> None:
         frame = json.decode(text)
         if frame["type"] == "hello":
             frame = {"type": "follow", "after": frame["after"], "mark": frame["mark"]}
