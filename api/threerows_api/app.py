@@ -9,7 +9,7 @@ from litestar.handlers import HTTPRouteHandler
 
 from threerows_api import pages, problems
 from threerows_api.callers import Callers
-from threerows_api.routes import finding, logs, matchmaking, players, rules, service, tables, tournaments
+from threerows_api.routes import chat, finding, logs, matchmaking, players, rules, service, tables, tournaments
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
 from threerows_services.node import Node
 
@@ -20,6 +20,7 @@ ROUTE_GROUPS = [
     finding.route,
     logs.route,
     tournaments.route,
+    chat.route,
     rules.route,
     service.route,
 ]

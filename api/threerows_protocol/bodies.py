@@ -12,6 +12,7 @@ from threerows_domain.table.commands import Entropy
 from threerows_domain.table.events import MAX_HANDS, BotPace
 from threerows_domain.table.view import Summary, View
 
+Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Seats = Annotated[int, Meta(ge=1, le=64)]
 PlayerId = Annotated[str, Meta(min_length=1, max_length=40)]
 
@@ -24,9 +25,18 @@ class Request(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class NewPlayer(Request, frozen=True):
-    """A name is public and permanent: any script, but no control or direction-override characters."""
+    """A name is public: any script, but no control or direction-override characters. An engine plays a `program`."""
 
-    name: Annotated[str, Meta(min_length=1, max_length=40)]
+    name: Name
+    program: bool = False
+
+
+class PlayerChanges(Request, frozen=True):
+    """What is left out stays as it is. `program` can only be turned on. `invitations` lets others invite you."""
+
+    name: Name | None = None
+    program: bool | None = None
+    invitations: bool | None = None
 
 
 class NewTable(Request, frozen=True):
@@ -136,7 +146,15 @@ class Record(Struct, frozen=True):
     rated_lost: int = 0
 
 
-class Profile(Struct, frozen=True):
+class AccountFields(Struct, frozen=True, kw_only=True):
+    """Fields of every profile that are given by name, so that the others keep their positions."""
+
+    program: bool = False
+    invitations: bool = True
+    deleted: bool = False
+
+
+class Profile(AccountFields, frozen=True):
     """A player, with a record for each game."""
 
     id: str

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from threerows_domain.messages import Event, Seat
 from threerows_domain.table.view import View
+from threerows_protocol.chat import Chat
 
 MAX_SEQ = 2**53 - 1
 MAX_FRAME_BYTES = 256 * 1024
@@ -30,6 +31,7 @@ class Hello(Struct, frozen=True, tag="hello", omit_defaults=True, forbid_unknown
     token: str | None = None
     after: Annotated[int, Meta(ge=0, le=MAX_SEQ)] | None = None
     mark: str | None = None
+    chat: bool = False
 
 
 class Ping(Struct, frozen=True, tag="ping", forbid_unknown_fields=True):
@@ -86,4 +88,4 @@ class Presence(Struct, frozen=True, tag="presence", gc=False):
     spectators: int
 
 
-SERVER_FRAMES = (Welcome, Update, Ack, Error, Pong, Presence)
+SERVER_FRAMES = (Welcome, Update, Ack, Error, Pong, Presence, Chat)

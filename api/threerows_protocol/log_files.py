@@ -15,7 +15,7 @@ _LARGEST = 128 * 2**20  # the longest match, pretty-printed in UTF-16, is about 
 _MOST_EVENTS = 1_000_000
 _BLOCK_BYTES = 2**20
 _BLANK = re.compile(r"[\s\ufeff]*")  # files joined end to end keep a byte-order mark each
-_FRAMES_WITHOUT_EVENTS = ("ack", "error", "pong", "presence")
+_FRAMES_WITHOUT_EVENTS = ("ack", "error", "pong", "presence", "chat")
 
 
 class UnreadableLog(Exception):

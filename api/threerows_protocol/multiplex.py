@@ -28,6 +28,7 @@ class Follow(Struct, frozen=True, tag="follow", omit_defaults=True, forbid_unkno
     after: Annotated[int, Meta(ge=0, le=MAX_SEQ)] | None = None
     mark: str | None = None
     tournament: StreamId | None = None
+    chat: bool = False
 
 
 class Unfollow(Struct, frozen=True, tag="unfollow", omit_defaults=True, forbid_unknown_fields=True):

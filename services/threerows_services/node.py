@@ -12,6 +12,7 @@ from threerows_services.archive.attaching import require_archive
 from threerows_services.archive.listings import Listings
 from threerows_services.archive.logs import ArchivedLogs
 from threerows_services.background import Background
+from threerows_services.chat.lines import EXPIRY_POLL_SECONDS, Chat
 from threerows_services.clock import now
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.eventstore.log import Log
@@ -25,7 +26,8 @@ from threerows_services.matchmaking.invitations import Invitations
 from threerows_services.matchmaking.quick_match import SWEEP_SECONDS, QuickMatcher
 from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.metrics import Metrics
-from threerows_services.people import older_ratings
+from threerows_services.people import older_ratings, withdrawn
+from threerows_services.people.accounts import Accounts
 from threerows_services.people.ladder import Ladder
 from threerows_services.people.players import Players
 from threerows_services.people.records import Records
@@ -34,6 +36,7 @@ from threerows_services.presence.online import Online
 from threerows_services.presence.presence import Presence
 from threerows_services.settings import Settings
 from threerows_services.store.batched import BatchedCalls
+from threerows_services.store.keys import HOME
 from threerows_services.store.notifications import Notifications
 from threerows_services.store.opening import open_store, require_format
 from threerows_services.store.store import Store
@@ -75,13 +78,17 @@ class Core:
         self.tournaments = Tournaments(TournamentDecider(TournamentIndexes(store.keys, settings)), *shared)
         self.streams: dict[str, Streams[Any]] = {"table": self.tables, "tournament": self.tournaments}
         """Every kind of stream, by its decider's `kind`."""
-        self.players = Players(store, self.redis)
+        self.withdrawn = withdrawn.WithdrawnNames(store, self.redis, self.background, self.streams.values())
+        self.players = Players(store, self.redis, self.withdrawn)
         listings = Listings(store, archive)
         self.records = Records(store, self.redis, listings)
         self.ladder = Ladder(store, self.redis)
         self.lobby = Lobby(store, self.tables)
         self.finder = Finder(self.tables, self.lobby, listings)
         self.tournament_lists = TournamentLists(store, self.tournaments, listings)
+        self.chat = Chat(store, self.redis, self.streams, self.players, self.withdrawn)
+        removals = [self.tournament_lists.withdraw_everywhere, self.ladder.relist, self.chat.remove_lines_of]
+        self.accounts = Accounts(self.players, self.tables, self.lobby, removals)
 
 
 class Node(Core):
@@ -115,6 +122,9 @@ class Node(Core):
         store, tables, background, every = self.store, self.tables, self.background, self.background.every
         every(heartbeat.BEAT_SECONDS, self.heartbeat.beat)
         every(1, store.locate)
+        self.notifications.subscribe(HOME, self.withdrawn.channel, self.withdrawn.on_message)
+        every(withdrawn.POLL_SECONDS, self.withdrawn.catch_up)
+        every(EXPIRY_POLL_SECONDS, self.chat.set_expiries)
         every(housekeeping.POLL_SECONDS, self.housekeeping.poll)
         deadlines = Schedule("clocks", clocks.LEASE_MS, store, tables)
         every(
@@ -170,6 +180,7 @@ async def open_core(settings: Settings, *, new: bool = False) -> AsyncIterator[C
         if archive:
             archive.patience = 2 * _TOOL_PATIENCE_SECONDS
         try:
+            await core.withdrawn.catch_up()
             yield core
         finally:
             await core.background.close()
@@ -198,5 +209,6 @@ async def _first_beat(node: Node) -> None:
     try:
         await node.housekeeping.look_back()
         await node.heartbeat.beat()
+        await node.withdrawn.catch_up()
     except Unavailable as error:
         raise SetupError(f"Redis at {node.store.url} cannot be used: {error.cause}") from None

@@ -41,6 +41,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     seeker_seconds: Annotated[
         int, Meta(ge=1, le=86400, description="How long a quick-match seeker with no socket keeps their seat.")
     ] = 30
+    chat: Annotated[bool, Meta(description="Whether people can chat at tables and in tournaments.")] = True
     cached_tables: Annotated[
         int, Meta(ge=1, description="Tables that a worker keeps in memory, besides those with a socket.")
     ] = 5000

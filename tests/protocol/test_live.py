@@ -51,7 +51,7 @@ def test_every_route_answers_as_documented(server):
         example = ROUTES[route].get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
         response = http.request(method, path.format(id=id), json=body or example, params=query)
         check_answer(route, response)
-        if response.status_code in (200, 201):
+        if response.status_code in (200, 201, 204):
             succeeded.add(route)
         return response
 
@@ -86,7 +86,7 @@ def test_every_route_answers_as_documented(server):
         ask("GET /v1/players", available="east-west")
         assert (ask("GET /openapi.json").json(), ask("GET /asyncapi.json").json()) == (OPENAPI, ASYNCAPI)
         ids = {"players": player["id"], "tournaments": ask("POST /v1/tournaments").json()["tournament"]}
-        for route in sorted(set(ROUTES) - succeeded):
+        for route in sorted(set(ROUTES) - succeeded, reverse=True):  # DELETE comes last
             ask(route, next((id for kind, id in ids.items() if f"/{kind}/" in route), table))
     assert succeeded == set(ROUTES)
 
@@ -105,7 +105,7 @@ def test_every_kind_of_frame_is_as_documented(server, game):
             validator("ClientFrame").validate(frame)
             socket.send(json.dumps(frame))
 
-        send(type="hello", token=token, after=0)
+        send(type="hello", token=token, after=0, chat=True)
         send(type="ping")
         for kind, id in [("join", "a"), ("join", "a"), ("join", "b")]:
             send(type=kind, id=id)

@@ -4,10 +4,10 @@ from litestar import Response
 from litestar.params import FromPath
 
 from threerows_api.routes.paging import ListQuery
-from threerows_api.routes.profiles import profile_of, records_of
+from threerows_api.routes.profiles import flags_of, profile_of, records_of
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_domain.table.view import summary
-from threerows_protocol.bodies import MAX_OWN_TABLES, Credentials, Me, NewPlayer, Profile, TableList
+from threerows_protocol.bodies import MAX_OWN_TABLES, Credentials, Me, NewPlayer, PlayerChanges, Profile, TableList
 
 route = RouteGroup("Players")
 
@@ -15,7 +15,7 @@ route = RouteGroup("Players")
 @route("POST", "/v1/players", "createPlayer", limit="players", status=201, example={"name": "West"})
 async def create_player(context: Context, payload: Body[NewPlayer]) -> Response[Credentials]:
     """Become a player."""
-    player, token = await context.node.players.register(payload.name)
+    player, token = await context.node.players.register(payload.name, payload.program)
     return Response(Credentials(player.id, player.name, token), headers={"location": f"/v1/players/{player.id}"})
 
 
@@ -27,7 +27,31 @@ async def get_me(context: SignedIn) -> Me:
     found = await node.tables.states(ids[:MAX_OWN_TABLES])
     tables = tuple(summary(table, context.seat_at(table)) for table in found if table.status != "ended")
     records = await records_of(node, player.id)
-    return Me(player.id, player.name, player.created, records, tables, more=len(ids) > MAX_OWN_TABLES)
+    return Me(
+        player.id, player.name, player.created, records, tables, more=len(ids) > MAX_OWN_TABLES, **flags_of(player)
+    )
+
+
+@route("PATCH", "/v1/me", "updateMe", limit="changes", example={"name": "Ann"})
+async def update_me(context: SignedIn, payload: Body[PlayerChanges]) -> Profile:
+    """Change your name, or say that you are a program.
+
+    Old events keep the old name.
+    """
+    node = context.node
+    player = await node.players.update(context.player.id, payload.name, payload.program, payload.invitations)
+    if payload.program:
+        await node.ladder.relist(player.id)
+    return await profile_of(node, player)
+
+
+@route("DELETE", "/v1/me", "deleteMe", limit="changes", status=204)
+async def delete_me(context: SignedIn) -> None:
+    """Delete your account.
+
+    You leave or resign your open tables, your token stops working, and your name is never served again.
+    """
+    await context.node.accounts.delete(context.player.id)
 
 
 @route("POST", "/v1/me/token", "rotateToken", limit="lists")

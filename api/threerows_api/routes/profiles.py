@@ -11,7 +11,7 @@ from threerows_services.people.records import Tally
 
 
 async def profile_of(node: Node, player: Player) -> Profile:
-    return Profile(player.id, player.name, player.created, await records_of(node, player.id))
+    return Profile(player.id, player.name, player.created, await records_of(node, player.id), **flags_of(player))
 
 
 async def records_of(node: Node, player: str) -> tuple[Record, ...]:
@@ -38,3 +38,7 @@ def record_of(game: str, tally: Tally, standing: Standing) -> Record:
         rated_drawn=standing.drawn,
         rated_lost=standing.lost,
     )
+
+
+def flags_of(player: Player) -> dict[str, bool]:
+    return {"program": player.program, "invitations": player.invitations, "deleted": player.deleted}

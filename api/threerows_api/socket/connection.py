@@ -114,6 +114,10 @@ class Connection(ABC):
                 self.receive(frame)
             self.on_queued(-len(early), -sum(len(frame or b"") for frame in early))
 
+    def on_player_changed(self, actor: Actor) -> None:
+        """Its player will sit down under this name from now on."""
+        self._actor = actor
+
     def submit(self, subscription: Subscription, command: Command) -> None:
         if self._count_frame:
             self._count_frame()

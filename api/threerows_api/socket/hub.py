@@ -1,12 +1,12 @@
 """All of this node's connections, and the audience of each stream that they follow."""
 
 import asyncio
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from threerows_api.callers import Callers
 from threerows_api.socket.audience import Audience
+from threerows_api.socket.chat import ChatSender
 from threerows_api.socket.connection import Connection
 from threerows_api.socket.memberships import Memberships
 from threerows_api.socket.multiplex import MultiplexConnection
@@ -35,12 +35,12 @@ class Hub:
         self.node = node
         self.callers = callers
         self.memberships = Memberships(node)
-        self.news_handlers: dict[str, Callable[[Audience, bytes], None]] = {}
-        """What to do with each further kind of news on a stream's channel."""
         self._audiences: dict[str, Audience] = {}
         self._presence: dict[Audience, PresenceSender] = {}
+        self._chats: dict[Audience, ChatSender] = {}
         self._connections: dict[str | None, set[Connection]] = {}
         node.notifications.subscribe(HOME, all_nodes_channel(node.store.keys), self._check_tokens)
+        node.withdrawn.on_change.append(self._on_names_withdrawn)
         node.heartbeat.on_change.append(self._recount)
         node.background.every(0, self._ping_round)
         node.background.every(RENEW_SECONDS, self._renew)
@@ -84,10 +84,18 @@ class Hub:
         audience.admit(subscription)
         if presence := self._presence.get(audience):
             presence.greet(subscription)
+        if subscription.request.chat and self.node.settings.chat:
+            if audience not in self._chats:
+                self._chats[audience] = ChatSender(self.node, audience.live)
+            self._chats[audience].add(subscription)
         subscription.on_caught_up()
 
     def leave(self, subscription: Subscription, audience: Audience) -> None:
         audience.remove(subscription)
+        if chat := self._chats.get(audience):
+            chat.readers.pop(subscription, None)
+            if not chat.readers:
+                self._chats.pop(audience).close()
         if subscription.topic is TABLES:
             self.node.seekers.left_table(audience.live.state, subscription.owner.player)
         if not audience.subscriptions:
@@ -105,8 +113,6 @@ class Hub:
             presence.recount(report=True)
         if presence and kind == COUNTS_NEWS:
             presence.on_shares(news)
-        elif handler := self.news_handlers.get(kind):
-            handler(audience, news)
         else:  # a kind that only a newer release knows
             audience.live.mark_stale()
 
@@ -114,15 +120,21 @@ class Hub:
         if self.node.metrics:
             self.node.metrics.delivery.observe(max(0, now() - entry.events[0].at) / 1000)
 
+    def _on_names_withdrawn(self, players: set[str]) -> None:
+        for chat in self._chats.values():
+            chat.on_names_withdrawn(players)
+        for player in players:
+            self._check_tokens(player.encode())
+
     def _check_tokens(self, player: bytes | None) -> None:
-        """A player was banned or changed their token; or, with `None`, such news may have been missed."""
+        """A player was banned or changed their account; or, with `None`, such news may have been missed."""
         for id in filter(None, self._connections) if player is None else [player.decode()]:
             for connection in self._connections.get(id, ()):
                 self.node.background.spawn(self._check_token(connection))
 
     async def _check_token(self, connection: Connection) -> None:
         try:
-            await self.node.players.authenticate(connection.hello.token)
+            connection.on_player_changed((await self.node.players.authenticate(connection.hello.token)).actor)
         except Refusal as refusal:
             if not isinstance(refusal, Unavailable):
                 connection.refuse(refusal)

@@ -1,16 +1,18 @@
-"""`threerows admin`: list tables, end one, ban a player."""
+"""`threerows admin`: list tables, end one, ban or rename a player."""
 
 from datetime import UTC, datetime
 from typing import Any
 
 import click
 
-from threerows_cli.operating import STORE_SETTINGS, run_tool, setting_options
+from threerows_cli.bars import progress_bars
+from threerows_cli.operating import INDEX_SETTINGS, STORE_SETTINGS, run_tool, setting_options
 from threerows_domain.games import GAMES
 from threerows_domain.table.commands import SERVER, Abandon
 from threerows_domain.table.state import Status, Table
 from threerows_services.eventstore.streams import perform
 from threerows_services.maintenance import set_aside as setting_aside
+from threerows_services.maintenance.rebuild import rebuild
 from threerows_services.node import Core
 from threerows_services.tables.finder import TableFilter
 from threerows_services.tables.indexes import OPEN
@@ -19,7 +21,7 @@ from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES
 
 @click.group()
 def admin() -> None:
-    """List tables, end one, or ban a player."""
+    """List tables, end one, or ban or rename a player."""
 
 
 @admin.command()
@@ -57,12 +59,38 @@ def end(table: str, **options: Any) -> None:
 
 @admin.command()
 @click.argument("player")
-@click.option("--lift", is_flag=True, help="Let the player back in.")
+@click.option("--void", is_flag=True, help="Also take their rated matches out of everyone's ratings, by a rebuild.")
+@click.option("--lift", is_flag=True, help="Let the player back in, and count any voided matches again.")
+@setting_options((*INDEX_SETTINGS, "wait_replicas"))
+def ban(player: str, void: bool, lift: bool, **options: Any) -> None:
+    """Refuse the token of PLAYER (an id), and take them from their tables, the leaderboards and the chat."""
+    if void and lift:
+        raise click.UsageError("Give --void or --lift, not both.")
+
+    async def act(core: Core) -> None:
+        if lift:
+            was = await core.players.ban(player, banned=False)
+            await core.ladder.relist(player)
+            click.echo(f"Lifted the ban on {was.name!r} ({was.id})")
+        else:
+            was, left = await core.accounts.ban(player, void=void)
+            click.echo(f"Banned {was.name!r} ({was.id})" + (f", and took them from {left} open tables" if left else ""))
+        if void or (lift and was.voided):
+            click.echo("Working out the ratings again. If this is interrupted, run threerows rebuild.", err=True)
+            with progress_bars() as progress:
+                await rebuild(core, progress)
+
+    run_tool(options, act)
+
+
+@admin.command()
+@click.argument("player")
+@click.argument("name")
 @setting_options((*STORE_SETTINGS, "wait_replicas"))
-def ban(player: str, lift: bool, **options: Any) -> None:
-    """Refuse the token of PLAYER (an id), close their sockets, and take them off the leaderboards."""
-    found = run_tool(options, lambda core: core.players.ban(player, banned=not lift))
-    click.echo(f"{'Lifted the ban on' if lift else 'Banned'} {found.name!r} ({found.id})")
+def rename(player: str, name: str, **options: Any) -> None:
+    """Call PLAYER (an id) NAME, in old games too. Their earlier names are never served again."""
+    renamed = run_tool(options, lambda core: core.players.rename(player, name))
+    click.echo(f"Player {renamed.id} is now {renamed.name!r}")
 
 
 @admin.command()

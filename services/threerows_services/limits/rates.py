@@ -42,6 +42,8 @@ DEFAULTS = {
     "scoring": Limit("requests to rank or score", 60, 30_000, 6000),
     "analysis": Limit("new analyses", 60, 120, 30),
     "bots": Limit("bots and hints", 60, 1200, 240),
+    "changes": Limit("changes to accounts", 60, 600, 30),
+    "chat": Limit("lines of chat", 30, 600, 20),
     "logs": Limit("log downloads", 60, 1200, 240),
     "exports": Limit("exports", 60, 120, 60),
 }

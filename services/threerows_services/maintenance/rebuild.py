@@ -26,6 +26,7 @@ _HEADS_A_PAGE = 1000
 
 async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> Report:
     """A damaged log keeps its list entries, and counts for nothing in records and ratings."""
+    await core.withdrawn.rebuild()
     ladder, recount = core.ladder.rebuild(), Recount(core.records, core.tables, now())
     listed = await everything_listed(core)
     reindexer, counts = Reindexer(core, listed, restored=restored), Counter[str]()

@@ -26,6 +26,11 @@ def bots_to_act(table: Table) -> list[Seat]:
     return [seat for seat in table.to_act if table.occupant(seat).bot]
 
 
+def people_in_play(table: Table) -> bool:
+    """Whether anyone but a built-in bot still plays."""
+    return any(occupant and not (occupant.bot or occupant.resigned) for occupant in table.seats)
+
+
 def bots_due(table: Table) -> int | None:
     """When a bot should next move."""
     if not bots_to_act(table):
@@ -37,7 +42,7 @@ def bots_due(table: Table) -> int | None:
 
 def members_channel(keys: Keys, partition: int) -> str:
     """A message is a table's id, then the ids of the players who have just become part of it."""
-    return keys.shared(partition, "members")
+    return keys.channel(partition, "members")
 
 
 class TableIndexes:

@@ -16,6 +16,7 @@ from threerows_domain.table.commands import Level
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.view import View
 from threerows_services.errors import Unavailable
+from threerows_services.workers.fair_share import FairShare
 
 T = TypeVar("T")
 
@@ -26,6 +27,8 @@ class ProcessPool:
     def __init__(self, processes: int, most_waiting: int) -> None:
         self.processes = processes
         self.busy = 0
+        self.queue = FairShare(processes)
+        """For work that many may ask for at once: take a turn here, then `run`."""
         self._most = most_waiting
         self._pool: ProcessPoolExecutor | None = None
 

@@ -145,6 +145,30 @@ export type CardsSet = {
 
 export type Category = "high_card" | "pair" | "two_pair" | "three_of_a_kind" | "straight" | "flush" | "full_house" | "four_of_a_kind" | "straight_flush" | "royal_flush";
 
+/** New lines. With `reset` they replace all that you hold, as in the first frame after a `welcome`. */
+export type Chat = {
+  type: "chat";
+  lines: ChatLine[];
+  reset: boolean;
+};
+
+/** Something said. `id` is its author's own, so a line is known by `player` and `id` together. */
+export type ChatLine = {
+  id: string;
+  at: number;
+  player: string;
+  name: string;
+  room: ChatRoom;
+  text: string;
+};
+
+/** The last 200 lines that you may read, oldest first. */
+export type ChatLines = {
+  lines: ChatLine[];
+};
+
+export type ChatRoom = "players" | "spectators" | "lobby";
+
 export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
@@ -713,6 +737,8 @@ export type Follow = {
   after?: number | null;
   mark?: string | null;
   tournament?: string | null;
+  /** Default: `false`. */
+  chat?: boolean;
 };
 
 export type GameId = "east-west" | "chinese-poker" | "pineapple" | "open-face";
@@ -755,6 +781,8 @@ export type Hello = {
   token?: string | null;
   after?: number | null;
   mark?: string | null;
+  /** Default: `false`. */
+  chat?: boolean;
 };
 
 /** The move that the strong bot would make in your seat. */
@@ -833,6 +861,9 @@ export type Me = {
   records: Record[];
   tables: Summary[];
   more: boolean;
+  program: boolean;
+  invitations: boolean;
+  deleted: boolean;
 };
 
 /** A table of a round, and who is to play at it. */
@@ -860,9 +891,17 @@ export type MoveAnalysis = {
 
 export type Natural = "six_pairs" | "three_straights" | "three_flushes" | "dragon";
 
-/** A name is public and permanent: any script, but no control or direction-override characters. */
+/** Something to say: one line of plain text. The same `id` again adds nothing. */
+export type NewLine = {
+  id: string;
+  text: string;
+};
+
+/** A name is public: any script, but no control or direction-override characters. An engine plays a `program`. */
 export type NewPlayer = {
   name: string;
+  /** Default: `false`. */
+  program?: boolean;
 };
 
 export type NewTable = EastWestNewTable | ChinesePokerNewTable | PineappleNewTable | OpenFaceNewTable;
@@ -1323,6 +1362,13 @@ export type PlaceMove = {
   row: number;
 };
 
+/** What is left out stays as it is. `program` can only be turned on. `invitations` lets others invite you. */
+export type PlayerChanges = {
+  name?: string | null;
+  program?: boolean | null;
+  invitations?: boolean | null;
+};
+
 /** A seat was taken. At a rated table, `skill` is the player's as they sat down. */
 export type PlayerJoined = {
   type: "player_joined";
@@ -1393,6 +1439,9 @@ export type Profile = {
   name: string;
   created: number;
   records: Record[];
+  program: boolean;
+  invitations: boolean;
+  deleted: boolean;
 };
 
 export type Queue = "people" | "programs";
@@ -1537,7 +1586,7 @@ export type RoundTable = {
 export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest | PineappleScoreRequest | OpenFaceScoreRequest;
 
 /** What the server sends on `/v1/tables/{id}/socket`. */
-export type ServerFrame = Welcome | Update | Ack | ErrorFrame | Pong | Presence;
+export type ServerFrame = Welcome | Update | Ack | ErrorFrame | Pong | Presence | Chat;
 
 /** Add cards from your hand to your rows. What is left over is discarded. */
 export type SetCards = {
@@ -1622,6 +1671,15 @@ export type SocketAck = {
   tournament?: string;
 };
 
+/** New lines. With `reset` they replace all that you hold, as in the first frame after a `welcome`. */
+export type SocketChat = {
+  type: "chat";
+  lines: ChatLine[];
+  reset?: boolean;
+  table?: string;
+  tournament?: string;
+};
+
 /** What a client sends to `/v1/socket`. */
 export type SocketClientFrame = SocketHello | Follow | Unfollow | TableJoin | TableLeave | TableResign | TableAddBot | TableRematch | TableDecline | TableCancel | TableRemove | TablePlace | TableArrange | TableSurrender | TableDeclare | TableSetCards | Ping;
 
@@ -1654,7 +1712,7 @@ export type SocketPresence = {
 };
 
 /** What the server sends on `/v1/socket`. */
-export type SocketServerFrame = Ready | TableNotice | Pong | TableWelcome | TournamentWelcome | TableUpdate | TournamentUpdate | SocketAck | SocketError | SocketPresence;
+export type SocketServerFrame = Ready | TableNotice | Pong | TableWelcome | TournamentWelcome | TableUpdate | TournamentUpdate | SocketAck | SocketError | SocketPresence | SocketChat;
 
 /** A line of the standings. `tiebreak` is the sum of the opponents' points; `score`, that of the table scores. */
 export type Standing = {

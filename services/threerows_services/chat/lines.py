@@ -1,0 +1,146 @@
+"""The lines in Redis: adding, reading, removing and expiring them."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct, json
+
+from threerows_domain.refusal import Refusal
+from threerows_services.chat.rooms import Rooms, own_room
+from threerows_services.clock import now
+from threerows_services.eventstore.head import StreamKeys
+from threerows_services.eventstore.schedule import Schedule, scheduling
+from threerows_services.eventstore.streams import Streams
+from threerows_services.people.names import require_visible
+from threerows_services.people.players import Player, Players
+from threerows_services.people.withdrawn import WithdrawnNames
+from threerows_services.store.batched import BatchedCalls
+from threerows_services.store.keys import partition_of
+from threerows_services.store.script import Script
+from threerows_services.store.store import Store
+
+MOST_LINES = 200
+EXPIRY_POLL_SECONDS = 60
+
+_KEPT_MS = 7 * 24 * 3600 * 1000
+_LOOK_AFTER_MS = _KEPT_MS - 3600 * 1000
+"""An open stream's chat is looked at this often, which is in time to set its expiry however soon the stream ends."""
+_MOST_CHATS = 1000
+"""Of each player's, for removal at once. Their lines in older ones go when they are next read."""
+_ADD, _REMOVE = Script("chat_add"), Script("chat_remove")
+
+
+class Line(Struct, frozen=True, gc=False):
+    """Something said."""
+
+    id: str
+    at: int
+    player: str
+    name: str
+    room: str
+    text: str
+
+
+_STORED = json.Decoder(tuple[int, Line])
+
+
+def latest(lines: Sequence[Line], rooms: Rooms) -> list[Line]:
+    return [line for line in lines if line.room in rooms][-MOST_LINES:]
+
+
+class Chat:
+    """The chats of every kind of stream. Nothing here is touched by a move, not even by the one that ends a table."""
+
+    def __init__(
+        self,
+        store: Store,
+        redis: BatchedCalls,
+        streams: Mapping[str, Streams[Any]],
+        players: Players,
+        withdrawn: WithdrawnNames,
+    ) -> None:
+        self._store = store
+        self._keys = store.keys
+        self._redis = redis
+        self._streams = streams
+        self._players = players
+        self._withdrawn = withdrawn
+
+    def channel(self, stream: StreamKeys) -> str:
+        """Has an empty message after each change."""
+        return self._keys.channel_of(self._key(stream))
+
+    async def say(self, stream: StreamKeys, state: Any, author: Player, id: str, text: str) -> Line:
+        require_visible(text, "A line")
+        time, expires = now(), _expiry(state)
+        if expires is not None and expires <= time:
+            raise Refusal("wrong_status", f"This {stream.kind} ended over a week ago, and its chat is closed.")
+        chats = self._keys.of("chats", author.id)
+        await self._redis.write(
+            partition_of(author.id),
+            ("ZADD", chats, time, f"{stream.kind}:{stream.id}"),
+            ("ZREMRANGEBYRANK", chats, 0, -_MOST_CHATS - 1),
+            ("PEXPIRE", chats, 4 * _KEPT_MS),
+        )
+        line = Line(id, time, author.id, author.name, own_room(state, author.id), text)
+        keys = [self._key(stream), self._keys.shared(stream.partition, _schedule(stream.kind)), self.channel(stream)]
+        added = (line.room, f"{author.id}:{id}", json.encode(line).decode(), MOST_LINES)
+        expiry = (str(expires or ""), stream.id, str(time + _LOOK_AFTER_MS))
+        (stored,) = await self._store.run_all(_ADD, [(stream.partition, keys, (*added, *expiry))], durable=True)
+        return self._withdrawn.scrub(_STORED.decode(stored)[1])
+
+    async def read(self, stream: StreamKeys) -> tuple[bytes | None, list[Line]]:
+        """A chat's version, and the lines of all its rooms, oldest first."""
+        (flat,) = await self._redis.read(stream.partition, ("HGETALL", self._key(stream)))
+        fields = dict(zip(flat[::2], flat[1::2], strict=True))
+        stored = [_STORED.decode(text) for field, text in fields.items() if field.startswith(b"line|")]
+        lines = [line for _, line in sorted(stored, key=lambda numbered: numbered[0])]
+        # A line can be on its way while its author is banned, so the removal at that moment may have missed it.
+        silenced = await self._players.silenced({line.player for line in lines})
+        for author in silenced:
+            await self._remove(author, [stream])
+        return fields.get(b"version"), [self._withdrawn.scrub(line) for line in lines if line.player not in silenced]
+
+    async def version(self, stream: StreamKeys) -> bytes | None:
+        (version,) = await self._redis.read(stream.partition, ("HGET", self._key(stream), "version"))
+        return bytes(version) if version else None
+
+    async def remove_lines_of(self, player: str) -> None:
+        chats = self._keys.of("chats", player)
+        (found,) = await self._redis.read(partition_of(player), ("ZRANGE", chats, 0, -1))
+        named = [name.decode().split(":") for name in found]
+        await self._remove(player, [self._streams[kind].keys_of(id) for kind, id in named if kind in self._streams])
+        await self._store.call(partition_of(player), "DEL", chats)
+
+    async def set_expiries(self) -> None:
+        """Give each chat whose stream has ended its time to go."""
+        for kind, streams in self._streams.items():
+            schedule = Schedule(_schedule(kind), _LOOK_AFTER_MS, self._store, streams)
+            while due := await schedule.claim(100):
+                await asyncio.gather(*(self._set_expiry(streams, id) for id in due), return_exceptions=True)
+
+    async def _set_expiry(self, streams: Streams[Any], id: str) -> None:
+        """If the stream is still open, or cannot be read, the claim has already put the next look off."""
+        live, stream = await streams.find(id), streams.keys_of(id)
+        if expires := _expiry(live.state) if live else now():
+            struck_off = scheduling(self._keys, _schedule(stream.kind), id, None)
+            await self._store.calls(stream.partition, [("PEXPIREAT", self._key(stream), expires), struck_off])
+
+    async def _remove(self, player: str, streams: list[StreamKeys]) -> None:
+        jobs = [(stream.partition, [self._key(stream), self.channel(stream)], [player]) for stream in streams]
+        await self._store.run_all(_REMOVE, jobs, durable=True)
+
+    def _key(self, stream: StreamKeys) -> str:
+        return self._keys.shared(stream.partition, f"chat:{stream.kind}-{stream.id}")
+
+
+def _schedule(kind: str) -> str:
+    return f"open-chats-{kind}"
+
+
+def _expiry(state: Any) -> int | None:
+    if state.status != "ended":
+        return None
+    # Only a rematch offer can follow an end, and a table's old checkpoint may not say when that was.
+    return int(getattr(state, "ended_at", None) or state.at) + _KEPT_MS
