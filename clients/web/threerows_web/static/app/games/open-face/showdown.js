@@ -30,7 +30,7 @@ export function Showdown({ result, names, own, places, heading }) {
         <b class=${tone(tally)} title="Rows won less rows lost">${signed(tally)}</b>`;
     });
     const points = result.points[seat];
-    const earned = shown.fantasyland > 0 && html`<b class="stamp dream earned">★ Fantasyland</b>`;
+    const earned = shown.fantasyland > 0 && html`<b class="stamp dream earned" aria-hidden="true">★</b>`;
     const corner = html`<b class="hand-result ${tone(points)}">
       ${signed(points)}<span class="unseen-text"> in this hand</span>
     </b>`;
@@ -52,7 +52,7 @@ export function Showdown({ result, names, own, places, heading }) {
 /** For the scorer. @param {{result: OpenFaceResult, names: string[]}} props */
 export function Scored({ result, names }) {
   const heading = (/** @type {number} */ seat, /** @type {unknown} */ note) =>
-    html`<div><h3 class="name">${names[seat]}</h3><p class="fine">${note}</p></div>`;
+    html`<div class="cluster"><h3 class="name">${names[seat]}</h3>${note}</div>`;
   return html`<section class="felt open-face" aria-label="The showdown">
     ${h(Showdown, { result, names, own: null, heading })}
   </section>`;
