@@ -30,7 +30,7 @@ async def test_a_newcomer_plays_the_computer_with_one_click(browsers, room):
 async def test_the_form_explains_every_house_rule_and_opens_the_table_asked_for(browsers, room):
     page = await browsers.open("/new", room.players("Host")[0])
     for game in room.ask("games")["games"]:
-        await page.get_by_role("radio", name=game["name"]).check()
+        await page.get_by_role("radio", name=game["name"], exact=True).check()
         options = game["options"]["properties"].values()
         lines = page.locator("section", has_text="House rules").locator(".setting")
         await expect(lines).to_contain_text([option["title"] + option["description"] for option in options])
@@ -86,6 +86,7 @@ async def test_the_lobby_lists_tables_and_a_quick_match_leads_to_a_rating(browse
 
     await page.get_by_role("link", name="Three Rows").click()
     await button(region(page, "Chinese Poker"), "Quick match").click()
+    await region(page, "Chinese Poker").get_by_role("button", name="2 players").click()
     await expect(page.get_by_role("heading", name="Looking for an opponent")).to_be_visible()
     table = room.ask("quick-match", {"game": "chinese-poker", "seats": 2}, hal)["table"]
     await expect(headline(page)).to_have_text("Arrange your cards")
@@ -97,10 +98,10 @@ async def test_the_lobby_lists_tables_and_a_quick_match_leads_to_a_rating(browse
     rating = room.ask("leaderboard?game=chinese-poker")["players"][0]["record"]["rating"]
     await page.get_by_role("link", name="Leaderboard").click()
     await expect(page.get_by_text("Nobody is rated yet")).to_be_visible()
-    await page.get_by_role("radio", name="Chinese Poker").check()
+    await page.get_by_role("radio", name="Chinese Poker", exact=True).check()
     await expect(page.locator("tbody tr")).to_contain_text([f"Kay{rating}", "Hal"])
     await page.locator("tbody").get_by_role("link", name="Kay").click()
-    await expect(page.locator(".rating")).to_have_text(["Unrated", str(rating)])
+    await expect(page.locator(".rating")).to_have_text(["Unrated", f"{rating}?", "Unrated", "Unrated"])
     await expect(region(page, "History").get_by_role("link")).to_have_text([re.compile("Kay v Hal.*Rated.*Won")])
     await page.goto("/")
     await expect(region(page, "Finished").get_by_role("link")).to_contain_text(["Kay v Hal"])
@@ -166,6 +167,7 @@ async def test_errors_appear_in_words_where_they_happened(browsers, room):
     page = await browsers.open("/")
     await page.get_by_label("Your name").fill("a\u202eb")
     await button(region(page, "Chinese Poker"), "Quick match").click()
+    await region(page, "Chinese Poker").get_by_role("button", name="2 players").click()
     refusal = room.http.post("/v1/players", json={"name": "a\u202eb"}).json()["detail"]
     await expect(region(page, "Chinese Poker").get_by_role("alert")).to_have_text(refusal)
     for path, title in ("/t/nothing", "No table to show"), ("/p/nobody", "No player to show"):

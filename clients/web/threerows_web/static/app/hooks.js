@@ -1,6 +1,7 @@
 // Loading, acting and listening, as every screen does them.
 import { ThreeRowsError } from "../sdk/threerows.js";
 import { ask, useIdentity } from "./identity.js";
+import { Store } from "./store.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
 import { spelled } from "./words.js";
 
@@ -95,9 +96,13 @@ export function useAction() {
   return { ...state, run, forget: () => setState((old) => ({ ...old, problem: "" })) };
 }
 
+/** What calls for the player on another page. It goes first in the tab's title. */
+export const attention = new Store("");
+
 /** @param {string} title */
 export function useTitle(title) {
-  useEffect(() => void (document.title = title ? `${title} · Three Rows` : "Three Rows"), [title]);
+  const whole = [...new Set([attention.use(), title, "Three Rows"])].filter(Boolean).join(" · ");
+  useEffect(() => void (document.title = whole), [whole]);
 }
 
 /**

@@ -71,6 +71,8 @@ function read(key) {
  * @typedef {object} TableNotes What this browser remembers of a table.
  * @property {number} [seen] The last showdown seen.
  * @property {string[]} [draft] An unfinished arrangement.
+ * @property {boolean} [visited] It has been on screen since play started.
+ * @property {string} [dismissed] The last notice about it that was sent away.
  * @property {string} [commitment] As first seen.
  * @property {{player: string, entropy: string}} [joined] What was sent to take a seat.
  */

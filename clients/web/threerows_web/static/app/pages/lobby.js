@@ -1,18 +1,20 @@
 import { GAMES } from "../games/index.js";
 import { useAction, useAnswer, useTitle } from "../hooks.js";
 import { useIdentity } from "../identity.js";
+import { Available } from "../matchmaking/challenge.js";
+import { awaitsMe, ownTables } from "../matchmaking/own-tables.js";
+import { QuickMatch, useQueues } from "../matchmaking/quick-match.js";
 import { Choice, NameField } from "../parts/controls.js";
 import { useGames } from "../parts/house-rules.js";
 import { icon } from "../parts/icons.js";
 import { problemNote } from "../parts/notices.js";
 import { TableList } from "../parts/table-list.js";
-import { navigate } from "../router.js";
 import { SavedStore } from "../store.js";
 import { h, html } from "../ui.js";
-import { LEVELS, openTable, quickMatch } from "../table/opening.js";
+import { LEVELS, openTable } from "../table/opening.js";
 import { LiveBoards, withBots } from "../watch/live.js";
 
-/** @import { GameInfo, Summary } from "../../sdk/types.js" */
+/** @import { GameInfo, QueueLength, Summary } from "../../sdk/types.js" */
 /** @import { Game } from "../games/index.js" */
 /** @import { Level } from "../table/opening.js" */
 
@@ -21,13 +23,15 @@ const SHOWN = 5;
 
 const botLevel = new SavedStore("level", /** @type {Level} */ ("medium"));
 
-/** @param {Summary} table */
-const awaitsMe = ({ seat, to_act }) => seat !== null && to_act.includes(seat);
+/** A table that its host has left bare offers nothing to join, unless it says what it is for. @param {Summary} table */
+const isOffered = ({ status, seats, title, invited }) =>
+  status !== "waiting" || seats.some(Boolean) || title || invited;
 
 export function LobbyPage() {
   const { player } = useIdentity();
   const games = useGames().value;
-  const mine = useAnswer(player && ((client) => client.me()), [], REFRESH).value?.tables ?? [];
+  const mine = ownTables.use().map(({ view }) => view);
+  const queues = useQueues();
   useTitle(mine.some(awaitsMe) ? "Your turn" : "");
   const urgentFirst = [...mine.filter(awaitsMe), ...mine.filter((table) => !awaitsMe(table))];
   const level = h(Choice, {
@@ -51,8 +55,9 @@ export function LobbyPage() {
       ${h(TableList, { tables: urgentFirst, games, empty: "", player: player?.id })}
     </section>`
     }
-    <div class="offers">${GAMES.map((game) => h(Offer, { game }))}</div>
+    <div class="offers">${GAMES.map((game) => h(Offer, { game, queues }))}</div>
     <div class="cluster level"><span class="quiet">The computer plays</span>${level}</div>
+    ${h(Available, {})}
     ${h(LiveBoards, { count: 3 })}
     <p class="quiet colophon">An evening for a crowd? <a href="/tournaments">Host or join a tournament.</a></p>
     <div class="listings">
@@ -65,11 +70,10 @@ export function LobbyPage() {
   </div>`;
 }
 
-/** A game, and the three ways into it. @param {{game: Game}} props */
-function Offer({ game }) {
+/** A game, and the three ways into it. @param {{game: Game, queues?: readonly QueueLength[]}} props */
+function Offer({ game, queues }) {
   const { run, busy, problem } = useAction();
   const playComputer = () => run(() => openTable(game.id, { private: true }, { bots: botLevel.value }));
-  const seek = () => run(async () => navigate(`/t/${await quickMatch(game.id, 2)}`));
   return html`<section class="panel offer" aria-label=${game.name}>
     <div class="felt picture" aria-hidden="true">${h(game.Picture, {})}</div>
     <div class="stack">
@@ -79,7 +83,7 @@ function Offer({ game }) {
         <button class="button primary" aria-disabled=${busy} onClick=${playComputer}>
           ${icon("bot")}Play the computer
         </button>
-        <button class="button slim" aria-disabled=${busy} onClick=${seek}>Quick match</button>
+        ${h(QuickMatch, { game: game.id, queues })}
         <a class="button slim" href="/new?game=${game.id}">New table</a>
       </div>
       ${problemNote(problem)}
@@ -93,13 +97,15 @@ function Listing({ status, title, empty, games }) {
   const bots = withBots.use() ? undefined : false;
   const order = status === "ended" ? "ended" : "created";
   const { latest, problem } = useAnswer(
-    (client) => client.tables({ status, bots, order, limit: SHOWN }),
+    (client) => client.tables({ status, bots, order, limit: status === "waiting" ? 4 * SHOWN : SHOWN }),
     [bots],
     REFRESH,
   );
+  const tables = latest?.tables.filter(isOffered);
+  const more = latest?.cursor || (tables?.length ?? 0) > SHOWN;
   return html`<section class="panel" aria-label=${title}>
     <h2>${title}</h2>
-    ${problemNote(problem) ?? h(TableList, { tables: latest?.tables, games, empty, player: player?.id })}
-    ${latest?.cursor && html`<a class="button slim bare" href="/watch?status=${status}">Show more</a>`}
+    ${problemNote(problem) ?? h(TableList, { tables: tables?.slice(0, SHOWN), games, empty, player: player?.id })}
+    ${more && html`<a class="button slim bare" href="/watch?status=${status}">Show more</a>`}
   </section>`;
 }

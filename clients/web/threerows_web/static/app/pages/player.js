@@ -1,5 +1,6 @@
 import { gameFor } from "../games/index.js";
 import { useAnswer, usePages, useTitle } from "../hooks.js";
+import { Challenge, programMark, ratingOf } from "../matchmaking/challenge.js";
 import { useGames } from "../parts/house-rules.js";
 import { DeadEnd, problemNote } from "../parts/notices.js";
 import { TableList } from "../parts/table-list.js";
@@ -18,16 +19,21 @@ export function PlayerPage({ id }) {
 /** @param {{profile: Profile}} props */
 export function PlayerRecord({ profile }) {
   useTitle(profile.name);
+  const favourite = profile.records.reduce((most, record) => (record.played > most.played ? record : most));
   const since = new Date(profile.created).toLocaleDateString("en-GB", { dateStyle: "long" });
   return html`
-    <div><h1><bdi>${profile.name}</bdi></h1><p class="quiet">Playing since ${since}</p></div>
+    <div class="cluster spread">
+      <div><h1><bdi>${profile.name}</bdi></h1><p class="quiet">Playing since ${since}${programMark(profile.program)}</p></div>
+      ${profile.invitations && !profile.deleted && h(Challenge, { id: profile.id, name: profile.name, game: favourite.game, class: "primary" })}
+    </div>
     <div class="records">
       ${profile.records.map(
-        ({ game, rating, deviation, rated, won, drawn, lost }) => html`<section class="panel">
+        ({ game, rating, deviation, provisional, rated, won, drawn, lost }) => html`<section class="panel">
           <h2>${gameFor(game)?.name ?? game}</h2>
-          <p class="rating display">${rating ?? "Unrated"}</p>
+          <p class="rating display">${ratingOf({ rating, provisional })}</p>
           <p class="fine">
-            ${rating === null ? "Quick matches are rated." : `±${deviation} after ${counted(rated, "rated game")}`}
+            ${rating === null ? "No rated game yet." : `±${deviation} after ${counted(rated, "rated game")}`}
+            ${rating !== null && provisional && " · Provisional"}
           </p>
           <div class="share" aria-hidden="true">
             ${[won, drawn, lost].map((count) => html`<span style=${{ flexGrow: count }} />`)}

@@ -2,7 +2,7 @@ import { Fan } from "../cards/card.js";
 import { useGameChoice } from "../games/choice.js";
 import { useTitle } from "../hooks.js";
 import { optionsOf, useGames } from "../parts/house-rules.js";
-import { CLOCK_RULE } from "../table/clock.js";
+import { CLOCK_RULE, RATED_CLOCK_RULE } from "../table/clock.js";
 import { h, html } from "../ui.js";
 
 const HANDS = [
@@ -21,7 +21,7 @@ const AT_EVERY_TABLE = {
   title: "At every table",
   points: [
     "Points add up over a match, and the top score wins. If all are level, it is a draw.",
-    `A table may have a clock. ${CLOCK_RULE}`,
+    `A table may have a clock. ${CLOCK_RULE} ${RATED_CLOCK_RULE}`,
     "Whoever resigns or forfeits cannot win. If two others are left, they play on.",
   ],
 };

@@ -1,7 +1,9 @@
 // Tables as lines of a list.
 import { gameFor } from "../games/index.js";
+import { playerId } from "../identity.js";
+import { isOwner } from "../matchmaking/own-tables.js";
 import { classes, h, html } from "../ui.js";
-import { ago, counted, duration, listed, seatNames, signed } from "../words.js";
+import { ago, counted, duration, isolated, listed, seatNames, signed } from "../words.js";
 import { changedRules } from "./house-rules.js";
 
 /** @import { GameInfo, Summary } from "../../sdk/types.js" */
@@ -25,7 +27,10 @@ export function traits(table) {
  */
 function standing(table, seat) {
   const free = table.seats.filter((occupant) => !occupant).length;
-  if (table.status === "waiting") return seat === null ? ["Join", "call"] : [`${counted(free, "seat")} free`];
+  if (table.status === "waiting") {
+    if (seat !== null || isOwner(table, playerId())) return [`${counted(free, "seat")} free`];
+    return table.queue === "programs" ? ["For programs"] : [table.invited ? "Invited" : "Join", "call"];
+  }
   if (table.status === "playing") {
     if (seat === null) return ["Watch"];
     if (table.seats[seat]?.resigned) return ["Resigned"];
@@ -61,8 +66,10 @@ export function TableLine({ table, games, player, picture }) {
   const [words, look] = standing(table, seat < 0 ? null : seat);
   const info = games?.find(({ id }) => id === table.game);
   const details = [
+    table.title && isolated(table.title),
     gameFor(table.game)?.name ?? table.game,
     table.status === "waiting" && `${names.length} of ${table.seats.length} seated`,
+    table.seats.some((occupant) => occupant?.program) && "With a program",
     ending(table),
     ...traits(table),
     changedRules(info, table.options).length > 0 && "House rules",

@@ -8,6 +8,8 @@ import { countdown } from "../words.js";
 export const MISSES_TO_FORFEIT = 3;
 export const CLOCK_RULE =
   "When the clock runs out, a move is made for you. The third time in a row, you forfeit the match.";
+export const RATED_CLOCK_RULE =
+  "In a rated game, missing your first move forfeits at once, and a move made for you is only the first legal one.";
 export const HURRY_SECONDS = 10;
 
 /** A new connection needs a moment to learn the server's time. */

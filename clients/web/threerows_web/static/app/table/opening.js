@@ -8,6 +8,8 @@ import { noteOn, notesOn } from "../store.js";
 /** @import { TableSettings } from "../../sdk/threerows.js" */
 /** @typedef {"easy" | "medium" | "strong"} Level */
 
+const MOST_TRIES = 20;
+
 /** @type {[Level, string][]} */
 export const LEVELS = [
   ["easy", "Easy"],
@@ -50,6 +52,20 @@ export async function openTable(game, settings, { bots } = {}) {
   });
 }
 
-/** Sit down with strangers, and give the table's id. @param {string} game @param {number} seats */
+/**
+ * Sit down with strangers, and give the table's id. The table is found first, so that its commitment is seen.
+ * @param {string} game @param {number} seats
+ */
 export const quickMatch = (game, seats) =>
-  askAsPlayer(async (client) => (await client.quickMatch(game, { seats })).table);
+  askAsPlayer(async (client) => {
+    for (let tries = 1; ; tries++) {
+      const { table, seat } = await client.quickMatch(game, { seats, join: false });
+      try {
+        if (seat === null) await sitDown(table);
+        return table;
+      } catch (error) {
+        // Someone else took the last seat first.
+        if (!(error instanceof ThreeRowsError && error.status === 409) || tries === MOST_TRIES) throw error;
+      }
+    }
+  });

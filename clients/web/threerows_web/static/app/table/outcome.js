@@ -1,13 +1,9 @@
 // The line under the cards when no move is being asked for: a showdown, a look at the past, or the end.
-import { ThreeRowsError } from "../../sdk/threerows.js";
-import { useAction } from "../hooks.js";
 import { problemNote } from "../parts/notices.js";
-import { navigate } from "../router.js";
 import { h, html } from "../ui.js";
-import { listed } from "../words.js";
 import { Clock } from "./clock.js";
 import { handOutcome, matchOutcome } from "./narration.js";
-import { sitDown } from "./opening.js";
+import { useRematch, useRematchOffer } from "./rematch.js";
 
 /** @import { Scene } from "./scene.js" */
 
@@ -29,16 +25,6 @@ export function Outcome({ scene }) {
 const ownClock = ({ connection, view }) =>
   view.legal.length > 0 && view.deadline && h(Clock, { connection, deadline: view.deadline });
 
-/** The seats that have offered a rematch. @param {Scene} scene */
-const offers = ({ log }) =>
-  log.steps[log.steps.length - 1].events.flatMap((event) => (event.type === "rematch_offered" ? [event.seat] : []));
-
-/** @param {Scene} scene */
-function offerNote(scene) {
-  const others = offers(scene).flatMap((seat) => (seat === scene.view.seat ? [] : [scene.names[seat]]));
-  return others.length ? ` ${listed(others)} offered a rematch${scene.view.rated ? ", which is not rated" : ""}.` : "";
-}
-
 /** @param {{scene: Scene}} props */
 function HeldShowdown({ scene }) {
   const clock = ownClock(scene);
@@ -52,6 +38,7 @@ function HeldShowdown({ scene }) {
 /** @param {{scene: Scene}} props */
 function LookingBack({ scene }) {
   const { view, game, hand, step, cursor } = scene;
+  const offer = useRematchOffer(scene).note;
   const moves = hand.steps.indexOf(step);
   const moment = moves ? `Move ${moves}` : "The deal";
   const back = view.legal.length
@@ -62,7 +49,7 @@ function LookingBack({ scene }) {
   const replaying = hand.number > 1 || view.hands > 1 ? `Replaying hand ${hand.number}.` : "Replaying.";
   return prompt(
     step.event === hand.ended ? handOutcome(scene) : moment,
-    game.remark?.(scene) ?? replaying + offerNote(scene),
+    game.remark?.(scene) ?? replaying + offer,
     html`${ownClock(scene)}
       <button class=${view.legal.length ? "button primary" : "button"} onClick=${() => cursor.go(view.seq)}>
         ${back}
@@ -73,33 +60,21 @@ function LookingBack({ scene }) {
 /** @param {{scene: Scene}} props */
 function MatchOver({ scene }) {
   const { connection, view, log, cursor } = scene;
-  const { run, busy, problem } = useAction();
-  const rematch = () =>
-    run(async () => {
-      const table = await connection.rematch();
-      await sitDown(table).catch(unlessAlreadyThere);
-      navigate(`/t/${table}`);
-    });
-
+  const { rematch, busy, problem } = useRematch(connection, view);
+  const { note: offer, label } = useRematchOffer(scene);
   const [headline, reason] = matchOutcome(scene);
-  const offer = offerNote(scene);
-  let label = offer ? "Accept rematch" : "Rematch";
-  if (view.seat !== null && offers(scene).includes(view.seat)) label = "Go to the rematch";
   return prompt(
     headline,
     reason + offer,
     html`
       <button class="button" onClick=${() => cursor.go(log.steps[0].seq)}>Replay</button>
       ${
-        view.seat === null
-          ? view.rematch && html`<a class="button primary" href="/t/${view.rematch}">Watch the rematch</a>`
-          : html`<button class="button primary" aria-disabled=${busy} onClick=${rematch}>${label}</button>`
+        view.tournament
+          ? html`<a class="button primary" href="/tournaments/${view.tournament}">Standings</a>`
+          : view.seat === null
+            ? view.rematch && html`<a class="button primary" href="/t/${view.rematch}">Watch the rematch</a>`
+            : html`<button class="button primary" aria-disabled=${busy} onClick=${rematch}>${label}</button>`
       }`,
     problem,
   );
-}
-
-/** The rematch table itself shows why a seat there cannot be taken again. @param {unknown} error */
-function unlessAlreadyThere(error) {
-  if (!(error instanceof ThreeRowsError && error.status === 409)) throw error;
 }

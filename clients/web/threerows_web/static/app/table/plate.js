@@ -27,7 +27,13 @@ export function Plate({ connection, view, seat, note, state, active, timed, scor
   const name = seatNames(view)[seat];
   const away = !bot && view.status !== "ended" && connection.presence?.online.includes(seat) === false;
   const present = !bot && connection.presence?.online.includes(seat);
-  const notes = [seat === view.seat && "You", note, skill?.rating, state ?? (away && "Away")].filter(Boolean);
+  const notes = [
+    seat === view.seat && "You",
+    occupant.program && "Program",
+    note,
+    skill?.rating,
+    state ?? (away && "Away"),
+  ].filter(Boolean);
   return html`<div class=${classes("plate", active && "active")}>
     <span class=${classes("avatar", present && "present")} aria-hidden="true">
       ${bot ? icon("bot") : [...occupant.name][0].toUpperCase()}

@@ -1,0 +1,163 @@
+// What a player is told on every page: a challenge, a game that has started, their turn, a search that goes on.
+import { gameFor } from "../games/index.js";
+import { attention, useAction } from "../hooks.js";
+import { ask } from "../identity.js";
+import { changedRules, useGames } from "../parts/house-rules.js";
+import { icon } from "../parts/icons.js";
+import { problemNote } from "../parts/notices.js";
+import { traits } from "../parts/table-list.js";
+import { address, navigate } from "../router.js";
+import { sound } from "../sound.js";
+import { noteOn, notesOn, useTableNotes } from "../store.js";
+import { sitDown } from "../table/opening.js";
+import { h, html, useEffect, useState } from "../ui.js";
+import { counted, listed, seatNames } from "../words.js";
+import { useNames } from "./names.js";
+import { awaitsMe, company, isInvited, isOwner, ownTables } from "./own-tables.js";
+import { useOnline } from "./stay-online.js";
+
+/** @import { Credentials, Summary } from "../../sdk/types.js" */
+/** @import { OwnTable } from "./own-tables.js" */
+/** @import { Change } from "./stay-online.js" */
+
+/** The most urgent first, each with its words for the tab's title. */
+const TITLES = {
+  turn: "Your turn",
+  started: "Your game has started",
+  drawn: "Your table is ready",
+  challenge: "You are challenged",
+  rematch: "Rematch offered",
+  declined: "",
+  closed: "",
+  dropped: "",
+  seeking: "",
+};
+const KINDS = Object.keys(TITLES);
+const MOST_SHOWN = 3;
+
+/** @typedef {{kind: keyof typeof TITLES, view: Summary}} Notice */
+
+/** Dismissing one turn's notice does not dismiss the next. @param {Notice} notice */
+const nameOf = ({ kind, view }) => (kind === "turn" ? `turn ${view.hand} ${view.to_act.length > 1 || view.seq}` : kind);
+
+/** @param {string} table */
+const isOnScreen = (table) => location.pathname.replace(/\/$/, "") === `/t/${table}`;
+
+/** What an open table has to say. @param {OwnTable} own @param {string} player @returns {Notice["kind"] | null} */
+function kindOf(own, player) {
+  const { view } = own;
+  if (isInvited(view, player)) {
+    if (view.tournament) return "drawn";
+    if (view.rematch_of) return company(own).there.length && !isOnScreen(view.rematch_of) ? "rematch" : null;
+    return view.host === player ? null : "challenge";
+  }
+  if (view.seat === null || view.seats[view.seat]?.resigned) return null;
+  if (view.status === "waiting") return view.queue && "seeking";
+  return awaitsMe(view) ? "turn" : notesOn(view.table).visited ? null : "started";
+}
+
+/** What is left to say of a wait that came to nothing. @param {Change} change @param {string} player */
+function farewell({ before, view, missed }, player) {
+  if (before?.status !== "waiting" || before.tournament || isOnScreen(view.table)) return null;
+  if (before.queue) return before.seat !== null && view.seat === null && missed ? "dropped" : null;
+  if (view.status !== "ended" || view.hand || view.rematch || view.declined.includes(player)) return null;
+  if (before.seat === null && !isOwner(view, player)) return null;
+  if (view.declined.length > before.declined.length) return "declined";
+  return isOwner(view, player) && !missed ? null : "closed";
+}
+
+/** A rated clock is running, so a seeker is taken to their match, unless they are at another. @param {Change} change */
+function goIfPaired({ before, view }) {
+  const paired = view.queue && view.seat !== null && before?.status === "waiting" && view.status === "playing";
+  const busy = ownTables.value.some((own) => own.view.status === "playing" && isOnScreen(own.view.table));
+  if (paired && !busy && !document.hidden) navigate(`/t/${view.table}`);
+}
+
+/** @param {Summary} view */
+async function accept({ table }) {
+  await sitDown(table);
+  navigate(`/t/${table}`);
+}
+
+/** @param {{player: Credentials}} props */
+export function Notices({ player }) {
+  const [farewells, setFarewells] = useState(/** @type {Notice[]} */ ([]));
+  useOnline(player.token, (change) => {
+    const kind = farewell(change, player.id);
+    if (kind) setFarewells((earlier) => [{ kind, view: change.view }, ...earlier.slice(0, MOST_SHOWN)]);
+    goIfPaired(change);
+  });
+  const tables = ownTables.use();
+  address.use();
+  useTableNotes("");
+
+  const here = tables.find(({ view }) => view.status === "playing" && isOnScreen(view.table))?.view.table;
+  useEffect(() => void (here && noteOn(here, { visited: true })), [here]);
+
+  const notices = tables
+    .flatMap((own) => {
+      const kind = kindOf(own, player.id);
+      return kind ? [{ kind, view: own.view }] : [];
+    })
+    .concat(farewells)
+    .filter((notice) => !isOnScreen(notice.view.table) && notesOn(notice.view.table).dismissed !== nameOf(notice))
+    .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  const [first] = notices;
+  const title = first ? TITLES[first.kind] : "";
+  useEffect(() => {
+    attention.set(title);
+    if (title) sound("turn");
+    return () => attention.set("");
+  }, [title, first?.view.table]);
+
+  return html`<div class="notices" role="status" aria-label="Notices" data-at-table=${location.pathname.startsWith("/t/") || undefined}>
+    ${notices.slice(0, MOST_SHOWN).map((notice) => h(NoticeCard, { key: notice.view.table + notice.kind, ...notice }))}
+  </div>`;
+}
+
+/** @param {Notice} notice */
+function NoticeCard({ kind, view }) {
+  const { run, busy, problem } = useAction();
+  const [named] = useNames(kind === "challenge" ? [view.host] : kind === "declined" ? view.declined.slice(-1) : []);
+  const others = listed(seatNames(view).filter((name, seat) => name && seat !== view.seat));
+  const send = (/** @type {"decline" | "leave"} */ type) => () =>
+    run(() => ask((client) => client.send(view.table, { type })));
+  const button = (/** @type {string} */ label, /** @type {() => void} */ onClick, look = "") =>
+    html`<button class="button slim ${look}" aria-disabled=${busy} onClick=${onClick}>${label}</button>`;
+  const sit = (/** @type {string} */ label) => button(label, () => run(() => accept(view)), "primary");
+  const answers = [sit("Accept"), button("Decline", send("decline"))];
+  const go = html`<a class="button slim primary" href="/t/${view.table}">Go to the table</a>`;
+  const free = view.seats.filter((occupant) => !occupant).length;
+
+  const [headline, actions] = {
+    turn: [`Your move against ${others}`, go],
+    started: [`Your game with ${others} has started`, go],
+    drawn: ["Your tournament table is ready", sit("Take your seat")],
+    challenge: [`${named} challenges you`, answers],
+    rematch: [`${others} would like a rematch`, answers],
+    declined: [`${named} declined your invitation`],
+    closed: ["A table at which you waited has closed"],
+    dropped: ["You were offline, so your quick match was called off"],
+    seeking: [
+      `Looking for ${free > 1 ? counted(free, "more player") : "an opponent"}`,
+      button("Stop looking", send("leave")),
+    ],
+  }[kind];
+  const info = useGames().value?.find(({ id }) => id === view.game);
+  const houseRules = changedRules(info, view.options).length > 0 && "House rules";
+  const size = view.seats.length > 2 && counted(view.seats.length, "player");
+  const details = [view.title, gameFor(view.game)?.name ?? view.game, size, ...traits(view), houseRules].filter(
+    Boolean,
+  );
+  const dismiss = () => noteOn(view.table, { dismissed: nameOf({ kind, view }), visited: view.status === "playing" });
+  return html`<div class="panel notice">
+    <div>
+      <b class="name">${headline}</b>
+      <p class="fine name">
+        <bdi>${details.join(" · ")}</bdi>${kind === "challenge" && html` · <a href="/t/${view.table}">Details</a>`}
+      </p>
+    </div>
+    ${kind !== "seeking" && html`<button class="button slim bare" aria-label="Dismiss" onClick=${dismiss}>${icon("cross")}</button>`}
+    ${actions && html`<div class="cluster">${actions}</div>`}${problemNote(problem)}
+  </div>`;
+}
