@@ -73,6 +73,10 @@ def test_larger_tables_shrink_before_anyone_sits_out(entrants, seats):
     play_and_check(Contest(entrants, seed=entrants, seats=seats, rounds=rounds).start())
 
 
+def test_swaps_remove_the_repeats_that_a_bounded_search_leaves():
+    play_and_check(Contest(145, seed=145, seats=4).start())
+
+
 def test_a_field_that_is_matched_in_sections_repeats_nothing():
     play_and_check(Contest(2 * SECTION + 45, rounds=5).start())
 

@@ -32,7 +32,7 @@ def backup(file: Path, **options: Any) -> None:
 @click.option(
     "--abandon-live",
     is_flag=True,
-    help="End the tables that were open. Otherwise they carry on, and may deal cards that were already seen.",
+    help="End the open tables and tournaments. Otherwise they carry on, and may deal cards that were already seen.",
 )
 @click.option("--skip-damaged", is_flag=True, help="Leave out the logs that are damaged, and restore the rest.")
 @click.option(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from threerows_domain.games import game_named, read_options
 from threerows_domain.messages import Command, Event
 from threerows_domain.refusal import Refusal, quoted
-from threerows_domain.table.commands import SERVER, Actor, Level
+from threerows_domain.table.commands import Abandon, Actor, Level
 from threerows_domain.table.decide import require_seats
 from threerows_domain.tournament.commands import (
     AddBotEntrant,
@@ -92,7 +92,7 @@ def create(settings: TournamentCreated, now: int) -> Decision:
 def decide(tournament: Tournament, actor: Actor, command: Command, now: int) -> Decision:
     """What `command` causes: at least one event. Raises `Refusal`. The same arguments give the same answer."""
     hosts_only = isinstance(command, (StartTournament, CancelTournament, AddBotEntrant, RemoveEntrant))
-    if hosts_only and actor.id not in (tournament.settings.host, SERVER.id):
+    if hosts_only and actor.id != tournament.settings.host:
         raise Refusal("not_host", "Only the tournament's host can do that.")
     if tournament.status == "ended":
         raise Refusal("wrong_status", "This tournament has ended.")
@@ -112,7 +112,7 @@ def decide(tournament: Tournament, actor: Actor, command: Command, now: int) -> 
             decision.record(EntrantWithdrew(player=player, reason="removed"))
         case StartTournament():
             _start(decision)
-        case CancelTournament():
+        case CancelTournament() | Abandon():
             decision.record(TournamentEnded(reason="abandoned", winners=()))
         case ReachDeadline():
             _reach_deadline(decision)

@@ -88,9 +88,8 @@ async def restore(
     for kind in core.streams:
         await mark_archived(core, kind)
     if abandon_live:
-        unfinished = sorted(id for kind, id in contents.open if kind == "table")
-        for tables in batches(unfinished, "Ending live tables", progress):
-            await asyncio.gather(*(_abandon(core, table) for table in tables))
+        for streams in batches(sorted(contents.open), "Ending live tables", progress):
+            await asyncio.gather(*(_abandon(core, kind, id) for kind, id in streams))
     counts, unreadable = await rebuild(core, progress, restored=True)
     await store.calls(HOME, [("HSET", meta, "indexed", node_kind(core.settings)), ("HDEL", meta, "restoring")])
     return Report(counts + Counter(player=contents.players), [*contents.damaged.values(), *unreadable])
@@ -203,5 +202,5 @@ async def _require_empty(core: Core) -> None:
                 raise SetupError(f"The store is not empty: it holds {kind}s. Restore into a new one.")
 
 
-async def _abandon(core: Core, table: str) -> None:
-    await attempt(await core.tables.open(table), SERVER, Abandon())
+async def _abandon(core: Core, kind: str, id: str) -> None:
+    await attempt(await core.streams[kind].open(id), SERVER, Abandon())

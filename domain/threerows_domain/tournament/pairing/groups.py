@@ -69,7 +69,7 @@ def _swap_out_repeats(groups: list[Group]) -> list[Group]:
         before = groups.copy()
         for here in range(len(groups)):
             for there in sorted(range(len(groups)), key=lambda there: abs(there - here))[1:]:
-                if not any(b.player in a.met for a, b in combinations(groups[here], 2)):
+                if not _repeats(groups[here]):
                     break
                 groups[here], groups[there] = _best_swap(groups[here], groups[there])
         if groups == before:
@@ -78,11 +78,17 @@ def _swap_out_repeats(groups: list[Group]) -> list[Group]:
 
 
 def _best_swap(one: Group, other: Group) -> tuple[Group, Group]:
+    """Only a swap that leaves fewer repeats: one that merely passed a repeat on would send it round in circles."""
     swaps = [
         (tuple(b if each is a else each for each in one), tuple(a if each is b else each for each in other))
         for a, b in product(one, other)
     ]
-    return min([(one, other), *swaps], key=lambda groups: sum(map(_cost, groups)))
+    best = min(swaps, key=lambda groups: sum(map(_cost, groups)))
+    return best if sum(map(_repeats, best)) < _repeats(one) + _repeats(other) else (one, other)
+
+
+def _repeats(group: Group) -> int:
+    return sum(a.met[b.player] for a, b in combinations(group, 2))
 
 
 def _cost(group: Group) -> int:

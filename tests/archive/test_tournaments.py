@@ -1,0 +1,104 @@
+"""Tournaments go through the archive, backups, `rebuild` and `check` as tables do."""
+
+import pytest
+
+from tests.archive.stores import ANN, BOB, CHO, kinds_of_key, move_all, new_store, quiet, redis_of, rewrite, started
+from tests.support.waiting import eventually
+from threerows_domain.table.commands import Join, Resign
+from threerows_domain.tournament.commands import JoinTournament, StartTournament
+from threerows_domain.tournament.events import TournamentCreated
+from threerows_services.eventstore.schedule import Schedule
+from threerows_services.eventstore.streams import perform
+from threerows_services.ids import new_id
+from threerows_services.maintenance.backup import back_up
+from threerows_services.maintenance.check import check
+from threerows_services.maintenance.rebuild import rebuild
+from threerows_services.maintenance.restore import restore
+from threerows_services.node import open_core
+from threerows_services.tables.lobby import STATUSES
+from threerows_services.tournaments.director import Director
+from threerows_services.tournaments.indexes import LISTS, SCHEDULE
+from threerows_services.tournaments.rounds import Rounds
+from threerows_services.workers.process_pool import ProcessPool
+
+GAME = "east-west"
+
+
+async def direct(core, id, until):
+    """Run a director, which knows of the tournament only through the schedule."""
+    schedule = Schedule(SCHEDULE, 0, core.store, core.tournaments)
+    director = Director(schedule, Rounds(core.tables), ProcessPool(1, 1), core.background)
+
+    async def poll():
+        await director.poll()
+        return until((await core.tournaments.open(id)).state)
+
+    await eventually(poll)
+    return (await core.tournaments.open(id)).state
+
+
+async def in_play(core):
+    """One round, which Cho hosts. Bob has resigned, and nobody has counted that yet."""
+    settings = TournamentCreated(tournament=new_id(20), name="Cup", game=GAME, host=CHO.id, options={})
+    live = await core.tournaments.create(settings)
+    for actor, command in (ANN, JoinTournament()), (BOB, JoinTournament()), (CHO, StartTournament()):
+        await perform(live, actor, command)
+    tournament = await direct(core, settings.tournament, lambda state: state.round)
+    table = await core.tables.open(tournament.tables[0][0])
+    for actor, command in (ANN, Join()), (BOB, Join()), (BOB, Resign()):
+        await perform(table, actor, command)
+    return tournament.id
+
+
+async def listed(core, player):
+    return (await core.tournament_lists.page([player.id], [GAME], STATUSES, None, 10))[0]
+
+
+@pytest.fixture(autouse=True)
+def no_pause_between_checks(monkeypatch):
+    monkeypatch.setattr("threerows_services.tournaments.indexes.CHECK_MS", 0)
+
+
+async def test_one_in_play_goes_on_after_a_restore_or_is_ended_on_request(redis_url, tmp_path):
+    async with started(new_store(redis_url)) as core:
+        id = await in_play(core)
+        assert (await back_up(core, tmp_path / "backup", quiet)).counts["tournament"] == 1
+    async with started(new_store(redis_url)) as core:
+        await restore(core, tmp_path / "backup", quiet)
+        ended = await direct(core, id, lambda state: state.status == "ended")
+        assert [(line.name, line.points) for line in ended.podium] == [("Ann", 1), ("Bob", 0)]
+        assert await listed(core, CHO) == [ended]
+    async with started(new_store(redis_url)) as core:
+        await restore(core, tmp_path / "backup", quiet, abandon_live=True)
+        assert [each.reason for each in await listed(core, CHO)] == ["abandoned"]
+
+
+async def test_a_rebuild_brings_back_its_lists_and_schedule_and_the_archive_keeps_it(redis_url, sqlite_url):
+    settings = new_store(redis_url, sqlite_url)
+    async with started(settings) as core:
+        id = await in_play(core)
+        with redis_of(settings) as redis:
+            redis.delete(
+                *(key for name in (LISTS, SCHEDULE) for key in redis.scan_iter(f"{settings.prefix}:*:{name}", 10_000))
+            )
+        await rebuild(core, quiet)
+        ended = await direct(core, id, lambda state: state.status == "ended")
+        await move_all(core)
+    assert not {"tournament", LISTS} & kinds_of_key(settings)
+    async with open_core(settings) as core:
+        assert [await listed(core, player) for player in (ANN, CHO)] == [[ended]] * 2
+        report = await check(core, quiet)
+        assert (report.counts["tournament"], report.damaged) == (1, [])
+
+
+async def test_check_names_a_damaged_one_and_lists_go_on_without_it(redis_url):
+    settings = new_store(redis_url)
+    async with started(settings) as core:
+        id = await in_play(core)
+        with redis_of(settings) as redis:
+            rewrite(redis, core.tournaments.keys_of(id).stream, b"round_paired", b"round_pared")
+    async with open_core(settings) as core:
+        assert [(error.keys.kind, error.keys.id) for error in (await check(core, quiet)).damaged] == [
+            ("tournament", id)
+        ]
+        assert await listed(core, CHO) == []
