@@ -11,6 +11,7 @@ _MODULES = {
     "replay": "replay",
     "verify": "verify",
     "bot": "bot",
+    "tournament": "tournament",
     "export": "export",
     "rules": "card_room",
     "whoami": "card_room",
