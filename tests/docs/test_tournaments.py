@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.support.processes import Process
-from tests.support.servers import environment
+from tests.support.servers import THREEROWS, environment
 from threerows_cli.main import main
 
 PAGE = (Path(__file__).parents[2] / "docs/tournaments.md").read_text("utf-8")
@@ -68,3 +69,11 @@ def test_mistakes_are_named(tournament, server):
         "create", "east-west", "Cup", "--name", "A", "--starts", "2001-01-01 20:00", status=1
     )
     assert "--rated" in tournament("create", "east-west", "Cup", "--rated", "--bot", "easy", status=2)
+
+
+def test_an_operator_can_end_one(tournament, server):
+    link = tournament("create", "east-west", "Spam", "--name", "Host").strip()
+    id, store = link.rpartition("/")[2], {name: server.settings[name] for name in ("redis_url", "prefix")}
+    ended = subprocess.run([*THREEROWS, "admin", "end", id], env=environment(store), capture_output=True, text=True)
+    assert ended.stdout == f"Ended tournament {id}\n", ended.stderr
+    assert link not in tournament("list")

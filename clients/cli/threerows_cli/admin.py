@@ -48,13 +48,14 @@ def tables(status: Status | None, game: str | None, limit: int, **options: Any) 
 @click.argument("table")
 @setting_options((*STORE_SETTINGS, "wait_replicas"))
 def end(table: str, **options: Any) -> None:
-    """End TABLE as abandoned. Its log is kept."""
+    """End TABLE, or the tournament with that id, as abandoned. Its log is kept."""
 
-    async def abandon(core: Core) -> None:
-        await perform(await core.tables.open(table), SERVER, Abandon())
+    async def abandon(core: Core) -> str:
+        live = await core.tournaments.find(table) or await core.tables.open(table)
+        await perform(live, SERVER, Abandon())
+        return live.keys.kind
 
-    run_tool(options, abandon)
-    click.echo(f"Ended table {table}")
+    click.echo(f"Ended {run_tool(options, abandon)} {table}")
 
 
 @admin.command()
