@@ -11,7 +11,7 @@ def result_of(pairing: RoundTable, table: Table, show_seconds: int) -> TableResu
     """Each player gets the share of their opponents that they finished above, a level one counting half."""
     seats = [table.seat_of(player) for player in pairing.players]
     if not table.hand:
-        if table.at >= table.settings.at + 1000 * show_seconds:
+        if table.at >= table.settings.at + 1000 * show_seconds and not table.declined:
             came = [seat is not None for seat in seats]
         else:  # declined, or ended by an operator, while there was still time to come
             came = [player not in table.declined for player in pairing.players]
