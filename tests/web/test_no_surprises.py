@@ -271,3 +271,21 @@ async def test_each_miss_is_told_and_a_returning_player_is_at_the_present(browse
     await expect(page.get_by_role("alert")).to_contain_text("Miss 1 more and you forfeit.")
     await expect(headline(page)).to_have_text("Arrange your cards")
     await expect(prompt(page)).to_contain_text("Tom resigned. You ran out of time and forfeited.")
+
+
+async def test_a_lost_race_for_a_seat_and_a_key_replaced_at_the_table_are_explained(browsers, room):
+    kay, hal, tom = room.players("Kay", "Hal", "Tom")
+    table = room.table("chinese-poker", [kay], seats=3)
+    page = await browsers.open(f"/t/{table}", hal)
+
+    async def lose_the_race(route):
+        room.send(table, tom, type="join", seat=1)
+        await route.continue_()
+
+    await page.route("**/commands", lose_the_race, times=1)
+    await button(page, "Sit here").first.click()
+    await expect(page.get_by_role("alert")).to_have_text("Seat 2 is taken.")
+    await button(page, "Sit here").click()
+    await expect(headline(page)).to_have_text("Arrange your cards")
+    room.ask("me", player=room.ask("me/token", {}, hal))
+    await expect(page.get_by_text("the key of Hal was replaced elsewhere")).to_be_in_viewport()

@@ -22,7 +22,7 @@ async def test_the_lobby_shows_live_boards_and_tv_moves_on_from_the_best_game(br
     players = room.players("Kay", "Hal", "Tom", "Mona")
     for player in players[:2]:
         rated = room.ask("quick-match", {"game": "east-west"}, player)["table"]
-    room.table("chinese-poker", players[2:], seats=2)
+    unrated = room.table("chinese-poker", players[2:], seats=2)
     room.send(room.table("chinese-poker", players[:1], seats=2), players[0], type="add_bot", level="easy")
     room.table("east-west", players[2:], private=True)
 
@@ -37,6 +37,8 @@ async def test_the_lobby_shows_live_boards_and_tv_moves_on_from_the_best_game(br
     await expect_placed(page, 2)
     assert len(sockets) == 1
     await expect(button(page, "Play the computer").first).to_be_in_viewport(ratio=1)
+    await page.get_by_role("switch", name="Bots' games").uncheck()
+    await expect(boards).to_have_count(2)
 
     await page.get_by_role("link", name="Watch", exact=True).click()
     await page.get_by_role("link", name="The best game now").click()
@@ -49,8 +51,13 @@ async def test_the_lobby_shows_live_boards_and_tv_moves_on_from_the_best_game(br
     await page.go_back()
     found = region(page, "Find a game").locator("li")
     await expect(found).to_contain_text(["Hal won"])
-    await page.get_by_label("State").select_option("In play")
-    await expect(found).to_contain_text(["Tom v Mona"])
+    newer = room.table("east-west", players[2:])
+    for table in newer, unrated:
+        room.send(table, players[2], type="resign")
+    await page.get_by_label("Rated").select_option("Unrated")
+    await expect(found).to_contain_text(["Chinese Poker", "East-West"])  # the last to end comes first
+    await page.get_by_label("From").fill("2999-01-01")
+    await expect(page.get_by_text("No game fits.")).to_be_visible()
 
 
 @pytest.mark.slow
@@ -109,3 +116,21 @@ async def test_a_dropped_log_is_replayed_and_verified(browsers):
         file = {"name": "saved.jsonl", "mimeType": "text/plain", "buffer": text.encode("utf-16")}
         await page.get_by_label("Choose another file").set_input_files(file)
         await expect(page.get_by_role("alert")).to_contain_text(said)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["east-west", "chinese-poker", "pineapple", "open-face"])
+async def test_a_log_of_any_game_can_be_replayed_wherever_it_is_cut_off(browsers, room, game):
+    players = room.players("Kay", "Hal")
+    table = room.table(game, players, seats=2)
+    while room.play(table, players, 1)["status"] != "ended":
+        pass
+    lines = room.http.get(f"/v1/tables/{table}/log").text.splitlines(keepends=True)
+    page = await browsers.open("/replay")
+    for length in sorted({*range(1, 11), *range(len(lines) - 3, len(lines) + 1)}):
+        file = {"name": f"first {length}", "mimeType": "text/plain", "buffer": "".join(lines[:length]).encode()}
+        await page.locator("input[type=file]").set_input_files(file)
+        await expect(region(page, "The log")).to_contain_text(f"first {length}This log checks out")
+    await expect(page.get_by_role("alert")).to_contain_text("proved")
+    await page.keyboard.press("Home")
+    await expect(headline(page)).to_have_text("The deal")
