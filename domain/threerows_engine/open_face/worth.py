@@ -3,7 +3,7 @@
 from threerows_domain.games.open_face.boards import fantasyland_cards
 from threerows_domain.games.open_face.model import EitherOptions
 
-WORTH_BY_CARDS = {13: 8.0, 14: 7.0, 15: 11.0, 16: 15.0, 17: 19.0}
+WORTH_BY_CARDS = {13: 11.0, 14: 10.0, 15: 15.0, 16: 21.0, 17: 27.0}
 
 
 def worth_of_entering(options: EitherOptions) -> tuple[float, ...]:
