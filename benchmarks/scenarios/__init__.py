@@ -31,6 +31,7 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "cold-table": long_match.cold_table,
     "floods": floods.floods,
     "bots": bots.bots,
+    "pineapple-bots": bots.pineapple_bots,
     "bot-crowd": bots.bot_crowd,
     "tournaments": tournaments.tournaments,
     "clocks": clocks.clocks,
