@@ -8,6 +8,8 @@ from rich.console import Console
 
 from threerows_cli.terminal.links import server_option
 from threerows_cli.terminal.logs import load_each
+from threerows_cli.terminal.receipts import kept_receipts, objection
+from threerows_cli.terminal.seats import name as seat_name
 from threerows_cli.terminal.text import Failure, counted, open_console, plain, signed
 from threerows_domain.audit import Audit, Fault, audit
 from threerows_domain.games import GAMES
@@ -44,7 +46,7 @@ def _logs(sources: Iterable[str], server: str) -> Iterator[tuple[str, Log | Fail
 def _verify_one(console: Console, log: Log | Failure) -> bool:
     if isinstance(log, Failure):
         raise log
-    found = audit(log.entries)
+    found = _audit(log)
     for line, style in [(_verdict(log, found.fault), "bold red")] if found.fault else _report(found):
         console.print(plain(line), style=style, soft_wrap=True)
     return not found.fault
@@ -62,7 +64,7 @@ def _verify_many(console: Console, logs: Iterable[tuple[str, Log | Failure]]) ->
             failed += 1
             say(f"{source}: CANNOT READ: {log.message}", "bold red")
             continue
-        found, name = audit(log.entries), f"{source}, table {str(log.entries[0].get('table'))[:40]}"
+        found, name = _audit(log), f"{source}, table {str(log.entries[0].get('table'))[:40]}"
         if found.fault:
             failed += 1
             say(f"{name}: {_verdict(log, found.fault)}", "bold red")
@@ -78,6 +80,16 @@ def _verify_many(console: Console, logs: Iterable[tuple[str, Log | Failure]]) ->
     return not failed
 
 
+def _audit(log: Log) -> Audit:
+    """If this machine played at the table, the log must also agree with what it kept."""
+    found = audit(log.entries)
+    if found.fault:
+        return found
+    started = bool(found.hands_proved or found.hand_open)
+    cause = objection(kept_receipts(log.entries[0]["table"]), found.events, started=started)
+    return Audit(found.events, Fault(1, f"This is not the table that was played here. {cause}") if cause else None)
+
+
 def _verdict(log: Log, fault: Fault) -> str:
     return f"{'CANNOT CHECK' if fault.unknown else 'WRONG at'} {log.explain(fault)}"
 
@@ -87,9 +99,11 @@ def _report(found: Audit) -> Iterator[tuple[str, str]]:
     yield f"OK: {counted(table.seq, 'event')} of {GAMES[table.settings.game].name}, table {table.id}.", "bold green"
     if found.hands_proved:
         yield f"{counted(found.hands_proved, 'hand')} proved: the shuffle, every move and the score.", ""
-        scores = (f"{table.occupant(seat).name} {signed(score)}" for seat, score in enumerate(table.scores))
+        scores = (f"{seat_name(table, seat).plain} {signed(score)}" for seat, score in enumerate(table.scores))
         yield f"Score: {', '.join(scores)}.", ""
     yield f"Commitment: {table.settings.commitment}", ""
+    if table.hand and kept_receipts(table.id):
+        yield "That, and your entropy, are as this machine saw and sent them.", ""
     if found.ended:
         yield f"The table ended: {table.reason}.", ""
     else:

@@ -1,17 +1,12 @@
 """Who you are at each server: one owner-only file for each player, so two terminals never write the same one."""
 
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import click
 from msgspec import DecodeError, Struct, json
-from platformdirs import user_config_path
 
+from threerows_cli.terminal.config import config_home, file_name, reporting, save_privately
 from threerows_cli.terminal.keyboard import ask, has_keyboard
 from threerows_cli.terminal.text import Failure, plain
 from threerows_client import Client, ThreeRowsError
@@ -34,7 +29,7 @@ class Identity(Struct, frozen=True):
 
 def remembered(server: str, name: str | None = None) -> Identity | None:
     """The player of that name, or else the one who played there last."""
-    with _reporting("read"):
+    with reporting("read who you are"):
         files = sorted(
             config_folder("players", server).glob("*.json"), key=lambda file: file.stat().st_mtime_ns, reverse=True
         )
@@ -50,13 +45,8 @@ def remembered(server: str, name: str | None = None) -> Identity | None:
 
 def remember(identity: Identity) -> None:
     folder = config_folder("players", identity.server)
-    with _reporting("save"):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=folder, delete=False) as file:  # made readable by its owner alone
-            file.write(json.encode(identity))
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(folder / f"{_file_name(identity.id)}.json")
+    with reporting("save who you are"):
+        save_privately(folder / f"{file_name(identity.id)}.json", json.encode(identity))
 
 
 async def sign_in(client: Client, name: str | None, token: str | None, *, register: bool = True) -> Me:
@@ -97,18 +87,4 @@ async def _ask_name(client: Client) -> str:
 
 def config_folder(kind: str, server: str) -> Path:
     """Where things of one kind are kept for one server."""
-    home = os.environ.get("THREEROWS_CONFIG_DIR") or user_config_path("threerows", appauthor=False)
-    return Path(home) / kind / _file_name(server.replace("://localhost:", "://127.0.0.1:"))
-
-
-def _file_name(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:20]
-
-
-@contextmanager
-def _reporting(action: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}"
-        raise Failure(f"Cannot {action} who you are ({cause}). THREEROWS_CONFIG_DIR can name another folder.") from None
+    return config_home() / kind / file_name(server.replace("://localhost:", "://127.0.0.1:"))
