@@ -1,31 +1,24 @@
 """The SDKs of the first release, as their users have them, play every game by `legal`: those added since too."""
 
-import io
 import os
 import shutil
 import subprocess
 import sys
-import tarfile
 
 import httpx
 import pytest
 
+from tests.support.release import released_program, released_source
 from tests.support.shared_redis import ROOT
+from threerows_client.sync import Client, ThreeRowsError
 from threerows_domain.games import GAMES
-
-RELEASE = "84f69a2"
-FOLDERS = ("domain", "api", "clients/python")
 
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
+    """Its folder, and the `PYTHONPATH` that imports it."""
     folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.run(["git", "archive", RELEASE, *FOLDERS, "clients/web"], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"This clone does not reach back to {RELEASE}")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-    return folder
+    return folder, os.pathsep.join(released_source(folder))
 
 
 def check_that_it_plays_every_game(command, server, **environment):
@@ -40,15 +33,32 @@ def check_that_it_plays_every_game(command, server, **environment):
 
 
 def test_python(release, server):
-    path = os.pathsep.join(str(release / folder) for folder in FOLDERS)
+    folder, path = release
     where = [sys.executable, "-c", "import threerows_client as c, threerows_domain as d; print(c.__file__, d.__file__)"]
-    assert subprocess.check_output(where, env=os.environ | {"PYTHONPATH": path}, text=True).count(str(release)) == 2
+    assert subprocess.check_output(where, env=os.environ | {"PYTHONPATH": path}, text=True).count(str(folder)) == 2
     check_that_it_plays_every_game(
-        [sys.executable, release / "clients/python/examples/play.py"], server, PYTHONPATH=path
+        [sys.executable, folder / "clients/python/examples/play.py"], server, PYTHONPATH=path
     )
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="The JavaScript SDK's tests need Node")
 def test_javascript(release, server):
     node = ["node", "--experimental-websocket", "--no-warnings"]
-    check_that_it_plays_every_game([*node, release / "clients/web/examples/play.mjs"], server)
+    check_that_it_plays_every_game([*node, release[0] / "clients/web/examples/play.mjs"], server)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="The JavaScript SDK's tests need Node")
+def test_todays_sdks_still_get_a_quick_match_from_its_server(start_server, tmp_path):
+    server = start_server(program=released_program(tmp_path))
+    script = f"""
+        import {{ Client }} from "{ROOT.as_uri()}/clients/web/threerows_web/static/sdk/threerows.js";
+        const client = new Client("{server.url}");
+        await client.register("Bo");
+        console.log((await client.quickMatch("east-west")).table);
+    """
+    with Client(server.url) as client:
+        client.register("Ann")
+        table = client.quick_match("east-west").table
+        assert subprocess.check_output(["node", "--input-type=module", "--eval", script], text=True) == f"{table}\n"
+        with pytest.raises(ThreeRowsError, match="not shown before the join"):
+            client.check_receipt(table)

@@ -44,8 +44,8 @@ def test_every_event_and_view_of_random_tables_fits_and_every_kind_of_event_occu
             validator("View").validate(plain(view(table, 0)))
             validator("Summary").validate(plain(summary(table, None)))
     schemas = OPENAPI["components"]["schemas"]
-    unions = [schemas[member["$ref"].rpartition("/")[2]] for member in schemas["Event"]["anyOf"]]
-    assert seen == {tag for union in unions for tag in union["discriminator"]["mapping"]}
+    events = [schemas[member["$ref"].rpartition("/")[2]] for member in schemas["Event"]["anyOf"]]
+    assert seen == {event["properties"]["type"]["const"] for event in events}
 
 
 def test_a_view_must_have_every_field_and_its_own_games_play():

@@ -33,6 +33,8 @@ GameResult = NewType("GameResult", object)
 _PREFIX = "#/components/schemas/"
 _NULL = {"type": "null"}
 _CARD = msgspec_schema(Card)
+_ENUM_NAMES = {"Level": "BotLevel", "Queue": "MatchQueue"}
+"""Under their own names these would clash with Java's library, and the generated code would not compile."""
 _INT64_FIELDS = {"at", "created", "deadline", "ended", "expires", "now", "since", "starts", "until", "head", "seq"}
 """Times, and positions in a log. Any other time must say `format: int64` in its `Meta`."""
 
@@ -133,7 +135,8 @@ class Schemas:
         return schema
 
     def _enum(self, literal: Any, name: str) -> Schema:
-        return self._name(alias_of(literal) or name, _enum(literal))
+        name = alias_of(literal) or name
+        return self._name(_ENUM_NAMES.get(name, name), _enum(literal))
 
     def _struct(self, kind: Any, use: _Use) -> Schema:
         if (kind, use) not in self._references:
@@ -144,7 +147,10 @@ class Schemas:
     def _family(self, base: type, game: Game | None) -> Schema:
         """One game's events, moves, view or summary; without a game, any game's."""
         if game is None:
-            return self.union(base.__name__, (self._family(base, each) for each in GAMES.values()), _summary(base))
+            # Flat, since OpenAPI Generator would give a union of unions the discriminator of one of them.
+            of_games = [self._family(base, each) for each in GAMES.values()]
+            members = (member for each in of_games for member in self.resolve(each).get("oneOf", [each]))
+            return self.union(base.__name__, members, _summary(base))
         use = _Use(game, sent=False)
         if base is View:
             return self._struct(filled(View, game.options_type, game.play_type, game.result_type), use)

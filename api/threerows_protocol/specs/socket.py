@@ -90,7 +90,7 @@ def asyncapi() -> dict[str, Any]:
         "operations": operations,
         "components": {
             "messages": messages,
-            "schemas": {name: _dialect(schema) for name, schema in sorted(schemas.named.items())},
+            "schemas": {name: _dialect(name, schema) for name, schema in sorted(schemas.named.items())},
         },
     }
 
@@ -114,11 +114,25 @@ def _operation(channel: Channel, action: str, title: str, frames: dict[str, Sche
     }
 
 
-def _dialect(schema: Schema) -> Schema:
+def _dialect(name: str, schema: Schema) -> Schema:
     """AsyncAPI's `discriminator` is only the field's name."""
     if "discriminator" in schema:
         return schema | {"discriminator": schema["discriminator"]["propertyName"]}
+    if "properties" in schema:
+        titled = {field: _titled(part, name + field.title()) for field, part in schema["properties"].items()}
+        return schema | {"properties": titled}
     return schema
+
+
+def _titled(schema: Schema, title: str) -> Schema:
+    """Modelina makes a class of each constant and each nullable reference, and names it by its title."""
+    if "items" in schema:
+        return schema | {"items": _titled(schema["items"], title)}
+    if "anyOf" in schema:
+        members = [_titled(member, title) for member in schema["anyOf"]]
+        referred = members[0].get("$ref", "").rpartition("/")[2]
+        return schema | {"anyOf": members} | ({"title": f"Nullable{referred}"} if referred else {})
+    return schema | {"title": title} if "const" in schema else schema
 
 
 def _key(channel: Channel, frame: Any) -> str:

@@ -23,6 +23,10 @@ export function freshId() {
   return randomText(12);
 }
 
+export function freshEntropy() {
+  return randomText(22);
+}
+
 /** @param {Draft} command */
 export function lacksHand(command) {
   return MOVES.has(command.type) && !("hand" in command && command.hand);
@@ -35,7 +39,7 @@ export function lacksHand(command) {
  */
 export function completed(command, hand) {
   const whole = { ...command, id: command.id ?? freshId() };
-  if (whole.type === "join") whole.entropy ??= randomText(22);
+  if (whole.type === "join") whole.entropy ??= freshEntropy();
   // A move made before the deal is meant for the first hand.
   if (lacksHand(whole)) Object.assign(whole, { hand: hand || 1 });
   // The server could not say which command it had refused.

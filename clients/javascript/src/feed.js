@@ -6,7 +6,7 @@ import { Emitter } from "./emitter.js";
 /** @import { ThreeRowsError } from "./errors.js" */
 /** @import { ConnectionState } from "./link.js" */
 
-/** @typedef {{id: string, at: number, player: string, name: string, room: string, text: string}} ChatLine */
+/** @typedef {Wire.ChatLine} ChatLine */
 
 /**
  * @typedef {object} FollowOptions

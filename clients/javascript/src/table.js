@@ -80,7 +80,7 @@ export class Table extends Stream {
   }
 
   /**
-   * @param {Wire.Level} level
+   * @param {Wire.BotLevel} level
    * @param {number} [seat]
    */
   addBot(level, seat) {

@@ -26,7 +26,7 @@ export async function signInProgram(client, name, tokenFile) {
     if (!file || !hasCode(error, "unauthorized")) throw error;
     throw new ThreeRowsError("unauthorized", `${error.message} Delete ${file} to register anew.`, { status: 401 });
   });
-  if (!(/** @type {any} */ (me).program)) {
+  if (!me.program) {
     throw new ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.");
   }
   return me;

@@ -26,6 +26,6 @@ async def sign_in_program(client: Client, name: str, token_file: str | PathLike[
         if not file or error.code != "unauthorized":
             raise
         raise ThreeRowsError(error.code, f"{error} Delete {file} to register anew.", status=error.status) from None
-    if not getattr(me, "program", False):
+    if not me.program:
         raise ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.")
     return me

@@ -11,11 +11,11 @@ from tests.support.shared_redis import ROOT
 TSC = ROOT / "clients/web/node_modules/.bin/tsc"
 PROGRAM = """
 import { Client, ThreeRowsError, runBot, type Table } from "threerows";
-import type { Level, View } from "threerows/types";
+import type { BotLevel, View } from "threerows/types";
 
 const client = new Client("SERVER");
 await client.register("Typed");
-const level: Level = "easy";
+const level: BotLevel = "easy";
 const { table } = await client.createTable("east-west", { hands: 3 });
 const view: View = (await client.send(table, { type: "add_bot", level })).view;
 console.log(view.game === "east-west" && view.options.ace_low_straight, new ThreeRowsError("x", "y").retry);

@@ -39,3 +39,7 @@ async def test_the_example_plays_a_game_to_its_end(node, server):
     view = httpx.get(f"{server.url}/v1/tables/{printed.strip().rpartition('/')[2]}").json()
     assert view["reason"] == "completed"
     assert printed.startswith(f"Scores [{view['scores'][0]},{view['scores'][1]}].")
+
+
+async def test_accounts_invitations_lists_and_chat(node, server):
+    assert re.search(r"pass [1-9]", await node("company.mjs", server.url))

@@ -91,7 +91,8 @@ function curl(method, path, { security, requestBody }) {
   const address = path.replace(/(\w+)s\/\{id\}/, (_, noun) => `${noun}s/$${noun.toUpperCase()}`);
   const lines = [`curl ${method === "post" ? "" : `-X ${method.toUpperCase()} `}${location.origin}${address}`];
   if (security.length === 1) lines.push('-H "Authorization: Bearer $TOKEN"');
-  lines.push(`--json '${JSON.stringify(requestBody.content["application/json"].example)}'`);
+  const json = requestBody.content["application/json"];
+  lines.push(json ? `--json '${JSON.stringify(json.example)}'` : "--data-binary @FILE");
   return element("pre", {}, lines.join(" \\\n  "));
 }
 
@@ -126,6 +127,7 @@ function routeCard({ method, path, operation }, schemas) {
   const inputs = parameters.map((/** @type {Spec} */ { name, required, schema, description, in: place }) =>
     fieldRow(name, required, schema, place === "header" ? `A header. ${description}` : description),
   );
+  const json = requestBody?.content["application/json"];
   const outcomes = Object.entries(responses);
   /** @type {(Child | Child[])[][]} */
   const answers = outcomes
@@ -146,7 +148,7 @@ function routeCard({ method, path, operation }, schemas) {
     element("p", { class: "summary" }, operation.summary),
     prose(`${operation.description ?? ""} ${operation.security.length === 1 ? "Needs a token." : ""}`.trim()),
     table("Parameters", inputs),
-    requestBody && table("Body", bodyRows(requestBody.content["application/json"].schema, schemas)),
+    json && table("Body", bodyRows(json.schema, schemas)),
     table("Answers", answers),
     requestBody && curl(method, path, operation),
   );

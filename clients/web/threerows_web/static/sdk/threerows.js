@@ -99,7 +99,7 @@ async function signInProgram(client, name, tokenFile) {
     if (!file || !hasCode(error, "unauthorized")) throw error;
     throw new ThreeRowsError("unauthorized", `${error.message} Delete ${file} to register anew.`, { status: 401 });
   });
-  if (!(/** @type {any} */ (me).program)) {
+  if (!me.program) {
     throw new ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.");
   }
   return me;
@@ -378,6 +378,10 @@ function freshId() {
   return randomText(12);
 }
 
+function freshEntropy() {
+  return randomText(22);
+}
+
 /** @param {Draft} command */
 function lacksHand(command) {
   return MOVES.has(command.type) && !("hand" in command && command.hand);
@@ -390,7 +394,7 @@ function lacksHand(command) {
  */
 function completed(command, hand) {
   const whole = { ...command, id: command.id ?? freshId() };
-  if (whole.type === "join") whole.entropy ??= randomText(22);
+  if (whole.type === "join") whole.entropy ??= freshEntropy();
   // A move made before the deal is meant for the first hand.
   if (lacksHand(whole)) Object.assign(whole, { hand: hand || 1 });
   // The server could not say which command it had refused.
@@ -626,8 +630,16 @@ async function seeCommitment(client, table, events) {
   } catch (error) {
     if (!hasCode(error, "bad_response")) throw error;
   }
-  const commitment = first?.type === "table_created" ? first.commitment : null;
-  if (!client.receipts.has(table)) client.receipts.set(table, { commitment, player: null, entropy: null });
+  keepCommitment(client.receipts, table, first?.type === "table_created" ? first.commitment : null);
+}
+
+/**
+ * @param {Receipts} receipts
+ * @param {string} table
+ * @param {string | null} commitment
+ */
+function keepCommitment(receipts, table, commitment) {
+  if (!receipts.has(table)) receipts.set(table, { commitment, player: null, entropy: null });
 }
 
 /**
@@ -711,7 +723,7 @@ class Emitter {
 
 // What the server has said of one table or tournament, over any number of sockets.
 
-/** @typedef {{id: string, at: number, player: string, name: string, room: string, text: string}} ChatLine */
+/** @typedef {Wire.ChatLine} ChatLine */
 
 /**
  * @typedef {object} FollowOptions
@@ -1333,7 +1345,7 @@ class Table extends Stream {
   }
 
   /**
-   * @param {Wire.Level} level
+   * @param {Wire.BotLevel} level
    * @param {number} [seat]
    */
   addBot(level, seat) {
@@ -1824,7 +1836,16 @@ class Client {
   async quickMatch(game, { seats, entropy, join = true } = {}) {
     for (let attempt = 0; ; attempt++) {
       // Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
-      const found = await this.#http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
+      const found = await this.#http
+        .json("POST", "/v1/quick-match", { body: { game, seats, join: false } })
+        .catch(async (error) => {
+          if (!(join && hasCode(error, "bad_request") && error.message.includes("`join`"))) throw error;
+          // A server older than `join` takes one step. The receipt has no commitment, since none was seen first.
+          const body = { game, seats, entropy: entropy ?? freshEntropy() };
+          const seated = await this.#http.json("POST", "/v1/quick-match", { body });
+          keepCommitment(this.receipts, seated.table, null);
+          return seated;
+        });
       if (found.seat !== null || !join) return found;
       try {
         return (await this.send(found.table, { type: "join", entropy })).view;

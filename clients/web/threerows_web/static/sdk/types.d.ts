@@ -17,7 +17,7 @@ export type Ack = {
 export type AddBot = {
   type: "add_bot";
   id: string;
-  level: Level;
+  level: BotLevel;
   seat?: number | null;
 };
 
@@ -25,7 +25,7 @@ export type AddBot = {
 export type AddBotEntrant = {
   type: "add_bot";
   id: string;
-  level: Level;
+  level: BotLevel;
 };
 
 /** Every move of an ended hand. */
@@ -67,6 +67,8 @@ export type BoardDealt = {
   dealer: number;
   board: Card[];
 };
+
+export type BotLevel = "easy" | "medium" | "strong";
 
 export type BotPace = "human" | "instant";
 
@@ -345,7 +347,7 @@ export type ChinesePokerSummary = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -373,7 +375,7 @@ export type ChinesePokerTableCreated = {
   title: string | null;
   tournament: string | null;
   rematch_of: string | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
 };
@@ -409,7 +411,7 @@ export type ChinesePokerView = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -610,7 +612,7 @@ export type EastWestSummary = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -638,7 +640,7 @@ export type EastWestTableCreated = {
   title: string | null;
   tournament: string | null;
   rematch_of: string | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
 };
@@ -674,7 +676,7 @@ export type EastWestView = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -688,7 +690,7 @@ export type EntrantJoined = {
   at: number;
   player: string;
   name: string;
-  bot: Level | null;
+  bot: BotLevel | null;
   program: boolean;
 };
 
@@ -711,7 +713,7 @@ export type ErrorFrame = {
 };
 
 /** A fact. The table stamps `seq` and `at` as it records it. */
-export type Event = EastWestEvent | ChinesePokerEvent | PineappleEvent | OpenFaceEvent;
+export type Event = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | ClockExtended | TableEnded | RematchOffered | ChinesePokerTableCreated | CardsDealt | HandSet | ChinesePokerHandEnded | PineappleTableCreated | ButtonCut | ButtonPlaced | CardsSet | TurnPassed | PineappleHandEnded | OpenFaceTableCreated | OpenFaceHandEnded;
 
 /** Events after `after`. `seq` is the log's head; `mark` goes with the last event here. */
 export type EventPage = {
@@ -843,8 +845,6 @@ export type Leave = {
   id: string;
 };
 
-export type Level = "easy" | "medium" | "strong";
-
 /** The first thing wrong in a log. With `unknown`, the event may only be newer than this server. */
 export type LogFault = {
   seq: number;
@@ -852,6 +852,8 @@ export type LogFault = {
   cause: string;
   unknown: boolean;
 };
+
+export type MatchQueue = "people" | "programs";
 
 /** Who you are, and the open tables that you host, sit at or are invited to. `more` says that some are left out. */
 export type Me = {
@@ -873,7 +875,7 @@ export type Meeting = {
 };
 
 /** A command that a game decides. Naming the `hand` keeps a late one from landing on a later hand. */
-export type Move = EastWestMove | ChinesePokerMove | PineappleMove | OpenFaceMove;
+export type Move = PlaceMove | ArrangeMove | SurrenderMove | DeclareMove | SetCardsMove;
 
 /** The mover's expected points after the move made (`value`) and after the `best` one. In a game with fouls and Fantasyland, it also gives the chance of each after either move. */
 export type MoveAnalysis = {
@@ -912,7 +914,7 @@ export type NewTournament = EastWestNewTournament | ChinesePokerNewTournament | 
 export type Occupant = {
   player: string;
   name: string;
-  bot: Level | null;
+  bot: BotLevel | null;
   resigned: boolean;
   skill: Skill | null;
   program: boolean;
@@ -1061,7 +1063,7 @@ export type OpenFaceSummary = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -1089,7 +1091,7 @@ export type OpenFaceTableCreated = {
   title: string | null;
   tournament: string | null;
   rematch_of: string | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
 };
@@ -1125,7 +1127,7 @@ export type OpenFaceView = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -1271,7 +1273,7 @@ export type PineappleSummary = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -1299,7 +1301,7 @@ export type PineappleTableCreated = {
   title: string | null;
   tournament: string | null;
   rematch_of: string | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
 };
@@ -1335,7 +1337,7 @@ export type PineappleView = {
   declined: string[];
   expires: number | null;
   ended: number | null;
-  queue: Queue | null;
+  queue: MatchQueue | null;
   tournament: string | null;
   rematch_of: string | null;
 };
@@ -1378,7 +1380,7 @@ export type PlayerJoined = {
   player: string;
   name: string;
   entropy: string;
-  bot: Level | null;
+  bot: BotLevel | null;
   skill: Skill | null;
   program: boolean;
 };
@@ -1443,8 +1445,6 @@ export type Profile = {
   invitations: boolean;
   deleted: boolean;
 };
-
-export type Queue = "people" | "programs";
 
 /** How many people, and how many programs, wait for a quick match of one game and size. */
 export type QueueLength = {
@@ -1723,7 +1723,7 @@ export type Standing = {
   tiebreak: number;
   score: number;
   withdrawn: boolean;
-  bot: Level | null;
+  bot: BotLevel | null;
   program: boolean;
 };
 
@@ -1760,7 +1760,7 @@ export type SurrenderMove = {
 export type TableAddBot = {
   type: "add_bot";
   id: string;
-  level: Level;
+  level: BotLevel;
   seat?: number | null;
   table: string;
 };
