@@ -1,4 +1,4 @@
-"""`threerows rules`, `whoami`, `history` and `leaderboard`."""
+"""`threerows rules`, `whoami`, `history`, `players`, `decline` and `leaderboard`."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -9,12 +9,14 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from threerows_cli.terminal.challenges import invitation, is_invited
 from threerows_cli.terminal.identity import Identity, name_option, remember, sign_in, token_option
-from threerows_cli.terminal.links import Link, server_option
+from threerows_cli.terminal.links import Link, server_option, table_link
 from threerows_cli.terminal.online import open_client, run
 from threerows_cli.terminal.seats import name as seat_name
 from threerows_cli.terminal.text import open_console, signed, words
 from threerows_domain.games import GAMES
+from threerows_domain.table.commands import Decline
 from threerows_domain.table.view import Summary
 from threerows_protocol.bodies import Record
 
@@ -61,13 +63,17 @@ def whoami(show_token: bool, new_token: bool, name: str | None, token: str | Non
             if new_token:
                 remember(Identity(server, me.id, me.name, (await client.rotate_token()).token))
                 await client.me()  # using the new token is what retires the old one
+            invitations = {
+                table.table: await invitation(client, table) for table in me.tables if is_invited(table, me.id)
+            }
         if show_token:
             console.print(words(client.token or ""), soft_wrap=True)
             return
         console.print(words(f"{me.name} at {server}, player {me.id}", "bold"), soft_wrap=True)
         console.print(_grid(("Game", *_RECORD), ([record.game, *_record(record)] for record in me.records)))
         for table in me.tables:
-            console.print(words(f"Open: {table.game}, {table.status}, {Link(server, table.table)}"), soft_wrap=True)
+            about = invitations.get(table.table) or words(f"Open: {table.game}, {table.status}")
+            console.print(Text.assemble(about, f", {Link(server, table.table)}"), soft_wrap=True)
 
     run(ask())
 
@@ -98,20 +104,62 @@ def history(
     run(ask())
 
 
-@click.command()
+@click.command(short_help="List who can be challenged.")
 @click.argument("game", type=_GAME)
 @_limit_option
 @_cursor_option
 @server_option
-def leaderboard(game: str, limit: int, cursor: str | None, server: str) -> None:
-    """List a game's best rated players."""
+def players(game: str, limit: int, cursor: str | None, server: str) -> None:
+    """List the players who are online and take challenges at GAME. `threerows play GAME --challenge ID` sends one."""
 
     async def ask() -> None:
         async with open_client(server) as client:
-            page = await client.leaderboard(game, limit=limit, cursor=cursor)
+            page = await client.available_players(game, limit=limit, cursor=cursor)
+        rows = [
+            [player.name, "program" if player.program else "person", _rating(record), player.id]
+            for player in page.players
+            for record in player.records
+            if record.game == game
+        ]
+        if rows:
+            open_console().print(_grid(("Player", "Kind", "Rating", "Id"), rows))
+        _page_end(bool(rows), page.cursor, f"Nobody is available. To be so yourself: threerows play {game} --wait")
+
+    run(ask())
+
+
+@click.command(short_help="Turn down an invitation.")
+@click.argument("table")
+@name_option
+@server_option
+def decline(table: str, name: str | None, server: str) -> None:
+    """Turn down the invitation to a TABLE, given by its link or id. `threerows whoami` lists yours."""
+    link = table_link(table, server)
+
+    async def ask() -> None:
+        async with open_client(link.server) as client:
+            await sign_in(client, name, None, register=False)
+            await client.send(link.table, Decline())
+        open_console().print("Declined.")
+
+    run(ask())
+
+
+@click.command()
+@click.argument("game", type=_GAME)
+@click.option("--programs", is_flag=True, help="List programs instead of people.")
+@_limit_option
+@_cursor_option
+@server_option
+def leaderboard(game: str, programs: bool, limit: int, cursor: str | None, server: str) -> None:
+    """List a game's best rated players. A rating with ? is provisional."""
+
+    async def ask() -> None:
+        async with open_client(server) as client:
+            page = await client.leaderboard(game, program=programs, limit=limit, cursor=cursor)
         if page.players:
-            rows = ([leader.name, *_record(leader.record), leader.id] for leader in page.players)
-            open_console().print(_grid(("Player", *_RECORD, "Id"), rows))
+            rows = ([leader.place, leader.name, *_rated_record(leader.record), leader.id] for leader in page.players)
+            open_console().print(_grid(("#", "Player", *_RECORD, "Id"), rows))
         _page_end(
             bool(page.players), page.cursor, "Nobody is rated yet. Quick matches are: threerows play GAME --quick"
         )
@@ -119,8 +167,16 @@ def leaderboard(game: str, limit: int, cursor: str | None, server: str) -> None:
     run(ask())
 
 
+def _rating(record: Record) -> str:
+    return "-" if record.rating is None else f"{record.rating}{'?' if record.provisional else ''}"
+
+
 def _record(record: Record) -> list[object]:
-    return ["-" if record.rating is None else record.rating, record.played, record.won, record.drawn, record.lost]
+    return [_rating(record), record.played, record.won, record.drawn, record.lost]
+
+
+def _rated_record(record: Record) -> list[object]:
+    return [_rating(record), record.rated, record.rated_won, record.rated_drawn, record.rated_lost]
 
 
 def _match(table: Summary, player: str) -> Text:

@@ -8,6 +8,7 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from threerows_cli.terminal.challenges import invitation, is_invited, player_id, wait_for_challenge
 from threerows_cli.terminal.identity import name_option, sign_in, token_option
 from threerows_cli.terminal.keyboard import Keyboard
 from threerows_cli.terminal.links import Link, server_option, table_link
@@ -24,6 +25,8 @@ from threerows_domain.table.events import MAX_HANDS, BotPace
 from threerows_protocol.bodies import Me
 
 _SECONDS_TO_LEAVE = 2
+_RATED_TURN_SECONDS = 60
+_MOST_LISTED = 10
 
 
 class _Settings(NamedTuple):
@@ -38,6 +41,10 @@ class _Settings(NamedTuple):
     hands: int | None = None
     turn_seconds: int | None = None
     rule: tuple[str, ...] = ()
+    challenge: tuple[str, ...] = ()
+    rated: bool = False
+    title: str | None = None
+    wait: bool = False
 
     def refuse(self, reason: str, *but: str) -> None:
         for flag, value in self._asdict().items():
@@ -50,6 +57,10 @@ class _Settings(NamedTuple):
 @click.option("--bot", type=click.Choice(get_args(Level)), help="Play the computer: bots take the other seats.")
 @click.option("--bot-pace", type=click.Choice(get_args(BotPace)), help="Whether bots pause before a move.")
 @click.option("--quick", is_flag=True, help="Quick match: a rated game with strangers, on a 60 s clock.")
+@click.option("--challenge", multiple=True, metavar="PLAYER", help="Keep a seat for a player's id or link. Repeatable.")
+@click.option("--wait", is_flag=True, help="Be listed as available at GAME, and wait to be challenged.")
+@click.option("--rated", is_flag=True, help="Open a rated table: no house rules, and by default a 60 s clock.")
+@click.option("--title", metavar="TEXT", help="Open a table with this title.")
 @click.option("--new", is_flag=True, help="Open a new table even if one like it is waiting.")
 @click.option("--private", is_flag=True, help="Open a table that only its link leads to.")
 @click.option("--seats", type=click.IntRange(min=2), metavar="N", help="The table's size; by default, full.")
@@ -79,10 +90,16 @@ def play(what: str | None, seat: int | None, name: str | None, token: str | None
 def _table_spec(game: str, settings: _Settings) -> TableSpec:
     if settings.quick:
         settings.refuse("does not go with --quick, whose tables are all alike", "quick", "seats")
-    seats = settings.seats or GAMES[game].seats[-1]
+    if settings.wait:
+        settings.refuse("does not go with --wait: the challenger chooses the table", "wait")
+    if settings.rated and (settings.bot or settings.rule):
+        raise click.UsageError(f"--{'bot' if settings.bot else 'rule'} does not go with --rated.")
+    largest, guests = GAMES[game].seats[-1], set(map(player_id, settings.challenge))
+    seats = settings.seats or (min(len(guests) + 1, largest) if guests and not settings.bot else largest)
     if seats not in GAMES[game].seats:
         raise Failure(f"{GAMES[game].name} is for {' or '.join(map(str, GAMES[game].seats))} players.")
-    return TableSpec(game, seats, settings.hands or 1, house_rules(game, settings.rule), settings.turn_seconds)
+    clock = settings.turn_seconds or (_RATED_TURN_SECONDS if settings.rated else None)
+    return TableSpec(game, seats, settings.hands or 1, house_rules(game, settings.rule), clock)
 
 
 async def _play(
@@ -101,9 +118,13 @@ async def _play(
         console.print(words(f"You are {me.name} at {server}.", "dim"), soft_wrap=True)
         if target is None:
             target, settings = await _from_lobby(console, client, me)
-        next_table: str | None = (
-            target.table if isinstance(target, Link) else await _find(client, target, settings, seat)
-        )
+        next_table: str | None
+        if isinstance(target, Link):
+            next_table = target.table
+        elif settings.wait:
+            next_table = await wait_for_challenge(console, client, me.id, target.game)
+        else:
+            next_table = await _find(client, me, target, settings, seat)
         bot = settings.bot
         while next_table:
             link = Link(server, next_table)
@@ -129,7 +150,12 @@ async def _require_table(client: Client, link: Link) -> None:
 
 async def _from_lobby(console: Console, client: Client, me: Me) -> tuple[TableSpec | Link, _Settings]:
     choices: dict[tuple[TableSpec | Link, _Settings], Text] = {}
-    waiting = [table for table in (await client.tables(status="waiting", limit=10)).tables if table.seat is None]
+    for invited in [table for table in me.tables if is_invited(table, me.id)][:_MOST_LISTED]:
+        choices[Link(client.url, invited.table), _Settings()] = Text.assemble(
+            "Accept ", await invitation(client, invited)
+        )
+    offered = (await client.tables(status="waiting", limit=_MOST_LISTED)).tables
+    waiting = [table for table in offered if table.seat is None and not table.invited and table.queue != "programs"]
     for verb, tables in (("Return to ", [t for t in me.tables if t.seat is not None]), ("Join ", waiting)):
         for table, line in listed(tables).items():
             choices[Link(client.url, table), _Settings()] = Text.assemble(verb, line)
@@ -144,14 +170,24 @@ async def _from_lobby(console: Console, client: Client, me: Me) -> tuple[TableSp
     return choose(console, choices, f"Name a game ({', '.join(GAMES)}) or a table's link.")
 
 
-async def _find(client: Client, spec: TableSpec, settings: _Settings, seat: int | None) -> str:
+async def _find(client: Client, me: Me, spec: TableSpec, settings: _Settings, seat: int | None) -> str:
     if settings.quick:
         return (await client.quick_match(spec.game, seats=spec.seats)).table
-    is_own = settings.new or settings.private or settings.bot or settings.bot_pace
+    invited = list(map(player_id, settings.challenge)) or None
+    if invited and me.id in invited:
+        raise Failure("You cannot challenge yourself. A second player on this machine needs their own --name.")
+    is_own = any(
+        (settings.new, settings.private, settings.bot, settings.bot_pace, invited, settings.rated, settings.title)
+    )
     if not is_own and (waiting := await join_waiting(client, spec, seat)):
         return waiting
     created = await client.create_table(
-        **spec._asdict(), private=settings.private, bot_pace=settings.bot_pace or "human"
+        **spec._asdict(),
+        private=settings.private,
+        bot_pace=settings.bot_pace or "human",
+        invited=invited,
+        rated=settings.rated,
+        title=settings.title,
     )
     return created.table
 
@@ -163,15 +199,21 @@ async def _sit(table: Table, link: Link, seat: int | None, bot: Level | None) ->
         except ThreeRowsError as error:
             advice = f" You can watch: threerows watch {link}" if error.code == "table_full" else ""
             raise Failure(error.message + advice) from None
-    while bot and table.view.status == "waiting":
+    kept = len(table.view.invited or ())
+    while bot and table.view.seats.count(None) > kept:
         await table.add_bot(bot)
 
 
 async def _leave_table(console: Console, table: Table, link: Link) -> None:
     """Nobody should be dealt in with a player who has gone. If play starts meanwhile, the seat is simply kept."""
-    if table.view.status == "waiting" and table.view.seat is not None:
+    view = table.view
+    if view.status == "waiting" and view.seat is not None:
+        people = [occupant.player for occupant in view.seats if occupant and not occupant.bot]
+        leaves_it_empty = people == [view.host] and not (view.queue or view.tournament)
         with suppress(ThreeRowsError, TimeoutError):
-            await asyncio.wait_for(table.leave(), _SECONDS_TO_LEAVE)
+            await asyncio.wait_for(table.cancel() if leaves_it_empty else table.leave(), _SECONDS_TO_LEAVE)
+    if table.view.status == "ended" and not table.view.hand:
+        return
     if table.view.status == "ended":
         console.print(f"To see it again: threerows replay {link}", soft_wrap=True)
     elif table.view.seat is not None:

@@ -116,7 +116,7 @@ def test_quitting_while_waiting_frees_the_seat_and_quick_match_is_rated(terminal
         for name in ("Ann", "Bo")
     ]
     assert [player.exit_status() for player in players] == [0, 0]
-    wait_until(lambda: re.search(r"Bo +\d+ +1 ", invoke("leaderboard", "east-west", "--server", server.url).output))
+    wait_until(lambda: re.search(r"Bo +\d+\? +1 ", invoke("leaderboard", "east-west", "--server", server.url).output))
 
 
 def test_play_remembers_who_you_are_in_a_file_for_you_alone(server, config_dir):

@@ -53,6 +53,8 @@ def settings(view: Summary) -> Iterator[str]:
     if view.turn_seconds:
         yield f"{view.turn_seconds} s clock"
     yield from (mark for mark, holds in {"private": view.private, "rated": view.rated}.items() if holds)
+    if view.title and not view.hand:
+        yield f"“{view.title}”"
 
 
 def countdown(milliseconds: int) -> Text:

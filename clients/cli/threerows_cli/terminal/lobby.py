@@ -60,14 +60,14 @@ def house_rules(game: str, rules: Sequence[str]) -> Any:
 async def join_waiting(client: Client, spec: TableSpec, seat: Seat | None) -> str | None:
     """Sit at a public table with those settings at which someone waits, unless you already do. Gives its id."""
     tables = (await client.tables(status="waiting", game=spec.game, limit=100)).tables
-    fitting = [table for table in tables if spec.matches(table) and not (table.private or table.rated)]
+    fitting = [table for table in tables if spec.matches(table) and not (table.private or table.rated or table.invited)]
     attended = [table for table in fitting if any(occupant and not occupant.bot for occupant in table.seats)]
     for table in sorted(attended, key=lambda table: table.seat is None)[:_TRIES]:
         try:
             if table.seat is None:
                 await client.send(table.table, Join(seat=seat))
         except ThreeRowsError as error:
-            if error.status != HTTPStatus.CONFLICT:  # someone was quicker, or the table is kept for a rematch
+            if error.status != HTTPStatus.CONFLICT:  # someone was quicker, or the host has removed this player
                 raise
         else:
             return table.table

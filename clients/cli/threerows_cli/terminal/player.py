@@ -107,6 +107,12 @@ class PlayerSession(SpectatorSession):
                 await self.table.resign()
             case ["bot", *level]:
                 await self.table.add_bot(_level(" ".join(level) or "medium"))
+            case ["remove", number] if number in map(str, range(1, len(self.table.view.seats) + 1)):
+                await self.table.remove(int(number) - 1)
+            case ["remove", *_]:
+                raise Refusal("bad_request", f"Say which seat: remove 1 to {len(self.table.view.seats)}.")
+            case ["cancel"]:
+                await self.table.cancel()
             case ["hint"]:
                 await self._hint()
             case _ if self.showdown or not self.table.view.legal:

@@ -9,7 +9,7 @@ from threerows_domain.table.view import View
 
 _ANY_GAME = """\
 hint            ask the strong bot (not at a rated table)
-bot LEVEL       before play, seat a bot: easy, medium or strong
+bot LEVEL       before play: easy, medium or strong. Host: remove SEAT, cancel
 resign, rematch, quit (once play has started, quitting keeps your seat)"""
 
 
@@ -18,6 +18,11 @@ def help_text(game: str) -> Text:
 
 
 def question(view: View, link: Link) -> Text:
+    if view.status == "waiting" and view.invited:
+        declined = f" {len(view.declined)} declined." if view.declined else ""
+        can_shrink = view.rematch_of and len(view.seats) - view.seats.count(None) > 1
+        advice = " Type bot, or rematch to play with those who are here." if can_shrink else ""
+        return Text(f"Waiting for the invited players.{declined}{advice}")
     if view.status == "waiting":
         return Text.assemble(
             "Waiting for players. Type bot, or invite them (on this machine, with a --name):\n",
@@ -25,7 +30,8 @@ def question(view: View, link: Link) -> Text:
         )
     if view.status == "ended":
         offered = "A rematch is on offer. " if view.rematch else ""
-        return Text(f"{offered}Type rematch or quit." if view.hand else "Type quit.", "bold")
+        declined = "The invitation was declined. " if view.declined else ""
+        return Text(f"{offered}Type rematch or quit." if view.hand or offered else f"{declined}Type quit.", "bold")
     if not view.legal:
         return Text.assemble("Waiting for ", Text(", ").join(name(view, seat) for seat in view.to_act), ".")
     return Text.assemble(("Your turn. ", "bold green"), presenter_for(view.game).question(view))

@@ -24,7 +24,7 @@ def nameplate(view: Summary, seat: Seat, away: Collection[Seat], *notes: str) ->
     occupant = view.seats[seat]
     if occupant is None:
         return Text("(free seat)", "dim")
-    marks = {"you": seat == view.seat, "resigned": occupant.resigned, "away": seat in away}
+    marks = {"you": seat == view.seat, "program": occupant.program, "resigned": occupant.resigned, "away": seat in away}
     rating = [f"rated {occupant.skill.rating}"] if occupant.skill else []
     remarks = [*(mark for mark, holds in marks.items() if holds), *rating, *filter(None, notes)]
     plate = Text.assemble(("> " if seat in view.to_act else "", "bold yellow"), name(view, seat))
