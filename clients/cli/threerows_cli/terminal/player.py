@@ -40,7 +40,7 @@ class PlayerSession(SpectatorSession):
             self._notice = Text()
             try:
                 if line == "rematch":
-                    return await self.table.rematch()
+                    return await self._rematch()
                 await self._run_command(line)
             except (Refusal, ThreeRowsError) as refusal:
                 self._notice = words(refusal.message, "bold red")
@@ -119,6 +119,12 @@ class PlayerSession(SpectatorSession):
                 raise Refusal("not_your_turn", "There is no move to make now. Type help for what you can do.")
             case _:
                 await self._move(line)
+
+    async def _rematch(self) -> str:
+        following = await self._client.view(await self.table.rematch())
+        if following.status == "ended" and not following.hand:
+            raise Refusal("wrong_status", "That rematch has been called off. To offer another, use --challenge.")
+        return following.table
 
     async def _move(self, line: str) -> None:
         reply = self._presenter.read(self.table.view, self.draft(), line)
