@@ -46,6 +46,13 @@ export function become(credentials) {
   chosenName.set("");
 }
 
+/** As if this browser had never had a player. */
+export function forget() {
+  saved.set(null);
+  signedOut.set(null);
+  chosenName.set("");
+}
+
 /** Where to sign in, and then come back to this page. */
 export const signInLink = () => `/me?${new URLSearchParams({ next: location.pathname + location.search })}`;
 

@@ -5,7 +5,8 @@ import { ask, askAsPlayer, become, useIdentity } from "../identity.js";
 import { Confirm, CopyField, NameField, setting } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
 import { navigate } from "../router.js";
-import { h, html, typed, useState } from "../ui.js";
+import { h, html, typed, useEffect, useState } from "../ui.js";
+import { OwnAccount } from "./own-account.js";
 import { History, PlayerRecord } from "./player.js";
 
 /** The page of this site that sent the visitor here to sign in. */
@@ -16,11 +17,17 @@ function wayBack() {
 
 export function AccountPage() {
   const { player } = useIdentity();
-  const { latest, problem } = useAnswer(player && ((client) => client.me()), []);
+  const [changes, setChanges] = useState(0);
+  const { latest, problem } = useAnswer(player && ((client) => client.me()), [changes]);
+  // The name may have been changed in another browser, or by an operator.
+  useEffect(() => {
+    if (latest && latest.id === player?.id && latest.name !== player.name) become({ ...player, name: latest.name });
+  }, [latest]);
   if (!player || wayBack()) return h(SignIn, {});
   return html`<div class="page narrow" key=${player.id}>
     ${latest?.id === player.id ? h(PlayerRecord, { profile: latest }) : html`<h1><bdi>${player.name}</bdi></h1>`}
     ${problemNote(problem)}${h(History, { player: player.id })}${h(YourKey, { token: player.token })}
+    ${latest?.id === player.id && h(OwnAccount, { profile: latest, onChange: () => setChanges((count) => count + 1) })}
   </div>`;
 }
 

@@ -1,4 +1,5 @@
 import { Client } from "../../sdk/threerows.js";
+import { withChat } from "../chat/lines.js";
 import { keepCommitment } from "../fairness/record.js";
 import { newClient, noticeRefusal, useIdentity } from "../identity.js";
 import { useLayoutEffect, useState } from "../ui.js";
@@ -9,7 +10,7 @@ import { useLayoutEffect, useState } from "../ui.js";
  * A live table with its whole log, and another render whenever it changes. `ready` is the last connection to have
  * caught up, so that the table stays on screen while a new player's socket takes over from the visitor's.
  * @param {string} id
- * @param {{anonymous?: boolean}} [options] Send no key, and keep no record of the table.
+ * @param {{anonymous?: boolean}} [options] Send no key, hear no chat, and keep no record of the table.
  * @returns {{current?: Table, ready?: Table}}
  */
 export function useConnection(id, { anonymous = false } = {}) {
@@ -17,7 +18,8 @@ export function useConnection(id, { anonymous = false } = {}) {
   const token = (!anonymous && player?.token) || null;
   const [state, setState] = useState(/** @type {{current?: Table, ready?: Table}} */ ({}));
   useLayoutEffect(() => {
-    const current = (anonymous ? new Client() : newClient()).connect(id, { after: 0, patience: Infinity });
+    const client = anonymous ? new Client() : newClient();
+    const current = withChat(client.connect(id, { after: 0, patience: Infinity, chat: !anonymous }));
     const changed = () => {
       if (noticeRefusal(current.error, token)) return;
       if (!anonymous && current.live && current.view?.status !== "ended") keepCommitment(id, current.events[0]);

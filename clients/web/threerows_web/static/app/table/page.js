@@ -12,6 +12,7 @@ import { Moves } from "./moves.js";
 import { Review } from "./review.js";
 import { ScoreSheet } from "./score-sheet.js";
 import { Stage, useScene } from "./stage.js";
+import { Talk } from "./talk.js";
 import { WaitingRoom } from "./waiting-room.js";
 
 /** @import { Table } from "../../sdk/threerows.js" */
@@ -49,6 +50,7 @@ function Match(table) {
     <div class="rail">
       ${hand.ended && h(Review, { scene, reveal, setReveal, analysing, setAnalysing, problem })}
       ${h(About, { ...table, at: cursor.mode === "present" ? undefined : cursor.seq })}
+      ${h(Talk, table)}
       ${isMatch(view) && h(ScoreSheet, { scene })}
       ${game.Aside && h(game.Aside, { scene })}
       ${h(Moves, { scene })}

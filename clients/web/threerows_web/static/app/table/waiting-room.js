@@ -14,6 +14,7 @@ import { CLOCK_RULE, RATED_CLOCK_RULE } from "./clock.js";
 import { Expiry, Guests, removedFrom } from "./guests.js";
 import { LEVELS, sitDown } from "./opening.js";
 import { Plate } from "./plate.js";
+import { Talk } from "./talk.js";
 
 /** @import { View } from "../../sdk/types.js" */
 /** @import { Level } from "./opening.js" */
@@ -152,6 +153,7 @@ export function WaitingRoom({ connection, view, game }) {
     </section>
     <div class="rail">
       ${h(About, { connection, view, game })}
+      ${h(Talk, { connection, view, game })}
       <section class="panel stack">
         <h2>While you wait</h2>
         ${game.lessons().map(({ title, text }) => html`<p class="fine"><b>${title}.</b> ${text}</p>`)}

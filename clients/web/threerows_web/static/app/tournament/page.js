@@ -1,4 +1,5 @@
 // One address for a tournament's host, entrants and spectators, before, during and after.
+import { Chat } from "../chat/chat.js";
 import { useTitle } from "../hooks.js";
 import { useIdentity } from "../identity.js";
 import { Confirm, CopyField } from "../parts/controls.js";
@@ -22,7 +23,7 @@ const FIRST_SHOWN = 50;
 /** @param {{id: string}} props */
 export function TournamentPage({ id }) {
   const player = useIdentity().player?.id;
-  const { view, events, problem, lost } = useTournament(id, { history: true });
+  const { view, events, stream, problem, lost } = useTournament(id, { history: true, chat: true });
   const own = useOwnTable(view, 0);
   const games = useGames().latest;
   useTitle(own.due ? "Your table is ready" : (view?.name ?? ""));
@@ -54,6 +55,7 @@ export function TournamentPage({ id }) {
         </div>
         <div class="stack">
           ${open && player === view.host && h(Hosting, { view })}
+          ${stream && h(Chat, { stream, say: (client, text) => client.sayInTournament(id, text), status: view.status })}
           <section class="panel stack" aria-label="Share">
             <h2>Share</h2>
             ${h(CopyField, { label: "Tournament link", text: linkTo(id), action: "Copy link" })}

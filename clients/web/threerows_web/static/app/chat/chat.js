@@ -1,0 +1,103 @@
+// Table talk: the lines, a field, a few phrases for thumbs, and muting.
+import { useAction } from "../hooks.js";
+import { askAsPlayer, useIdentity } from "../identity.js";
+import { NameField } from "../parts/controls.js";
+import { problemNote } from "../parts/notices.js";
+import { SavedStore } from "../store.js";
+import { h, html, typed, useLayoutEffect, useRef, useState } from "../ui.js";
+import { useLines } from "./lines.js";
+
+/** @import { Client } from "../../sdk/threerows.js" */
+/** @import { ChatLine } from "../../sdk/types.js" */
+/** @import { Talking } from "./lines.js" */
+
+const LONGEST = 280;
+const MOST_MUTED = 500;
+const PHRASES = {
+  waiting: ["Hello", "Good luck", "One moment"],
+  playing: ["Good luck", "Nice hand", "Oops", "Thanks"],
+  ended: ["Good game", "Well played", "Thanks", "Bye"],
+};
+
+/** The ids of those whose lines this browser hides, everywhere. They are not told. */
+const muted = new SavedStore("muted", /** @type {string[]} */ ([]));
+
+/**
+ * @param {object} props
+ * @param {Talking} props.stream
+ * @param {(client: Client, text: string) => Promise<unknown>} props.say
+ * @param {keyof typeof PHRASES} props.status
+ * @param {string} [props.audience] Who reads what you write.
+ * @param {boolean} [props.unused] Show nothing until someone speaks.
+ */
+export function Chat({ stream, say, status, audience, unused }) {
+  const lines = useLines(stream);
+  const { player } = useIdentity();
+  const hidden = muted.use();
+  const [draft, setDraft] = useState("");
+  const [speaking, setSpeaking] = useState(false);
+  const { run, problem } = useAction();
+  if (!lines || (unused && !lines.length)) return null;
+
+  const send = (/** @type {string} */ text) => askAsPlayer((client) => say(client, text));
+  const submit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    if (!draft.trim()) return;
+    // What is typed while the line is on its way stays in the field.
+    const sent = () => setDraft((now) => (now.startsWith(draft) ? now.slice(draft.length) : now));
+    run(() => send(draft.trim().replace(/\s/g, " ")).then(sent));
+  };
+  const writing = html`${!player && h(NameField, {})}
+    <form class="copy-field" onSubmit=${submit}>
+      <input aria-label="Say something" placeholder="Say something" maxlength=${LONGEST} dir="auto" autocomplete="off"
+        enterkeyhint="send" value=${draft} onInput=${(/** @type {Event} */ event) => setDraft(typed(event))} />
+      <button class="button">Send</button>
+    </form>
+    <div class="phrases">
+      ${PHRASES[status].map(
+        (phrase) => html`<button class="button slim" onClick=${() => run(() => send(phrase))}>${phrase}</button>`,
+      )}
+    </div>`;
+  const silenced = new Map(lines.filter((line) => hidden.includes(line.player)).map((line) => [line.player, line.name]));
+  return html`<section class="panel stack chat" aria-label="Chat">
+    <div class="cluster spread"><h2>Chat</h2><span class="fine">${audience}</span></div>
+    ${h(Lines, { lines: lines.filter((line) => !silenced.has(line.player)), own: player?.id })}
+    ${[...silenced].map(
+      ([id, name]) => html`<p class="fine" key=${id}>
+        <bdi class="name">${name}</bdi> is muted.${" "}
+        <button class="unmute" onClick=${() => muted.set(hidden.filter((other) => other !== id))}>Unmute</button>
+      </p>`,
+    )}
+    ${player || speaking ? writing : html`<div><button class="button slim" onClick=${() => setSpeaking(true)}>Join in</button></div>`}
+    ${problemNote(problem)}
+  </section>`;
+}
+
+/** Stays at the newest line, unless the reader has scrolled up. @param {{lines: ChatLine[], own?: string}} props */
+function Lines({ lines, own }) {
+  const list = useRef(/** @type {HTMLElement | null} */ (null));
+  const atEnd = useRef(true);
+  const last = lines.at(-1);
+  useLayoutEffect(() => {
+    if (list.current && (atEnd.current || last?.player === own)) list.current.scrollTop = list.current.scrollHeight;
+  }, [last]);
+  const onScroll = () => {
+    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = list.current ?? {};
+    atEnd.current = scrollHeight - scrollTop - clientHeight < 20;
+  };
+  const mute = (/** @type {string} */ id) => muted.set([id, ...muted.value].slice(0, MOST_MUTED));
+  return html`<div class="chat-lines" role="log" aria-label="Lines" tabindex=${last && 0} ref=${list} onScroll=${onScroll}>
+    ${lines.map(
+      (line) => html`<div key="${line.player}:${line.id}" title=${new Date(line.at).toLocaleString()}>
+        <p>
+          <a class="name" href="/p/${line.player}"><bdi>${line.name}</bdi></a>${" "}
+          ${line.room === "spectators" && html`<span class="fine">(watching) </span>`}<bdi>${line.text}</bdi>
+        </p>
+        ${
+          line.player !== own &&
+          html`<button class="mute fine" aria-label="Mute ${line.name}" onClick=${() => mute(line.player)}>Mute</button>`
+        }
+      </div>`,
+    )}
+  </div>`;
+}
