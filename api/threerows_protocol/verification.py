@@ -38,8 +38,8 @@ def encoded_verification(saved: bytes) -> bytes:
     """A `Verification` as JSON, which is cheap to pass between processes. Raises `UnreadableLog` if this is no log."""
     log = read_log(saved)
     found = audit(log.entries)
-    fault = found.fault and LogFault(
-        found.fault.seq, log.lines[found.fault.seq - 1], found.fault.cause, found.fault.unknown
-    )
+    fault = None
+    if found.fault:
+        fault = LogFault(found.fault.seq, log.lines[found.fault.seq - 1], found.fault.cause, found.fault.unknown)
     last = view(fold(None, found.events), None, past=True) if found.events else None
     return encode(Verification(fault, found.hands_proved, found.hand_open, found.events, last))

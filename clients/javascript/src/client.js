@@ -93,7 +93,7 @@ export class Client {
 
   /**
    * Change your name, become a program (for good), or switch invitations off or on.
-   * @param {{name?: string, program?: boolean, invitations?: boolean}} changes
+   * @param {Wire.PlayerChanges} changes
    * @returns {Promise<Wire.Profile>}
    */
   updateMe(changes) {

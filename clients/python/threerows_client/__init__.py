@@ -5,6 +5,7 @@ from threerows_client._bot_options import BotOptions
 from threerows_client._changes import ConnectionState
 from threerows_client._client import Client
 from threerows_client._errors import ThreeRowsError
+from threerows_client._receipts import Receipt
 from threerows_client._socket import Socket
 from threerows_client._stream import Tournament, Update
 from threerows_client._table import Table
@@ -13,6 +14,7 @@ __all__ = [
     "BotOptions",
     "Client",
     "ConnectionState",
+    "Receipt",
     "Socket",
     "Table",
     "ThreeRowsError",
