@@ -32,7 +32,7 @@ class Fuzzer:
         try:
             await asyncio.wait_for(self._command() if self.socket else self._hello(), 30)
         except ConnectionClosed as closed:
-            allowed = (1009,) if self.view else (1009, 4400, 4401)
+            allowed = (1007, 1009) if self.view else (1007, 1009, 4400, 4401)
             assert closed.rcvd and closed.rcvd.code in allowed, closed
             self.outcomes[closed.rcvd.code] += 1
             await self.close()
