@@ -13,7 +13,7 @@ from typing import NamedTuple
 import click
 
 from benchmarks.arena import flat_open_face, rivals
-from benchmarks.arena.match import match
+from benchmarks.arena.match import match, match_without_luck
 from benchmarks.arena.self_play import self_play
 from threerows_engine.bots import warm_up
 
@@ -30,11 +30,8 @@ PLAYERS = {
     "random": rivals.at_random,
     "back-first": rivals.back_first,
 }
-FLAT_MONTE_CARLO = {
-    "east-west": rivals.flat_monte_carlo,
-    "pineapple": flat_open_face.flat_monte_carlo,
-    "open-face": flat_open_face.flat_monte_carlo,
-}
+OPEN_FACE = ("pineapple", "open-face")
+FLAT_MONTE_CARLO = {"east-west": rivals.flat_monte_carlo} | dict.fromkeys(OPEN_FACE, flat_open_face.flat_monte_carlo)
 
 
 class Bout(NamedTuple):
@@ -89,7 +86,8 @@ def fight(bout: Bout, scale: float, seed: int) -> bool:
     if bout.second == "itself":
         tallies = self_play(bout.game, players[bout.first], deals)
     else:
-        tallies = match(bout.game, players[bout.first], players[bout.second], deals)
+        play = match_without_luck if bout.game in OPEN_FACE else match
+        tallies = play(bout.game, players[bout.first], players[bout.second], deals)
     for done, tally in enumerate(tallies, start=1):
         if done % max(50, count // REPORTS) == 0 and done < count:
             click.echo(f"  {bout} so far: {tally}", err=True)
