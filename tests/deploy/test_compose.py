@@ -50,7 +50,8 @@ def test_images_are_pinned_and_checked_and_their_files_exist(services):
     every = services()
     assert re.search(r"^ARG BASE=python:\d+\.\d+\.\d+", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
     for service in [every[name] for name in every if name != "api"]:
-        assert re.search(r":v?\d+\.\d+\.\d+", service["image"])
+        # PostgreSQL's full versions have two parts.
+        assert re.search(r"^postgres:\d+\.\d+|:v?\d+\.\d+\.\d+", service["image"])
         assert service["healthcheck"]["test"]
         assert all(Path(volume["source"]).exists() for volume in service["volumes"] if volume["type"] == "bind")
     assert [volume["type"] for volume in every["redis"]["volumes"] if volume["target"] == "/data"] == ["volume"]

@@ -30,6 +30,7 @@ OPERATIONS = {
     for method, operation in methods.items()
 }
 
+ANY_BYTES = "POST /v1/verify"
 WITH_INPUT = [route for route, operation in OPERATIONS.items() if operation["parameters"] or "requestBody" in operation]
 
 
@@ -81,7 +82,7 @@ def test_schemathesis_finds_no_undocumented_answer(server, room, examples):
         method, path = route.split()
         # Any text is a well-formed id, so a route that takes nothing else has no ill-formed request.
         only_id = [each["in"] for each in OPERATIONS[route]["parameters"]] == ["path"] and method == "GET"
-        for mode in [GenerationMode.POSITIVE] if only_id else GenerationMode:
+        for mode in [GenerationMode.POSITIVE] if only_id or route == ANY_BYTES else GenerationMode:
             try_cases(schema[path][method].as_strategy(mode), [player] * 3 if "/players/" in path else tables)
     print(statuses)
     assert {200, 201, 400} <= set(statuses)
@@ -103,10 +104,15 @@ def test_schemathesis_in_all_its_phases(server, room, tmp_path):
 def test_damaged_bodies_get_documented_answers(room, rounds):
     http, _, tables = room
     random, statuses = Random(rounds), Counter()
+    log = http.get(f"/v1/tables/{tables[-1]}/events").json()["events"]
     for route, operation in OPERATIONS.items():
-        for _ in range(rounds if "requestBody" in operation else 0):
-            body = damaged(random, operation["requestBody"]["content"]["application/json"]["example"])
-            response = http.post(route.split()[1].format(id=random.choice(tables)), content=body)
+        method, path = route.split()
+        if "requestBody" not in operation:
+            continue
+        example = log[0] if route == ANY_BYTES else operation["requestBody"]["content"]["application/json"]["example"]
+        for _ in range(rounds):
+            body = damaged(random, example)
+            response = http.request(method, path.format(id=random.choice(tables)), content=body)
             assert response.status_code < 500, (route, body[:500])
             check_answer(route, response)
             statuses[response.status_code] += 1

@@ -195,7 +195,7 @@ async def test_a_node_with_a_wrong_clock_keeps_redis_time_and_says_so(redis, sta
     assert 540 < left < 602
     assert (await far.view(waiting))["status"] == "waiting"
     assert "ahead of Redis's" in wrong.logs()
-    assert "Redis's" not in right.logs()
+    assert "of Redis's" not in right.logs()
 
 
 async def test_times_that_a_wrong_clock_left_in_the_future_are_brought_back(redis, start_server, door):

@@ -102,7 +102,7 @@ async def test_the_lobby_lists_tables_and_a_quick_match_leads_to_a_rating(browse
     await expect(page.locator("tbody tr")).to_contain_text([f"Kay{rating}", "Hal"])
     await page.locator("tbody").get_by_role("link", name="Kay").click()
     await expect(page.locator(".rating")).to_have_text(["Unrated", f"{rating}?", "Unrated", "Unrated"])
-    await expect(region(page, "History").get_by_role("link")).to_have_text([re.compile("Kay v Hal.*Rated.*Won")])
+    await expect(region(page, "History").get_by_role("listitem")).to_have_text([re.compile("Kay v Hal.*Rated.*Won")])
     await page.goto("/")
     await expect(region(page, "Finished").get_by_role("link")).to_contain_text(["Kay v Hal"])
     visitor = await browsers.open("/")

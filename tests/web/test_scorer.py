@@ -44,7 +44,7 @@ async def test_typed_hands_are_settled_under_the_house_rules_chosen(browsers):
     await expect(totals.last).to_have_text("−6")
 
     await page.get_by_role("radio", name="East-West").check()
-    await page.get_by_role("radio", name="Chinese Poker").check()
+    await page.get_by_role("radio", name="Chinese Poker", exact=True).check()
     await page.get_by_role("link", name="How to play").click()
     await page.get_by_role("link", name="Scorer").click()
     await page.get_by_role("link", name="How to play").click()
@@ -92,7 +92,7 @@ async def test_a_wrong_card_is_pointed_at_and_the_last_cards_are_tapped_in(brows
     await expect(region(page, "Who owes whom")).to_contain_text("West owes 1 point to East")
     await expect(region(page, "Who owes whom")).to_be_in_viewport(ratio=0.99)
 
-    await page.get_by_role("radio", name="Chinese Poker").check()
+    await page.get_by_role("radio", name="Chinese Poker", exact=True).check()
     await expect(region(page, "The deck").get_by_role("button")).to_have_count(52)
     sizes = await page.locator(".picker button").evaluate_all(
         "keys => keys.map((k) => [k.offsetWidth, k.offsetHeight])"

@@ -23,7 +23,7 @@ from threerows_services.tables.tables import Tables
 route = RouteGroup("Tables")
 
 _encoder = Encoder()
-_LATEST = 10**13 - 1
+_LATEST = 2**63 - 1
 
 
 class Filters(Struct, frozen=True, kw_only=True):

@@ -16,6 +16,8 @@ _MODULES = {
     "rules": "card_room",
     "whoami": "card_room",
     "history": "card_room",
+    "players": "card_room",
+    "decline": "card_room",
     "leaderboard": "card_room",
     "backup": "backup",
     "restore": "backup",
@@ -41,4 +43,4 @@ class _Subcommands(click.Group):
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(package_name="threerows")
 def main() -> None:
-    """Three Rows: a server for East-West and Chinese Poker."""
+    """Three Rows: a server for East-West, Chinese Poker and its open-face kin."""

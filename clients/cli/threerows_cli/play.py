@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from threerows_cli.terminal.challenges import invitation, is_invited, player_id, wait_for_challenge
+from threerows_cli.terminal.deal_check import check_match, check_seat, recall_receipt
 from threerows_cli.terminal.identity import name_option, sign_in, token_option
 from threerows_cli.terminal.keyboard import Keyboard
 from threerows_cli.terminal.links import Link, server_option, table_link
@@ -128,13 +129,17 @@ async def _play(
         bot = settings.bot
         while next_table:
             link = Link(server, next_table)
+            recall_receipt(client, link.table, me.id)
             async with await connect(client, link.table) as table:
                 await _sit(table, link, seat, bot)
+                await check_seat(client, link.table)
                 seated = PlayerSession(console, table, link, client, keyboard)
                 try:
                     next_table = await seated.during(seated.play)
                 finally:
                     await _leave_table(console, table, link)
+                if table.view.status == "ended" and table.view.hand:
+                    console.print(await check_match(client, table), soft_wrap=True)
             seat = bot = None
 
 

@@ -60,11 +60,7 @@ class Terminal:
 
     def expect(self, pattern):
         """The next match after the last one."""
-        try:
-            found = wait_until(lambda: re.compile(pattern, re.DOTALL).search(self.text, self._read_to), pattern, 60)
-        except TimeoutError as error:
-            error.add_note(self.text[-4000:])
-            raise
+        found = self._wait(lambda: re.compile(pattern, re.DOTALL).search(self.text, self._read_to), pattern)
         self._read_to = found.end()
         return found
 
@@ -72,9 +68,16 @@ class Terminal:
         os.write(self.end, keys.encode())
 
     def exit_status(self):
-        wait_until(lambda: self.text and self.process.poll() is not None, "the command to end", 60)
+        self._wait(lambda: self.text and self.process.poll() is not None, "the command to end")
         assert "Traceback" not in self.text
         return self.process.returncode
+
+    def _wait(self, condition, what):
+        try:
+            return wait_until(condition, what, 60)
+        except TimeoutError as error:
+            error.add_note(self.text[-4000:])
+            raise
 
     def close(self):
         self.process.kill()

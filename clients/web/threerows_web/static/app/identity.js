@@ -53,9 +53,6 @@ export function forget() {
   chosenName.set("");
 }
 
-/** Where to sign in, and then come back to this page. */
-export const signInLink = () => `/me?${new URLSearchParams({ next: location.pathname + location.search })}`;
-
 /**
  * Stop sending `token` if `error` says that the server refused it.
  * @param {unknown} error

@@ -6,6 +6,16 @@ import { useState } from "./ui.js";
 
 export const address = new Store(new URL(location.href));
 
+/** Counts the changes that `setQuery` makes, which leave `address`, and so the screen, as it is. */
+const amendments = new Store(0);
+
+/** A hook: where to sign in, and then come back to this page as it is by then. */
+export function useSignInLink() {
+  address.use();
+  amendments.use();
+  return `/me?${new URLSearchParams({ next: location.pathname + location.search })}`;
+}
+
 /** The query that each screen was last left with, for links marked `data-resume`. @type {Map<string, string>} */
 const lastQueries = new Map();
 
@@ -20,8 +30,10 @@ export function navigate(path) {
 export function setQuery(changes) {
   const url = new URL(location.href);
   url.search = String(changed(url.searchParams, changes));
+  if (url.href === location.href) return;
   try {
-    if (url.href !== location.href) history.replaceState(null, "", url);
+    history.replaceState(null, "", url);
+    amendments.set(amendments.value + 1);
   } catch (error) {
     console.warn("This browser refused to change the address", error); // Safari limits how often
   }

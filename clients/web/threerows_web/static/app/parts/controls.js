@@ -1,6 +1,7 @@
 // Controls that more than one screen uses.
 import { useTimeout } from "../hooks.js";
-import { chosenName, signInLink, useIdentity } from "../identity.js";
+import { chosenName, useIdentity } from "../identity.js";
+import { useSignInLink } from "../router.js";
 import { classes, h, html, typed, useId, useLayoutEffect, useRef, useState } from "../ui.js";
 import { icon } from "./icons.js";
 
@@ -115,9 +116,10 @@ export function CopyField({ label, text, action }) {
 export function NameField() {
   const { player, former } = useIdentity();
   const name = chosenName.use();
+  const signInLink = useSignInLink();
   const id = useId();
   const signIn = (/** @type {unknown} */ text) =>
-    location.pathname !== "/me" && html` <a href=${signInLink()}>${text}</a>`;
+    location.pathname !== "/me" && html` <a href=${signInLink}>${text}</a>`;
   if (player) return html`<p class="fine">Playing as <bdi>${player.name}</bdi>.${signIn("Not you? Sign in")}</p>`;
   return html`<div class="name-field">
     <label for=${id}>Your name</label>

@@ -1,5 +1,6 @@
-import { signInLink, useIdentity } from "../identity.js";
+import { useIdentity } from "../identity.js";
 import { preferences, usePreferences } from "../preferences.js";
+import { useSignInLink } from "../router.js";
 import { sound } from "../sound.js";
 import { h, html } from "../ui.js";
 import { Choice, Switch, setting } from "./controls.js";
@@ -17,6 +18,7 @@ const LINKS = [
 /** @param {{path: string}} props */
 export function Header({ path }) {
   const { player } = useIdentity();
+  const signInLink = useSignInLink();
   const chosen = usePreferences();
   const theme = h(Choice, {
     label: "Theme",
@@ -51,7 +53,7 @@ export function Header({ path }) {
       </a>`,
       )}
     </nav>
-    <a class="button slim bare account" href=${player || path === "/me" ? "/me" : signInLink()}>
+    <a class="button slim bare account" href=${player || path === "/me" ? "/me" : signInLink}>
       ${icon("person")}<bdi class="name">${player?.name ?? "Sign in"}</bdi>
     </a>
     <button class="button slim bare" popovertarget="appearance" aria-label="Appearance" title="Appearance and sound">${icon("look")}</button>

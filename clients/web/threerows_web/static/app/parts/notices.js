@@ -1,5 +1,6 @@
 import { useTitle } from "../hooks.js";
-import { signInLink, useIdentity } from "../identity.js";
+import { useIdentity } from "../identity.js";
+import { useSignInLink } from "../router.js";
 import { html } from "../ui.js";
 
 /** What went wrong, to be placed where it happened. @param {string | null | undefined} text */
@@ -18,11 +19,12 @@ export function DeadEnd({ title, text }) {
 /** Says why a player has become a visitor. */
 export function LapsedKey() {
   const { lapsed, former } = useIdentity();
+  const signInLink = useSignInLink();
   return html`<div role="status">${
     lapsed &&
     html`<p class="problem lapsed">
       You are signed out: the key of <bdi>${former}</bdi> was replaced elsewhere, or is no longer accepted.${" "}
-      <a href=${signInLink()}>Enter the current key</a>
+      <a href=${signInLink}>Enter the current key</a>
     </p>`
   }</div>`;
 }
