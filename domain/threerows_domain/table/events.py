@@ -1,6 +1,8 @@
 """What happens at a table, apart from a game's own events."""
 
-from typing import Generic, Literal
+from typing import Annotated, Generic, Literal
+
+from msgspec import Meta
 
 from threerows_domain.messages import Event, Options, Play, Result, Seat
 from threerows_domain.table.commands import Level, Skill
@@ -11,6 +13,7 @@ MAX_HANDS = 1000
 Reason = Literal["completed", "resigned", "timeout", "abandoned"]
 BotPace = Literal["human", "instant"]
 Queue = Literal["people", "programs"]
+Seconds = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
 
 class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="table_created"):
@@ -24,7 +27,7 @@ class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="tabl
     options: Options
     host: str
     commitment: str
-    turn_seconds: int | None = None
+    turn_seconds: Seconds | None = None
     private: bool = False
     bot_pace: BotPace = "human"
     quick_match: bool = False
@@ -37,9 +40,9 @@ class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="tabl
     rematch_of: str | None = None
     queue: Queue | None = None
     """Whom a quick-match table is for."""
-    wait_seconds: int | None = None
+    wait_seconds: Seconds | None = None
     """How long the table waits for players, from its last event."""
-    show_seconds: int | None = None
+    show_seconds: Seconds | None = None
     """How long the table waits for players, from its creation."""
 
 

@@ -27,6 +27,7 @@ def test_a_player_waits_declines_one_challenge_and_plays_the_next_rated(terminal
     guest.press("\n")
     guest.expect("Your turn")
     guest.press("resign\n")
+    guest.expect("resign(s|ed)")  # a terminal that nobody reads would block its program
     assert host.exit_status() == 0
     wait_until(
         lambda: re.search(r"Host +1611\? +1 +1 ", invoke("leaderboard", "east-west", "--limit", 100, *at).output)
