@@ -30,6 +30,8 @@ class Game(ABC, Generic[Options, Play, Result]):
     """Goes up when a change would fail an old log. Every version reads and writes the same types."""
     seats: tuple[int, ...]
     """The table sizes allowed. The last is the default."""
+    has_secrets: bool = True
+    """False promises that `view` and `redact` show every viewer the same, who can then share one encoding."""
     deck: Cards
     hand_sizes: tuple[int, ...]
     moves: tuple[type[Move], ...]

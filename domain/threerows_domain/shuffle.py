@@ -3,7 +3,7 @@
 from hashlib import sha256
 from typing import Protocol
 
-from threerows_domain.cards import Cards
+from threerows_domain.cards import Card, Cards
 
 _STRIDE = 32
 
@@ -15,8 +15,14 @@ def previous_seed(seed: str) -> str:
 
 def shuffled(cards: Cards, seed: str, mix: str, purpose: str) -> Cards:
     """`cards` in ascending order of `sha256("{seed}|{mix}|{purpose}|{card}")`."""
-    prefix = f"{seed}|{mix}|{purpose}|"
-    return tuple(sorted(cards, key=lambda card: sha256((prefix + card).encode()).digest()))
+    prefix = sha256(f"{seed}|{mix}|{purpose}|".encode())
+
+    def digest(card: Card) -> bytes:
+        hashed = prefix.copy()
+        hashed.update(card.encode())
+        return hashed.digest()
+
+    return tuple(sorted(cards, key=digest))
 
 
 class Shoe(Protocol):
@@ -30,12 +36,13 @@ class Shoe(Protocol):
 class SecretShoe:
     """The server's shoe: every seed and deck of a table follows from `secret`, which is its last seed."""
 
-    __slots__ = ("_asked", "_deck", "_hands", "_links", "secret")
+    __slots__ = ("_asked", "_deck", "_hands", "_links", "_stretch", "secret")
 
     def __init__(self, secret: str, hands: int) -> None:
         self.secret = secret
         self._hands = hands
         self._links = [secret]  # every _STRIDE-th seed, so hand 1 of 1,000 costs no more than hand 1,000
+        self._stretch = [secret]  # the seeds from the link last used on, so that the next hands cost no hashing
         self._asked: tuple[int, str, str] | None = None
         self._deck: Cards = ()
 
@@ -46,7 +53,11 @@ class SecretShoe:
         link, steps = divmod(self._hands - hand, _STRIDE)
         while len(self._links) <= link:
             self._links.append(_walk_back(self._links[-1], _STRIDE))
-        return _walk_back(self._links[link], steps)
+        if self._stretch[0] != self._links[link]:
+            self._stretch = [self._links[link]]
+        while len(self._stretch) <= steps:
+            self._stretch.append(previous_seed(self._stretch[-1]))
+        return self._stretch[steps]
 
     def deck(self, cards: Cards, hand: int, mix: str, purpose: str) -> Cards:
         if self._asked != (hand, mix, purpose):

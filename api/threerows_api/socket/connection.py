@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.json import Decoder, encode
 
 from threerows_api.problems import problem
-from threerows_api.socket.subscription import READY, WAITING, Item, Refused, Subscription
+from threerows_api.socket.subscription import READY, WAITING, Refused, Subscription
 from threerows_api.socket.topic import TABLES, Topic
 from threerows_api.socket.transport import Transport
 from threerows_domain.messages import Command, CommandId
@@ -231,12 +231,12 @@ class TableConnection(Connection):
         self._subscription = self._subscribe(TABLES, self._table, self.hello, self.transport.send)
 
     def _dispatch(self, frame: bytes | None) -> None:
-        item: Item
+        item: Any
         try:
             item = self._decode(self._FRAME, frame)
         except Refusal as refusal:
             item = Refused(id_of(frame), refusal)
-        if isinstance(item, Ping):
+        if type(item) is Ping:
             self._answer_ping()
         else:
             self._subscription.receive(item, len(frame or b""))

@@ -12,7 +12,7 @@ from threerows_api.socket.hub import Hub
 from threerows_api.socket.multiplex import MultiplexConnection
 from threerows_api.socket.subscription import Subscription
 from threerows_api.socket.transport import Transport
-from threerows_domain.messages import Command
+from threerows_domain.messages import Command, Move
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor
 from threerows_services.clock import now
@@ -65,7 +65,7 @@ class Session:
         live, node = self._audiences[subscription].live, self._node
         reply: Reply = partial(self._count_outcome, subscription) if node.metrics else subscription.on_outcome
         pending = PendingCommand(actor, command, reply, subscription)
-        if node.hosting.needed(live.head.state, command):
+        if not isinstance(command, Move) and node.hosting.needed(live.head.state, command):
             node.background.spawn(self._prepare(self._audiences[subscription], pending))
         else:
             live.submit(pending)

@@ -26,6 +26,22 @@ _CLOSING_SECONDS = 30
 class Wire(WSListener):
     """One socket: whole messages in, whole messages out, and a bound on what waits for a slow reader."""
 
+    __slots__ = (
+        "_batches",
+        "_binary",
+        "_connections",
+        "_deliver",
+        "_heard",
+        "_hub",
+        "_parts",
+        "_session",
+        "_stream",
+        "_table",
+        "_timer",
+        "_transport",
+        "closing",
+    )
+
     def __init__(self, hub: Hub, batches: Batches, table: str | None, connections: set[Any]) -> None:
         self._heard = True
         self.closing = False
@@ -59,21 +75,20 @@ class Wire(WSListener):
         elif frame.rsv1 or frame.rsv2 or frame.rsv3:
             self.close(WSCloseCode.PROTOCOL_ERROR.value, "An RSV bit is set, but no extension was agreed.")
         elif kind == _TEXT and frame.fin and self._parts is None and frame.payload_size <= MAX_MESSAGE_BYTES:
-            self._receive_text(frame.get_payload_as_bytes())
+            self._receive(frame.get_payload_as_bytes())
         elif kind == _PING:
             transport.send_pong(frame.get_payload_as_bytes())
         elif kind in (_TEXT, _BINARY, _CONTINUATION):
             self._assemble(frame)
 
-    def _receive_text(self, message: bytes) -> None:
+    def _receive(self, message: bytes | None) -> None:
+        """A whole message, or `None` for a binary one."""
         try:
-            message.decode()
+            if message:
+                message.decode()
         except UnicodeDecodeError:
             self.close(WSCloseCode.INVALID_TEXT.value, "A text frame must be UTF-8.")
-        else:
-            self._receive(message)
-
-    def _receive(self, message: bytes | None) -> None:
+            return
         received = self._batches.received
         if not received:
             self._batches.deliver_soon()
@@ -89,7 +104,7 @@ class Wire(WSListener):
         self._parts += frame.get_payload_as_bytes()
         if frame.fin:
             message, self._parts = bytes(self._parts), None
-            return self._receive(None) if self._binary else self._receive_text(message)
+            self._receive(None if self._binary else message)
         return None
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:

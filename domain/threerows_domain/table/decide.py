@@ -57,7 +57,7 @@ def decide(
     decision = Decision(table, now, shoe, stand_in)
     match command:
         case Move():
-            if not isinstance(command, table.game.moves):
+            if not isinstance(command, decision.game.moves):
                 raise Refusal("bad_request", f"{table.game.name} has no move called {tag_of(command)}.")
             seat = _seat(table, actor)
             _require_playing(table)

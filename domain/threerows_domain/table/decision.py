@@ -27,10 +27,11 @@ class Decision:
     `table` is always `events` folded into the state that it started from, which is left as it was.
     """
 
-    __slots__ = ("events", "now", "shoe", "stand_in", "table")
+    __slots__ = ("events", "game", "now", "shoe", "stand_in", "table")
 
     def __init__(self, table: Table, now: int, shoe: Shoe, stand_in: StandIn) -> None:
         self.table = table
+        self.game = table.game
         self.events: list[Event] = []
         self.now = now if now > table.at else table.at  # clocks differ between nodes; a log's time never runs back
         self.shoe = shoe
@@ -45,12 +46,12 @@ class Decision:
         table = self.table
         last = LastHand(table.play, table.result) if table.hand else None
         self.record(HandStarted(hand=table.hand + 1, extra=extra))
-        for event in table.game.open_hand(table.settings.options, len(table.seats), last, self._shuffled):
+        for event in self.game.open_hand(table.settings.options, len(table.seats), last, self._shuffled):
             self.record(event)
 
     def move(self, seat: Seat, move: Move, *, auto: bool = False) -> None:
         table = self.table
-        events = table.game.decide(table.settings.options, table.play, seat, move, self._shuffled)
+        events = self.game.decide(table.settings.options, table.play, seat, move, self._shuffled)
         if auto:
             events = [replace(events[0], auto=True), *events[1:]]
         for event in events:
@@ -85,7 +86,7 @@ class Decision:
 
     def _settle(self) -> None:
         """Score the hand, then deal the next or end the match."""
-        table, game = self.table, self.table.game
+        table, game = self.table, self.game
         seed_to_spare = table.hand + table.hands_left < most_hands(table.settings)
         eligible = tuple(self._contenders()) if seed_to_spare else ()
         result = game.limit_extra_hand(game.score(table.settings.options, table.play), eligible)
@@ -111,4 +112,4 @@ class Decision:
 
     def _shuffled(self, purpose: str) -> Cards:
         table = self.table
-        return self.shoe.deck(table.game.deck, table.hand, ",".join(table.entropies), purpose)
+        return self.shoe.deck(self.game.deck, table.hand, ",".join(table.entropies), purpose)

@@ -157,7 +157,7 @@ def evolve(table: Table | None, event: Event) -> Table:
         seats = event.seats
         return Table(event, event.seq, event.at, (None,) * seats, ("",) * seats, (0,) * seats, (0,) * seats)
     game = table.game
-    if not isinstance(event, game.events):
+    if type(event) not in game.events:  # `isinstance` is slow on structs
         return replace(table, seq=event.seq, at=event.at, **_changes(table, event))
     play = game.evolve(table.play, event)
     to_act = game.to_act(play)

@@ -65,8 +65,7 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
 
     `reveal` shows everyone's cards: the caller must know that this hand has since ended.
     """
-    settings = table.settings
-    play, legal = play_and_legal(table, table.game, seat, past, reveal)
+    settings, game = table.settings, table.game
     return View(
         settings.table,
         settings.game,
@@ -88,8 +87,8 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
         settings.private,
         table.rated,
         table.rematch,
-        play,
-        legal,
+        table.play if reveal else visible_play(table, game, seat),
+        () if past else legal_moves(table, game, seat),
         table.result,
         hands_left=table.hands_left,
         title=settings.title,
@@ -103,17 +102,15 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
     )
 
 
-def play_and_legal(
-    table: Table, game: Game, seat: Seat | None, past: bool = False, reveal: bool = False
-) -> tuple[Any, tuple[Move, ...]]:
-    """The two fields of a view that could give a card away."""
-    play = table.play
-    legal: tuple[Move, ...] = ()
-    if seat is not None and seat in table.to_act and not past:
-        legal = game.legal(table.settings.options, play, seat, table.hand)
-    if play is not None and not (reveal or table.hand_over):
-        play = game.view(play, seat)
-    return play, legal
+def visible_play(table: Table, game: Game, seat: Seat | None) -> Any:
+    """The hand as a seat may see it. One that has ended is all public."""
+    return table.play if table.play is None or table.hand_over else game.view(table.play, seat)
+
+
+def legal_moves(table: Table, game: Game, seat: Seat | None) -> tuple[Move, ...]:
+    if seat is None or seat not in table.to_act:
+        return ()
+    return game.legal(table.settings.options, table.play, seat, table.hand)
 
 
 def summary(table: Table, seat: Seat | None) -> Summary:

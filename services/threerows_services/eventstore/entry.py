@@ -60,14 +60,20 @@ def events_text(stored: StoredEntry) -> bytes:
 def read_entry(stored: StoredEntry, codec: Codec) -> Entry:
     id, fields = stored
     named = dict(zip(fields[::2], fields[1::2], strict=True))
-    events = codec.events.decode(named[b"events"])
-    if b'"name"' in named[b"events"]:
-        events = list(map(codec.scrub, events))
     last, _, mark = id.decode().partition("-")
-    at, seq = int(named[b"at"]), int(last) - len(events)
+    events = read_events(named[b"events"], int(last), int(named[b"at"]), codec)
+    by, command, secret = named[b"by"].decode(), named[b"id"].decode(), named.get(b"secret", b"").decode()
+    return Entry(int(last), mark, events, by, command, int(named[b"sum"]), secret)
+
+
+def read_events(text: bytes, last: int, at: int, codec: Codec) -> list[Event]:
+    """An entry's events, each with the `seq` and `at` that storing left out."""
+    events: list[Event] = codec.events.decode(text)
+    if b'"name"' in text:
+        events = list(map(codec.scrub, events))
+    seq = last - len(events)
     for event in events:
         seq += 1
         force_setattr(event, "seq", seq)
         force_setattr(event, "at", at)
-    by, command, secret = named[b"by"].decode(), named[b"id"].decode(), named.get(b"secret", b"").decode()
-    return Entry(seq, mark, events, by, command, int(named[b"sum"]), secret)
+    return events

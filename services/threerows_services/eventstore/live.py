@@ -120,7 +120,8 @@ class LiveStream(Generic[State]):
             raise Unavailable(f"too many commands are waiting at one {self.keys.kind}")
         self._inbox.append(pending)
         if self.phase is IDLE:
-            self._rest()
+            self.phase = READY
+            self._wake(self)
 
     def mark_stale(self, refreshed: Refreshed | None = None) -> None:
         """The log may have moved on. `refreshed` is called once the head includes all that is stored by now."""

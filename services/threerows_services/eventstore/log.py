@@ -61,7 +61,7 @@ class Log:
             touched += (keys.checkpoints, keys.archived, *[str(call[1]) for call in writes])
         arguments = (
             append.after,
-            entry.id,
+            f"{entry.seq}-{entry.mark}",
             str(entry.events[0].at),
             entry.by,
             entry.command,
@@ -113,11 +113,11 @@ class _AppendScript(Script):
         self._all_nodes = "" if store.url.kind == "cluster" else all_nodes_channel(store.keys)
 
     def arguments(self, jobs: Sequence[Job]) -> tuple[list[str], Sequence[str | bytes]]:
-        keys = [job[1][0] for job in jobs]
-        keys += {key for job in jobs for key in job[1][1:]}
-        flat = pack([*chain.from_iterable([job[2] for job in jobs])])
-        return keys, (
-            flat,
+        _, touched, arguments = zip(*jobs, strict=True)
+        streams = [keys[0] for keys in touched]
+        others = {key for keys in touched if len(keys) > 1 for key in keys[1:]}
+        return [*streams, *others], (
+            pack([*chain.from_iterable(arguments)]),
             self._signature,
             self._all_nodes,
             str(int(self._all_nodes in self._subscriptions)),

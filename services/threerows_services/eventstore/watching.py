@@ -8,7 +8,7 @@ from msgspec.msgpack import Decoder
 
 from threerows_services.background import Background
 from threerows_services.eventstore.decider import State
-from threerows_services.eventstore.entry import read_entry
+from threerows_services.eventstore.entry import Entry, read_events
 from threerows_services.eventstore.live import Listener, LiveStream
 from threerows_services.eventstore.streams import Streams
 from threerows_services.store.notifications import ENTRY_NEWS, Notifications
@@ -20,6 +20,7 @@ RESUBSCRIBED = ""
 """The kind of news that says that some may have been missed."""
 
 _ENTRY = Decoder(tuple[str, str, list[str]])
+"""The id that an entry follows, its own id, and its fields' names and values in the order of `append.lua`."""
 _ENTRY_NEWS = ord(ENTRY_NEWS)
 _TICK_SECONDS = 0.1
 _TICKS_A_ROUND = 50
@@ -74,9 +75,11 @@ class Watching:
 
 def _take_entry(live: LiveStream[Any], text: bytes) -> None:
     try:
-        after, id, fields = _ENTRY.decode(text)
-        entry = read_entry((id.encode(), [field.encode() for field in fields]), live.head.codec)
-    except (ValueError, LookupError):  # only a hint: the log says what it was
+        after, id, (_, at, _, by, _, command, _, digest, _, events) = _ENTRY.decode(text)
+        last, mark = id.split("-")
+        seq = int(last)
+        entry = Entry(seq, mark, read_events(events.encode(), seq, int(at), live.head.codec), by, command, int(digest))
+    except ValueError:  # only a hint: the log says what it was
         live.mark_stale()
     else:
         live.on_remote_entry(after, entry)

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from itertools import repeat
 from typing import Any
 
 from redis.exceptions import AskError, NoScriptError, ReadOnlyError, ResponseError, TryAgainError
@@ -79,6 +80,8 @@ class Store:
                 for address, groups in self._grouped(jobs, todo).items()
             ]
             await (shares[0] if len(shares) == 1 else asyncio.gather(*shares))
+            if not any(issubclass(kind, Exception) for kind in set(map(type, replies))):
+                return replies
             todo = [index for index in todo if isinstance(replies[index], (NoScriptError, *_MISDIRECTED))]
             if not todo:
                 break
@@ -158,8 +161,8 @@ class Store:
         except Unavailable as failure:
             answers = [failure] * len(groups)
         for group, answer in zip(groups, answers, strict=True):
-            for place, index in enumerate(group):
-                replies[index] = answer if isinstance(answer, Exception) else answer[place]
+            for index, reply in zip(group, repeat(answer) if isinstance(answer, Exception) else answer, strict=False):
+                replies[index] = reply
 
     async def _exchange_replicated(self, address: Address, partition: int, calls: Sequence[Call]) -> list[Any]:
         # WAIT covers only what this connection wrote, so a read, or a retry that finds its work done, writes too.

@@ -47,14 +47,13 @@ class TableDecider:
         return state.occupant(event.seat).player if isinstance(event, Moved) else None
 
     def write_events(self, events: Sequence[Event]) -> bytes:
-        return _encode(
-            [
-                replace(event, seq=UNSET, at=UNSET, auto=UNSET)
-                if isinstance(event, Moved) and not event.auto
-                else replace(event, seq=UNSET, at=UNSET)
-                for event in events
-            ]
-        )
+        stored: list[Event] = []
+        for event in events:
+            if not stored and isinstance(event, Moved) and not event.auto:  # a player's move comes first
+                stored.append(replace(event, seq=UNSET, at=UNSET, auto=UNSET))
+            else:
+                stored.append(replace(event, seq=UNSET, at=UNSET))
+        return _encode(stored)
 
     def codec(self, first_events: bytes) -> Codec:
         game = decode(first_events)[0]["game"]

@@ -1,9 +1,10 @@
 """East-West's rules."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
-from threerows_domain.cards import SHORT_DECK, Cards, rank_of, read_card, read_cards, require_distinct
+from threerows_domain.cards import SHORT_DECK, Card, Cards, rank_of, read_card, read_cards, require_distinct
 from threerows_domain.game import Game, Shuffled
 from threerows_domain.games.east_west.model import (
     EAST,
@@ -32,6 +33,7 @@ class EastWest(Game[EastWestOptions, EastWestPlay, EastWestResult]):
     id = "east-west"
     name = "East-West"
     seats = (2,)
+    has_secrets = False
     deck = SHORT_DECK
     hand_sizes = (5,)
     moves = (Place,)
@@ -77,7 +79,7 @@ class EastWest(Game[EastWestOptions, EastWestPlay, EastWestResult]):
         return placement, CardDrawn(seat=1 - seat, card=shuffled("deal")[ROWS + done + 1])
 
     def evolve(self, play: EastWestPlay, event: Event) -> EastWestPlay:
-        if isinstance(event, CardPlaced):
+        if type(event) is CardPlaced:
             side = list(play.rows[event.seat])
             side[event.row] += (event.card,)
             rows = (tuple(side), play.rows[EAST]) if event.seat == WEST else (play.rows[WEST], tuple(side))
@@ -94,7 +96,7 @@ class EastWest(Game[EastWestOptions, EastWestPlay, EastWestResult]):
     def legal(self, options: EastWestOptions, play: EastWestPlay, seat: Seat, hand: int) -> tuple[Move, ...]:
         card, side = play.drawn, play.rows[seat]
         assert card is not None
-        return tuple([Place(hand=hand, card=card, row=row) for row in range(ROWS) if len(side[row]) < ROW_ROOM])
+        return _placements(hand, card, len(side[0]) < ROW_ROOM, len(side[1]) < ROW_ROOM, len(side[2]) < ROW_ROOM)
 
     def view(self, play: EastWestPlay, seat: Seat | None) -> EastWestPlay:
         return play  # the draw pile is in the shoe, not in the play
@@ -140,6 +142,11 @@ def placed(play: EastWestPlay) -> int:
     """How many cards the two players have put down."""
     (a, b, c), (d, e, f) = play.rows
     return len(a) + len(b) + len(c) + len(d) + len(e) + len(f)
+
+
+@lru_cache(maxsize=4096)
+def _placements(hand: int, card: Card, *has_room: bool) -> tuple[Move, ...]:
+    return tuple(Place(hand=hand, card=card, row=row) for row in range(ROWS) if has_room[row])
 
 
 def _turn(play: EastWestPlay, done: int) -> Seat:
