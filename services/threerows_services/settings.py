@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 
 class Settings(Struct, frozen=True, kw_only=True):
+    """A server's settings."""
+
     host: Annotated[str, Meta(description="The address to listen on.")] = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535, description="The port to listen on; 0 picks a free one.")] = 8000
     redis_url: Annotated[

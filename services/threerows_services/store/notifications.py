@@ -12,7 +12,7 @@ from threerows_services.store.keys import HOME, Keys
 from threerows_services.store.store import Store
 from threerows_services.store.url import Address
 
-Hear = Callable[[bytes | None], None]
+OnMessage = Callable[[bytes | None], None]
 """Called with each message, and with `None` whenever the subscription starts anew: something may have been missed."""
 
 # A message on a stream's channel starts with its kind. The sender's node id follows.
@@ -33,15 +33,15 @@ class Notifications:
     def __init__(self, store: Store, background: Background) -> None:
         self._store = store
         self._background = background
-        self._wanted: dict[bytes, tuple[int, Hear]] = {}
+        self._wanted: dict[bytes, tuple[int, OnMessage]] = {}
         self._changed: dict[bytes, int] = {}
         self._links: dict[Address, _Link] = {}
         self._primaries = store.topology.primaries
         self._resets = store.connections.resets
         self._wake = background.every(0.25, self._reconcile)
 
-    def subscribe(self, partition: int, channel: str, hear: Hear) -> None:
-        self._wanted[channel.encode()] = (partition, hear)
+    def subscribe(self, partition: int, channel: str, on_message: OnMessage) -> None:
+        self._wanted[channel.encode()] = (partition, on_message)
         self._changed[channel.encode()] = partition
         self._wake()
 
@@ -63,10 +63,12 @@ class Notifications:
         for channel, partition in changed.items():
             address = primaries[partition]
             if address not in self._links:
-                self._links[address] = _Link(self._store.connections.dedicated(address), self._hear, self._background)
+                self._links[address] = _Link(
+                    self._store.connections.dedicated(address), self._on_message, self._background
+                )
             self._links[address].set(channel, channel in self._wanted)
 
-    def _hear(self, channel: bytes, message: bytes | None) -> None:
+    def _on_message(self, channel: bytes, message: bytes | None) -> None:
         if wanted := self._wanted.get(channel):
             if message is None:
                 self._store.subscriptions.add(channel.decode())
@@ -76,10 +78,12 @@ class Notifications:
 class _Link:
     """The subscriptions on one primary. On any surprise it ends, and they are all made again."""
 
-    def __init__(self, connection: Any, hear: Callable[[bytes, bytes | None], None], background: Background) -> None:
+    def __init__(
+        self, connection: Any, on_message: Callable[[bytes, bytes | None], None], background: Background
+    ) -> None:
         self.channels: set[bytes] = set()
         self._connection = connection
-        self._hear = hear
+        self._on_message = on_message
         self._unsent: dict[bytes, bool] = {}
         self._dropping = 0
         self._heard = True
@@ -122,9 +126,9 @@ class _Link:
             reply = await self._connection.read_response()
             self._heard = True
             if reply[0] == b"smessage":
-                self._hear(reply[1], reply[2])
+                self._on_message(reply[1], reply[2])
             elif reply[0] == b"ssubscribe":
-                self._hear(reply[1], None)
+                self._on_message(reply[1], None)
             elif reply[0] == b"sunsubscribe":
                 self._dropping -= 1
                 if self._dropping < 0:

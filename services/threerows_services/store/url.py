@@ -19,6 +19,8 @@ _FORMS = "redis://HOST:PORT, unix://PATH, redis+sentinel://HOST:PORT,…/NAME or
 
 
 class RedisUrl(Struct, frozen=True):
+    """Where a store's Redis is, and how to log in."""
+
     kind: Kind
     addresses: list[Address]
     service: str

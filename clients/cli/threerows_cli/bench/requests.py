@@ -16,6 +16,8 @@ _FRESH_SECONDS = 2
 
 
 class Answer(NamedTuple):
+    """An HTTP response, with the request that it answers."""
+
     request: str
     status: int
     content: bytes

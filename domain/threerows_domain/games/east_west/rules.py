@@ -30,6 +30,8 @@ _NO_ROWS: tuple[tuple[Cards, ...], ...] = (((),) * ROWS,) * 2
 
 
 class EastWest(Game[EastWestOptions, EastWestPlay, EastWestResult]):
+    """Two players draw in turn, and each completes three hands around three shared cards."""
+
     id = "east-west"
     name = "East-West"
     seats = (2,)
