@@ -36,7 +36,7 @@ BLANK = [
 ]
 
 
-@pytest.mark.parametrize("name", [*REAL, "Strong Bob", "StrongBot", "my strong bot"])
+@pytest.mark.parametrize("name", [*REAL, "Strong Bob", "StrongBot", "my strong bot", "My bot 2"])
 def test_a_real_name_is_taken(name):
     assert require_name(name) is None
 
@@ -60,6 +60,7 @@ def test_no_ignorable_or_blank_character_is_a_name():
     "name",
     [
         "Strong bot",
+        "Strong bot 12",
         "easy  BOT ",
         "Me\u200bdium\u3164bot",
         "Stro\u0301ng bot",

@@ -35,6 +35,7 @@ def as_read(name: str) -> str:
 
 
 _RESERVED = {as_read(name): name for name in (DELETED, *(f"{level.capitalize()} bot" for level in get_args(Level)))}
+_BOT_NUMBER = regex.compile(r"(?<= bot) \d+$")  # a tournament numbers its bots
 
 
 def require_name(name: str) -> None:
@@ -42,5 +43,5 @@ def require_name(name: str) -> None:
     if len(name) > LONGEST:
         raise Refusal("bad_request", f"A name has at most {LONGEST} characters.")
     require_visible(name, "A name")
-    if reserved := _RESERVED.get(as_read(name)):
+    if reserved := _RESERVED.get(_BOT_NUMBER.sub("", as_read(name))):
         raise Refusal("bad_request", f'The name "{reserved}" is the server\'s own. Choose another.')
