@@ -87,8 +87,10 @@ class Core:
         self.finder = Finder(self.tables, self.lobby, listings)
         self.tournament_lists = TournamentLists(store, self.tournaments, listings)
         self.chat = Chat(store, self.redis, self.streams, self.players, self.withdrawn)
-        removals = [self.tournament_lists.withdraw_everywhere, self.ladder.relist, self.chat.remove_lines_of]
-        self.accounts = Accounts(self.players, self.tables, self.lobby, removals)
+        removals = [self.ladder.relist, self.chat.remove_lines_of]
+        self.accounts = Accounts(
+            self.players, self.tables, self.lobby, self.tournaments, self.tournament_lists, removals
+        )
 
 
 class Node(Core):

@@ -5,7 +5,7 @@ import pytest
 from tests.archive.stores import ANN, BOB, CHO, kinds_of_key, move_all, new_store, quiet, redis_of, rewrite, started
 from tests.support.waiting import eventually
 from threerows_domain.table.commands import Join, Resign
-from threerows_domain.tournament.commands import JoinTournament, StartTournament
+from threerows_domain.tournament.commands import AddBotEntrant, JoinTournament, StartTournament
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import perform
@@ -89,6 +89,28 @@ async def test_a_rebuild_brings_back_its_lists_and_schedule_and_the_archive_keep
         assert [await listed(core, player) for player in (ANN, CHO)] == [[ended]] * 2
         report = await check(core, quiet)
         assert (report.counts["tournament"], report.damaged) == (1, [])
+
+
+async def test_a_ban_ends_the_tournaments_that_a_player_hosts_unless_people_are_playing(redis_url):
+    async with started(new_store(redis_url)) as core:
+        host = (await core.players.register("Host"))[0].actor
+
+        async def hosted(*commands):
+            settings = TournamentCreated(tournament=new_id(20), name="Cup", game=GAME, host=host.id, options={})
+            live = await core.tournaments.create(settings)
+            for actor, command in commands:
+                await perform(live, actor, command)
+            if live.state.status == "playing":
+                await direct(core, settings.tournament, lambda state: state.round)
+            return live
+
+        bot, start = (host, AddBotEntrant(level="easy")), (host, StartTournament())
+        waiting, bots = await hosted((ANN, JoinTournament())), await hosted(bot, bot, start)
+        people = await hosted((host, JoinTournament()), (ANN, JoinTournament()), bot, start)
+        await core.accounts.ban(host.id)
+        assert [live.state.reason for live in (waiting, bots, people)] == ["abandoned", "abandoned", None]
+        assert (await core.tables.open(bots.state.tables[0][0])).state.reason == "abandoned"
+        assert [entrant.name for entrant in people.state.active] == ["Ann", "Easy bot"]
 
 
 async def test_check_names_a_damaged_one_and_lists_go_on_without_it(redis_url):

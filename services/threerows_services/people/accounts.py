@@ -4,18 +4,22 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
+from threerows_domain.games import GAMES
 from threerows_domain.messages import Command
 from threerows_domain.table.commands import SERVER, Abandon, Actor, Cancel, Decline, Leave, Resign
 from threerows_domain.table.state import Table
+from threerows_domain.tournament.commands import WithdrawFromTournament
+from threerows_domain.tournament.state import Tournament
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.streams import attempt
 from threerows_services.people.players import Player, Players
 from threerows_services.tables.indexes import people_in_play
-from threerows_services.tables.lobby import Lobby
+from threerows_services.tables.lobby import OPEN_STATUSES, Lobby
 from threerows_services.tables.tables import Tables
+from threerows_services.tournaments.tournaments import TournamentLists, Tournaments
 
 Removal = Callable[[str], Awaitable[object]]
-"""Takes a player out of something other than tables."""
+"""Takes a player out of something other than tables and tournaments."""
 
 _AT_ONCE = 100
 _STEPS = 4
@@ -25,7 +29,17 @@ _STEPS = 4
 class Accounts:
     """Each step can be repeated, so one that broke off is finished by asking again."""
 
-    def __init__(self, players: Players, tables: Tables, lobby: Lobby, removals: Sequence[Removal]) -> None:
+    def __init__(
+        self,
+        players: Players,
+        tables: Tables,
+        lobby: Lobby,
+        tournaments: Tournaments,
+        tournament_lists: TournamentLists,
+        removals: Sequence[Removal],
+    ) -> None:
+        self._tournaments = tournaments
+        self._tournament_lists = tournament_lists
         self._removals = removals
         self._players = players
         self._tables = tables
@@ -44,6 +58,7 @@ class Accounts:
 
     async def _remove(self, id: str) -> int:
         left = await self._leave_tables(id)
+        await self._leave_tournaments(id)
         for remove in self._removals:
             await remove(id)
         return left
@@ -64,6 +79,30 @@ class Accounts:
                     break
                 left |= await attempt(live, *step)
         return left
+
+    async def _leave_tournaments(self, player: str) -> None:
+        cursor = None
+        while True:
+            found, cursor = await self._tournament_lists.page([player], list(GAMES), OPEN_STATUSES, cursor, _AT_ONCE)
+            for tournament in found:
+                live = await self._tournaments.open(tournament.id)
+                await attempt(live, Actor(player), WithdrawFromTournament())
+                if tournament.settings.host == player and _needs_its_host(live.state):
+                    await attempt(live, SERVER, Abandon())
+                    for pairing in live.state.unfinished:
+                        await self._end_if_only_bots(pairing.table)
+            if cursor is None:
+                return
+
+    async def _end_if_only_bots(self, id: str) -> None:
+        live = await self._tables.find(id)
+        if live and live.state.status == "playing" and not people_in_play(live.state):
+            await attempt(live, SERVER, Abandon())
+
+
+def _needs_its_host(tournament: Tournament) -> bool:
+    """One that has started goes on without its host, if other people play in it."""
+    return tournament.status == "waiting" or all(entrant.bot for entrant in tournament.active)
 
 
 def way_out(table: Table, player: str) -> tuple[Actor, Command] | None:

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from threerows_domain.games import GAMES, game_named, read_options
-from threerows_domain.table.commands import Actor
+from threerows_domain.games import game_named, read_options
 from threerows_domain.table.state import Status
-from threerows_domain.tournament.commands import WithdrawFromTournament
 from threerows_domain.tournament.decide import create
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.state import Tournament
@@ -16,13 +14,12 @@ from threerows_services.archive.listings import Listings
 from threerows_services.clock import now
 from threerows_services.eventstore.entry import fingerprint
 from threerows_services.eventstore.live import LiveStream
-from threerows_services.eventstore.streams import Streams, attempt, refresh
+from threerows_services.eventstore.streams import Streams, refresh
 from threerows_services.store import index
 from threerows_services.store.index import Range
 from threerows_services.store.keys import PARTITIONS
 from threerows_services.store.store import Store
 from threerows_services.tables.indexes import lobby_list
-from threerows_services.tables.lobby import OPEN_STATUSES
 from threerows_services.tournaments.indexes import LISTS, archived_list
 
 LiveTournament = LiveStream[Tournament]
@@ -65,16 +62,6 @@ class TournamentLists:
             found += await self._listings.in_archive(lists, span, limit + 1)
         ids, cursor = index.cut(span.first(found, limit + 1), limit)
         return [each for each in await self._tournaments.states(ids) if each.status in statuses], cursor
-
-    async def withdraw_everywhere(self, player: str) -> None:
-        """For a player who is leaving the server."""
-        cursor = None
-        while True:
-            tournaments, cursor = await self.page([player], list(GAMES), OPEN_STATUSES, cursor, 100)
-            for tournament in tournaments:
-                await attempt(await self._tournaments.open(tournament.id), Actor(player), WithdrawFromTournament())
-            if cursor is None:
-                return
 
 
 async def wait_for_round(live: LiveTournament) -> None:
