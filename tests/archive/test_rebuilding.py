@@ -8,6 +8,7 @@ from itertools import count
 import pytest
 
 from tests.archive.stores import ANN, BOB, move_all, new_store, quiet, redis_of, started, table
+from threerows_domain.refusal import Refusal
 from threerows_services.errors import SetupError
 from threerows_services.maintenance.backup import back_up
 from threerows_services.maintenance.rebuild import rebuild
@@ -105,5 +106,9 @@ async def test_when_redis_is_lost_a_restore_can_keep_the_games_archived_since_th
             await restore(core, tmp_path / "backup", quiet)
         await restore(core, tmp_path / "backup", quiet, keep_archive=True)
         assert await projections(core) == before
+        leaders, _ = await core.ladder.page(GAME, "people", None, 10)
+        assert [(await core.players.find(rung.player)).name for rung in leaders] == ["Ann", "Bob"]
+        with pytest.raises(Refusal, match="not valid"):
+            await core.players.authenticate(f"{ANN.id}.")
     with pytest.raises(SetupError, match="another archive"):
         await prepare_store(lost)

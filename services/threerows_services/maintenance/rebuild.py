@@ -8,6 +8,7 @@ from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
+from threerows_domain.table.state import Occupant
 from threerows_services.clock import now
 from threerows_services.maintenance.progress import Progress, batches, every_id, every_stream
 from threerows_services.maintenance.reindex import Listed, Reindexer, everything_listed, removals
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 _MARK_ARCHIVED = Script("mark_archived")
 _HEADS_A_PAGE = 1000
 
+_Seated = dict[str, tuple[Occupant, int]]
+"""By player: a seat that they had, and when."""
+
 
 async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> Report:
     """A damaged log keeps its list entries, and counts for nothing in records and ratings."""
@@ -30,6 +34,7 @@ async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> 
     ladder, recount = core.ladder.rebuild(), Recount(core.records, core.tables, now())
     listed = await everything_listed(core)
     reindexer, counts = Reindexer(core, listed, restored=restored), Counter[str]()
+    seated: _Seated = {}
     for kind, streams in core.streams.items():
         await mark_archived(core, kind)
         for ids in batches(await every_stream(core.store, kind), f"Rebuilding {kind}s", progress):
@@ -39,6 +44,9 @@ async def rebuild(core: Core, progress: Progress, *, restored: bool = False) -> 
                 for table in states:
                     ladder.add(table)
                     recount.add(table)
+                    if restored:
+                        seated |= {each.player: (each, table.at) for each in table.seats if each and not each.bot}
+    await _reinstate(core, seated)
     recount.leave_out(damage.keys.id for damage in reindexer.damaged)
     await _unlist_the_missing(core, listed)
     players = sorted({*recount.players, *await every_id(core.store, "records")})
@@ -60,6 +68,13 @@ async def mark_archived(core: Core, kind: str) -> None:
 
 def _heads_after(kind: str, id: str, database: "Database") -> dict[str, str]:
     return database.heads_after(kind, id, _HEADS_A_PAGE)
+
+
+async def _reinstate(core: Core, seated: _Seated) -> None:
+    """An archive that is newer than the backup names players who have no account, and leaderboards need one."""
+    for player in seated.keys() - await every_id(core.store, "player") if seated else ():
+        occupant, time = seated[player]
+        await core.players.reinstate(player, occupant.name, time, occupant.program)
 
 
 async def _unlist_the_missing(core: Core, listed: Listed) -> None:

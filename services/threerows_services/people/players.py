@@ -65,6 +65,11 @@ class Players:
         await self._redis.write(partition_of(player.id), ("HSET", self._key(player.id), *fields, *flags))
         return player, token
 
+    async def reinstate(self, id: str, name: str, created: int, program: bool) -> None:
+        """An account for someone whom only the logs remember. It has no token, so nobody can sign in to it."""
+        fields = ("name", name, "created", created, "salt", new_id(26), "token", "", "program", _flag(program))
+        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields))
+
     async def find(self, id: str) -> Player:
         return _player(id, await self._existing(id))
 
