@@ -91,7 +91,10 @@ async def restore(
         for streams in batches(sorted(contents.open), "Ending live tables", progress):
             await asyncio.gather(*(_abandon(core, kind, id) for kind, id in streams))
     counts, unreadable = await rebuild(core, progress, restored=True)
-    await store.calls(HOME, [("HSET", meta, "indexed", node_kind(core.settings)), ("HDEL", meta, "restoring")])
+    kind = node_kind(core.settings)
+    # A heartbeat from long ago tells the first server that there was an outage, so that it gives the grace period.
+    silence = ("ZADD", store.keys.shared(HOME, "nodes"), "0", f"{kind}restore")
+    await store.calls(HOME, [silence, ("HSET", meta, "indexed", kind), ("HDEL", meta, "restoring")])
     return Report(counts + Counter(player=contents.players), [*contents.damaged.values(), *unreadable])
 
 
