@@ -40,6 +40,8 @@ services:
   api:
     <<: *service
     build: .
+    # Otherwise `docker compose up` would go on running the image that it built before a `git pull`.
+    pull_policy: build
     init: true
     cap_drop: [ALL]
     environment:
