@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from hashlib import blake2b
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,6 @@ from sqlalchemy import (
     union_all,
     update,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
 
 from threerows_services.archive.engines import create_sqlite_file, engine_for, read_archive_url, shown
@@ -201,7 +201,9 @@ class Database:
         _insert(connection, self._insert_if_new(listings), listed)
 
     def _insert_if_new(self, into: Table) -> Executable:
-        return (sqlite.insert(into) if self._sqlite else postgresql.insert(into)).on_conflict_do_nothing()
+        dialect = import_module(f"sqlalchemy.dialects.{self._url.drivername}")  # the other one is never loaded
+        statement: Executable = dialect.insert(into).on_conflict_do_nothing()
+        return statement
 
     def _rows(self, query: Executable, **values: object) -> list[Any]:
         try:
