@@ -54,6 +54,9 @@ def room(start_module_server, postgresql_url):
     server = start_module_server(**archive, archive_after_seconds=0, cached_tables=1, metrics_port=free_port())
     in_redis = tables_in_redis(**store_of(server))
     old.stop()
+    with Redis.from_url(server.settings["redis_url"], protocol=2) as redis:
+        nodes = f"{server.prefix}:{{0}}:nodes"  # the old one's heartbeat would take five seconds to lapse
+        redis.zrem(nodes, *(node for node in redis.zrange(nodes, 0, -1) if node.startswith(b"0")))
     remaining = {id for name, id in tables.items() if name not in ENDED}
     wait_until(lambda: tables_in_redis(**store_of(server)) == remaining, "the ended tables to move", 60)
     store = store_of(server) | archive

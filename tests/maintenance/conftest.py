@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.maintenance.room import answers, furnish, store_of, tool
+from tests.maintenance.room import answers, furnish, spawned, store_of
 
 
 @pytest.fixture(scope="module")
@@ -12,7 +12,7 @@ def room(start_module_server, tmp_path_factory):
     server = start_module_server()
     tokens, tables = asyncio.run(furnish(server.url))
     backup = tmp_path_factory.mktemp("backup") / "room.backup"
-    done = tool("backup", backup, **store_of(server))
+    done = spawned("backup", backup, **store_of(server))
     assert done.returncode == 0, done.stderr
     assert f"{len(tables)} tables and 3 players" in done.stdout
     said = answers(server.url, tokens, tables)

@@ -1,23 +1,36 @@
 """A store with some of everything in it, and all that a server says about it."""
 
 import asyncio
+import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 
 import httpx
+from click.testing import CliRunner
 
 from tests.support.servers import THREEROWS, environment
 from tests.support.waiting import eventually
+from threerows_cli.main import main
 from threerows_client import Client
 from threerows_client.messages import AddBot, Join, Rematch, Resign
 
 GAMES = ("east-west", "chinese-poker")
 
 
-def tool(*arguments, **settings):
-    """Run `threerows …` to its end."""
+def spawned(*arguments, **settings):
+    """Run `threerows …` to its end, as a process."""
     command = [*THREEROWS, *map(str, arguments)]
     return subprocess.run(command, env=environment(settings), capture_output=True, text=True, timeout=100)
+
+
+def tool(*arguments, **settings):
+    """The same in this process, which saves a second of imports. A thread lets it have an event loop of its own."""
+    words, env = list(map(str, arguments)), dict.fromkeys(os.environ) | environment(settings)
+    changes = {name: value for name, value in env.items() if value != os.environ.get(name)}
+    with ThreadPoolExecutor(1) as thread:
+        done = thread.submit(CliRunner().invoke, main, words, env=changes, catch_exceptions=False).result()
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
 
 
 def store_of(server):

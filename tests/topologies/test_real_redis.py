@@ -12,13 +12,16 @@ import pytest
 from redis import Redis
 
 from tests.api.wire import Door, body, command, refusal
-from tests.maintenance.room import furnish, store_of, tool
+from tests.maintenance.room import furnish, spawned, store_of, tool
 from tests.support.processes import free_port
 from tests.support.servers import THREEROWS
 from tests.support.shared_redis import ROOT
 from tests.support.topologies import OneRedis
 from tests.support.waiting import eventually, wait_until
-from threerows_services.store.permissions import RULES
+from threerows_services.errors import SetupError
+from threerows_services.settings import Settings
+from threerows_services.store.opening import open_store
+from threerows_services.store.permissions import RULES, require_permissions
 
 
 @pytest.fixture(scope="module")
@@ -119,12 +122,21 @@ def user_with(redis, rules):
     return {"redis_url": f"redis://threerows:secret@127.0.0.1:{redis.port}/2", "prefix": "threerows"}
 
 
-@pytest.mark.parametrize("lacking", ["&threerows:*", "+xadd", "+pubsub|shardnumsub", "+eval", "~threerows:*"])
-def test_a_missing_permission_is_named_at_start(redis, lacking):
-    done = tool("serve", port=0, **user_with(redis, [rule for rule in documented_acl() if rule != lacking]))
-    assert done.returncode == 1
-    assert lacking in done.stderr
-    assert "secret" not in done.stderr
+def user_without(redis, lacking):
+    return user_with(redis, [rule for rule in documented_acl() if rule != lacking])
+
+
+def test_a_server_refuses_to_start_without_the_channels(redis):
+    done = spawned("serve", port=0, **user_without(redis, "&threerows:*"))
+    assert (done.returncode, "&threerows:*" in done.stderr, "secret" in done.stderr) == (1, True, False)
+
+
+@pytest.mark.parametrize("lacking", ["+xadd", "+pubsub|shardnumsub", "+eval", "~threerows:*"])
+async def test_any_other_missing_permission_is_named(redis, lacking):
+    with pytest.raises(SetupError, match=re.escape(lacking)) as refused:
+        async with open_store(Settings(**user_without(redis, lacking))) as store:
+            await require_permissions(store)
+    assert "secret" not in str(refused.value)
 
 
 def test_every_command_in_the_source_is_checked_at_start_and_documented(redis):

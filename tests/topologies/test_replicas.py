@@ -26,11 +26,15 @@ async def test_nothing_is_acknowledged_or_shown_until_a_replica_has_it(tmp_path,
             await player.me()
             async with spectator.connect(table, after=0) as watching:
                 replica.signal(signal.SIGSTOP)
-                for server in (near, far):  # a resend finds its work done, and must wait all the same
-                    answer = await http.post(f"{server.url}/v1/tables/{table}/commands", **join)
+                sent = await http.post(f"{near.url}/v1/tables/{table}/commands", **join)
+                # A resend finds its work done, and must wait all the same.
+                later = await asyncio.gather(
+                    http.post(f"{far.url}/v1/tables/{table}/commands", **join),
+                    http.get(f"{far.url}/v1/tables/{table}/events"),
+                )
+                for answer in (sent, *later):
                     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
                 assert primary.redis.xlen(primary.redis.keys(f"*:table:{table}")[0]) == 2
-                assert (await http.get(f"{far.url}/v1/tables/{table}/events")).status_code == 503
                 assert len(watching.events) == 1
 
                 replica.signal(signal.SIGCONT)

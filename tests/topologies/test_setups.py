@@ -2,17 +2,18 @@
 
 import os
 import shutil
-import subprocess
 from urllib.parse import quote
 
 import pytest
 
+from tests.maintenance.room import spawned, tool
 from tests.support.caddy import caddy, needs_caddy
 from tests.support.playing import play_out, two_seated
 from tests.support.processes import free_port
 from tests.support.redis_node import PASSWORD, redis_programs
-from tests.support.servers import THREEROWS, environment
 from tests.support.topologies import Cluster, OneRedis, Sentinels
+from threerows_services.settings import Settings
+from threerows_services.store.opening import open_store, risks
 
 SETUPS = [OneRedis, Sentinels, Cluster]
 # Counted without finding them, which could mean installing one while tests are being collected.
@@ -57,26 +58,20 @@ async def test_behind_caddy_with_replicas(setup, program, tmp_path, start_server
 @needs_openssl
 def test_a_wrong_password_or_an_unknown_authority_gets_one_plain_line(tmp_path):
     with Sentinels(tmp_path, secure=True) as store:
-        for url, cause in [
-            (store.url.replace("cards:p", "cards:q"), "password"),
-            (store.url.replace("sentinel_password=s", "sentinel_password=t"), "password"),
-            (store.url.replace("ssl_ca_certs", "ssl_certfile"), "certificate"),
+        for refused, cause in [
+            (spawned("serve", port=0, redis_url=store.url.replace("cards:p", "cards:q")), "password"),
+            (tool("check", redis_url=store.url.replace("sentinel_password=s", "sentinel_password=t")), "password"),
+            (tool("check", redis_url=store.url.replace("ssl_ca_certs", "ssl_certfile")), "certificate"),
         ]:
-            settings = environment({"redis_url": url, "port": 0})
-            refused = subprocess.run([*THREEROWS, "serve"], env=settings, capture_output=True, text=True, timeout=60)
             assert refused.returncode == 1
             assert refused.stderr.count("\n") == 1
             assert cause in refused.stderr.lower()
 
 
-@pytest.mark.parametrize(
-    ("config", "warned"),
-    [
-        (["appendonly yes", "appendfsync always"], set()),
-        (["appendonly no", "maxmemory 1gb", "maxmemory-policy allkeys-lru"], {"appendonly", "allkeys-lru"}),
-    ],
-)
-def test_settings_that_can_lose_data_are_warned_of(config, warned, tmp_path, start_server):
-    with OneRedis(tmp_path, config=config) as store:
-        logs = start_server(redis_url=store.url).logs()
-    assert {word for word in ("appendonly", "allkeys-lru") if word in logs} == warned
+async def test_settings_that_can_lose_data_are_warned_of(tmp_path, start_server):
+    with OneRedis(tmp_path) as redis:
+        async with open_store(Settings(redis_url=redis.url)) as store:
+            assert await risks(store) == []
+        redis.nodes[0].call("CONFIG", "SET", "appendonly", "no", "maxmemory-policy", "allkeys-lru")
+        logs = start_server(redis_url=redis.url).logs()
+    assert ("appendonly" in logs, "allkeys-lru" in logs) == (True, True)

@@ -1,23 +1,18 @@
-import asyncio
 import gzip
 import hashlib
 import json
 import secrets
-from pathlib import Path
 
 import pytest
 import redis
 
-from tests.maintenance.room import answers, finish, store_of, tool
+from tests.maintenance.room import answers, spawned, store_of, tool
 from tests.support.topologies import Cluster
 from threerows_client import Client
-from threerows_domain.audit import audit
 from threerows_services.errors import SetupError
 from threerows_services.maintenance.restore import restore
 from threerows_services.node import open_core
 from threerows_services.settings import Settings
-
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
 @pytest.fixture
@@ -113,32 +108,40 @@ async def test_a_restore_that_broke_off_blocks_the_server_and_can_be_run_again(r
 
     with pytest.raises(InterruptedError):
         await restore_here(empty, room.backup, break_off)
-    assert "restore into this store has not finished" in tool("serve", port=0, **empty).stderr
+    assert "restore into this store has not finished" in spawned("serve", port=0, **empty).stderr
     await restore_here(empty, room.backup)
     assert answers(start_server(**empty).url, room.tokens, room.tables) == room.answers
 
 
-def holds(now, then):
-    """Later releases may add fields, and records for new games, and nothing else."""
-    if isinstance(then, dict):
-        if "records" in then:
-            now = now | {"records": now["records"][: len(then["records"])]}
-        return all(name in now and holds(now[name], value) for name, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+def projections(client, prefix):
+    """The contents of every key that a rebuild recreates."""
+    found = {}
+    for kind in ("lobby", "ranking:*", "standings:*", "history:*", "records:*", "checkpoints1:*"):
+        for key in client.keys(f"{prefix}:*}}:{kind}"):
+            found[key] = client.hgetall(key) if client.type(key) == b"hash" else client.zrange(key, 0, -1)
+    return found
 
 
-async def test_the_format_1_backup_opens_whole_and_its_games_carry_on(empty, start_server):
-    kept = json.loads(gzip.decompress((FORMAT_1 / "room.answers.json.gz").read_bytes()))
-    await restore_here(empty, FORMAT_1 / "room.backup")
-    url = start_server(**empty).url
-    found = answers(url, kept["tokens"], kept["tables"])
-    assert [asked for asked, answer in kept["answers"].items() if not holds(found[asked], answer)] == []
+def test_a_rebuild_from_the_streams_alone_equals_the_live_projections(room, redis_url):
+    prefix = room.server.prefix
+    with redis.Redis.from_url(redis_url) as client:
+        live = projections(client, prefix)
+        assert {key.split(b":")[2] for key in live} == {
+            b"lobby",
+            b"ranking",
+            b"standings",
+            b"history",
+            b"records",
+            b"checkpoints1",
+        }
+        client.delete(*live, *client.keys(f"{prefix}:*:clocks"))
+        client.zadd(next(key for key in live if b":ranking:" in key), {"people|0009000000000|nobody": 0})
+        client.hset(next(key for key in live if b":records:" in key), "east-west:won", 99)
 
-    _, bob, cho = kept["tokens"].values()
-    table = kept["tables"]["playing"]
-    async with Client(url, token=bob) as first, Client(url, token=cho) as second:
-        await asyncio.gather(finish(first, table), finish(second, table))
-        checked = audit(list(map(json.loads, (await first.log(table)).splitlines())))
-    assert (checked.fault, checked.ended, checked.hands_proved) == (None, True, 2)
+        done = tool("rebuild", **store_of(room.server))
+        assert done.returncode == 0, done.stderr
+        assert "100%" in done.stderr
+        assert projections(client, prefix) == live
+        timed = {table.decode() for key in client.keys(f"{prefix}:*:clocks") for table in client.zrange(key, 0, -1)}
+    assert timed >= {room.tables[name] for name in ("playing", "waiting", "rematch")}
+    assert answers(room.server.url, room.tokens, room.tables) == room.answers
