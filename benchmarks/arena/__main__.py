@@ -13,6 +13,7 @@ from typing import NamedTuple
 import click
 
 from benchmarks.arena import flat_open_face, rivals
+from benchmarks.arena.best_response import against_best_response
 from benchmarks.arena.match import match, match_without_luck
 from benchmarks.arena.self_play import self_play
 from threerows_engine.bots import warm_up
@@ -58,7 +59,7 @@ BOUTS = [
     Bout("east-west", "stand-in", "random", 2000),
     Bout("east-west", "flat-monte-carlo", "stand-in", 2000),
     Bout("chinese-poker", "strong", "back-first", 4000),
-    Bout("chinese-poker", "strong", "best-response", 20_000, target=-0.01),
+    Bout("chinese-poker", "strong", "best-response", 8000, target=-0.01),
     Bout("chinese-poker", "strong", "medium", 4000),
     Bout("chinese-poker", "medium", "easy", 4000),
     Bout("chinese-poker", "strong", "stand-in", 4000),
@@ -82,8 +83,8 @@ def fight(bout: Bout, scale: float, seed: int) -> bool:
     if bout.second == "best-response":
         studied = max(1000, round(STUDIED_HANDS * scale))
         click.echo(f"  {bout}: watching strong set {studied:,} hands", err=True)
-        players[bout.second] = rivals.best_response(studied, seed)
-    if bout.second == "itself":
+        tallies = against_best_response(studied, 2 * count, seed)
+    elif bout.second == "itself":
         tallies = self_play(bout.game, players[bout.first], deals)
     else:
         play = match_without_luck if bout.game in OPEN_FACE else match

@@ -5,18 +5,11 @@ from random import Random
 import numpy as np
 
 from benchmarks.arena.tables import Player
-from threerows_domain.cards import FULL_DECK
 from threerows_domain.games import GAMES
-from threerows_domain.games.chinese_poker.model import HAND_SIZE, ChinesePokerOptions
 from threerows_domain.messages import Move
 from threerows_domain.table.commands import Level
 from threerows_domain.table.view import View
 from threerows_engine.bots import choose
-from threerows_engine.chinese_poker.arrangements import numbered, scale_for
-from threerows_engine.chinese_poker.book import Book, as_bits
-from threerows_engine.chinese_poker.expected_value import ExpectedValue
-from threerows_engine.chinese_poker.moves import move_for
-from threerows_engine.chinese_poker.player import choose_setting
 from threerows_engine.east_west.positions import CARD_BITS, FULL, choices, live_cards, points, strengths
 from threerows_engine.quick import quick_move
 
@@ -53,27 +46,3 @@ def flat_monte_carlo(view: View, seed: int) -> Move:
         finished = position[:, :, None] | added.reshape(*position.shape, COMPLETIONS)
         scores.append(points(*strengths(finished, GAMES[view.game].ranking(view.options))).sum())
     return view.legal[int(np.argmax(scores))]
-
-
-def best_response(hands: int, seed: int) -> Player:
-    """Watches `strong` set some hands, then always makes the setting that scores most against those it could face.
-
-    It allows for the cards that it holds itself, and so is harder to meet than a table of each row's chances.
-    """
-    random, options = Random(f"study {seed}"), ChinesePokerOptions()
-    dealt = [tuple(random.sample(FULL_DECK, HAND_SIZE)) for _ in range(hands)]
-    settings = [choose_setting(cards, options, 2, "strong", random) for cards in dealt]
-    rows = [np.array([numbered(setting.rows[row]) for setting in settings]) for row in range(3)]
-    seen = Book(
-        cards=as_bits(np.hstack(rows)),
-        strengths=np.stack([scale_for(options).strengths(row.T) for row in rows]),
-        naturals=np.zeros(hands, int),
-        surrenders=np.zeros(hands, bool),
-        sweeps=np.zeros(hands),
-    )
-
-    def respond(view: View, seed: int) -> Move:
-        values = ExpectedValue(view.play.cards[view.seat], options, 2, seen).candidates()
-        return move_for(max(values, key=values.__getitem__), view.hand)
-
-    return respond
