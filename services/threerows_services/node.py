@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from threerows_services.archive.archive import Archive, open_archive
-from threerows_services.archive.attaching import require_archive
+from threerows_services.archive.attaching import forget_archive, require_archive
 from threerows_services.archive.listings import Listings
 from threerows_services.archive.logs import ArchivedLogs
 from threerows_services.background import Background
@@ -165,6 +165,14 @@ async def prepare_store(settings: Settings) -> None:
         store.past_maxmemory = True  # an archive is what frees a full Redis
         await require_format(store, indexed=housekeeping.node_kind(settings))
         await require_archive(store, archive, attach=True, patient=True)
+
+
+async def give_up_archive(settings: Settings) -> None:
+    """For the one tool that runs without the store's archive, and so without a core."""
+    async with open_store(settings) as store, open_archive(settings.archive_url) as archive:
+        store.past_maxmemory = True
+        await require_format(store, create=False)
+        await forget_archive(store, archive)
 
 
 @asynccontextmanager

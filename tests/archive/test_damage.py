@@ -1,6 +1,7 @@
 """A damaged log is refused by its own code, and stops nothing else."""
 
 import asyncio
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -11,6 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.archive.stores import ANN, BOB, move, move_all, new_store, quiet, redis_of, rewrite, started, table
 from tests.clients.cli.terminals import invoke
+from tests.maintenance.room import tool
 from tests.support.waiting import eventually
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.errors import DamagedLog
@@ -19,7 +21,7 @@ from threerows_services.maintenance.check import check
 from threerows_services.maintenance.rebuild import rebuild
 from threerows_services.maintenance.restore import restore
 from threerows_services.maintenance.set_aside import put_back, set_aside
-from threerows_services.node import open_core
+from threerows_services.node import open_core, prepare_store
 from threerows_services.people.records import Tally
 from threerows_services.tables.finder import TableFilter
 
@@ -92,6 +94,26 @@ async def test_every_tool_names_a_damaged_log_and_finishes_the_rest(redis_url, t
             await restore(core, tmp_path / "file", quiet)
         report = await restore(core, tmp_path / "file", quiet, skip_damaged=True)
         assert (report.counts["table"], [found.keys.id for found in report.damaged]) == (1, [bad.id])
+
+
+async def test_a_store_whose_archive_is_lost_can_go_on_with_a_new_one(redis_url, tmp_path):
+    settings = new_store(redis_url, f"sqlite:///{tmp_path / 'folder' / 'archive'}")
+    store = {"redis_url": redis_url, "prefix": settings.prefix, "archive_url": settings.archive_url}
+    async with started(settings) as core:
+        lost = await table(core, ANN, BOB)
+        await move_all(core)
+    assert "not lost" in tool("admin", "forget-archive", "--yes", **store).stderr
+    shutil.rmtree(tmp_path / "folder")
+    with pytest.raises(SetupError, match="admin forget-archive"):
+        await prepare_store(settings)
+
+    assert tool("admin", "forget-archive", "--yes", **store).returncode == 0
+    async with started(settings) as core:
+        await table(core, ANN, BOB)
+        await move_all(core)
+        report = await check(core, quiet)
+        assert (report.counts["table"], [found.keys.id for found in report.damaged]) == (1, [lost.keys.id])
+        assert await core.records.tally(ANN.id, GAME) == Tally(won=2)
 
 
 async def test_a_server_refuses_a_damaged_table_logs_it_once_and_goes_on(redis_url, start_server, tmp_path):

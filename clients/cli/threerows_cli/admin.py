@@ -6,14 +6,15 @@ from typing import Any
 import click
 
 from threerows_cli.bars import progress_bars
-from threerows_cli.operating import INDEX_SETTINGS, STORE_SETTINGS, run_tool, setting_options
+from threerows_cli.operating import INDEX_SETTINGS, STORE_SETTINGS, run_on_store, run_tool, setting_options
+from threerows_cli.terminal.text import counted
 from threerows_domain.games import GAMES
 from threerows_domain.table.commands import SERVER, Abandon
 from threerows_domain.table.state import Status, Table
 from threerows_services.eventstore.streams import perform
 from threerows_services.maintenance import set_aside as setting_aside
 from threerows_services.maintenance.rebuild import rebuild
-from threerows_services.node import Core
+from threerows_services.node import Core, give_up_archive
 from threerows_services.tables.finder import TableFilter
 from threerows_services.tables.indexes import OPEN
 from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES
@@ -75,7 +76,8 @@ def ban(player: str, void: bool, lift: bool, **options: Any) -> None:
             click.echo(f"Lifted the ban on {was.name!r} ({was.id})")
         else:
             was, left = await core.accounts.ban(player, void=void)
-            click.echo(f"Banned {was.name!r} ({was.id})" + (f", and took them from {left} open tables" if left else ""))
+            taken = f", and took them from {counted(left, 'open table')}" if left else ""
+            click.echo(f"Banned {was.name!r} ({was.id}){taken}")
         if void or (lift and was.voided):
             click.echo("Working out the ratings again. If this is interrupted, run threerows rebuild.", err=True)
             with progress_bars() as progress:
@@ -102,6 +104,15 @@ def set_aside(id: str, undo: bool, **options: Any) -> None:
     """Take the damaged table or tournament ID out of service. Its log is kept, but is left out of backups."""
     keys = run_tool(options, lambda core: (setting_aside.put_back if undo else setting_aside.set_aside)(core, id))
     click.echo(f"{'Put back' if undo else 'Set aside'} {keys.kind} {keys.id}")
+
+
+@admin.command()
+@click.confirmation_option(prompt="Go on without every game that was archived?")
+@setting_options((*STORE_SETTINGS, "wait_replicas"))
+def forget_archive(**options: Any) -> None:
+    """Let a store whose archive is lost start with an empty one. Stop the servers first."""
+    run_on_store(options, give_up_archive)
+    click.echo("The next server starts a new archive. The games in the old one count as damaged.")
 
 
 def _line(table: Table) -> str:

@@ -1,7 +1,7 @@
 """What the operator's commands share: settings as flags, finding Redis, and errors as one plain line."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -96,6 +96,11 @@ def run_tool(options: dict[str, Any], tool: Callable[[Core], Awaitable[T]], *, n
         async with open_core(settings, new=new) as core:
             return await tool(core)
 
+    return run_on_store(options, run, new=new)
+
+
+def run_on_store(options: dict[str, Any], run: Callable[[Settings], Coroutine[Any, Any, T]], *, new: bool = False) -> T:
+    """The same for a tool that opens the store by itself."""
     given = Settings(**options)
     with plain_errors():
         if not (new or given.redis_url or data_folder(given).is_dir()):

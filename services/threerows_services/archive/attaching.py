@@ -1,6 +1,7 @@
 """Which archive belongs to which store. Each records the other's id, so neither can be swapped by mistake."""
 
 import logging
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
@@ -10,7 +11,7 @@ from threerows_services.ids import new_id
 from threerows_services.store.batched import COMMANDS, pairs
 from threerows_services.store.connections import Call
 from threerows_services.store.keys import HOME
-from threerows_services.store.opening import FORMAT_WITH_ARCHIVE
+from threerows_services.store.opening import FORMAT, FORMAT_WITH_ARCHIVE
 from threerows_services.store.store import Store
 
 logger = logging.getLogger("threerows")
@@ -60,6 +61,18 @@ async def take_over(store: Store, archive: Archive | None) -> None:
         await archive.run(lambda database: database.claim(new_id(20), stored.decode(), replace=True))
 
 
+async def forget_archive(store: Store, archive: Archive | None) -> None:
+    """Let a store whose archive is lost start again with a new one. Until it has, the old one can still come back."""
+    key = store.keys.shared(HOME, "meta")
+    own = await store.call(HOME, "HGET", key, "archive")
+    if own is None:
+        raise SetupError("This store has no archive.")
+    with suppress(ArchiveUnavailable):
+        if archive and (found := await identity_of(archive)) and found[0].encode() == own:
+            raise SetupError(f"The archive is not lost: it is at {archive.name}.")
+    await _write(store, ("HSET", key, "format", str(FORMAT)), ("HDEL", key, "archive", "archive_address"))
+
+
 async def _attach(store: Store, archive: Archive) -> str:
     """Each step may be repeated, so nodes can do this at once, and one that dies leaves nothing to undo."""
     key = store.keys.shared(HOME, "meta")
@@ -86,7 +99,10 @@ async def _require_same(archive: Archive, id: str) -> None:
     found = await identity_of(archive)
     if found is None or found[0] != id:
         what = "holds no archive" if found is None else "is another archive"
-        raise SetupError(f"This store already has an archive, and {archive.name} {what}. Name it with --archive-url.")
+        raise SetupError(
+            f"This store already has an archive, and {archive.name} {what}. Name it with --archive-url, or put it "
+            "back. If it is lost, restore a backup, or go on without its games: threerows admin forget-archive"
+        )
     await archive.run(lambda database: database.migrate())
 
 
