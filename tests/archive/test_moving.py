@@ -2,6 +2,7 @@
 
 import asyncio
 from itertools import count
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -16,6 +17,7 @@ from threerows_services.archive.database import Database
 from threerows_services.archive.mover import put_and_read_back, read_whole
 from threerows_services.archive.packing import Conflict
 from threerows_services.archive.queue import backlog
+from threerows_services.errors import SetupError
 from threerows_services.eventstore.streams import perform
 from threerows_services.maintenance.backup import back_up
 from threerows_services.maintenance.rebuild import rebuild
@@ -26,15 +28,23 @@ GAME = "east-west"
 PER_TABLE = {"table", "checkpoints1", "lobby", "listed", "history", "archiving"}
 
 
-def test_the_migrations_make_the_schema_that_the_code_uses(archive_url):
-    database = Database(archive_url)
-    database.migrate()
-    assert database.revision() == schema.REVISION
-    database.close()
-    engine = engines.engine_for(engines.read_archive_url(archive_url))
+@pytest.mark.parametrize("made_by", ["the migrations", "a first start"])
+def test_an_archive_has_the_schema_that_the_code_uses_and_a_newer_one_is_refused(archive_url, made_by):
+    database, url = Database(archive_url), engines.read_archive_url(archive_url)
+    if made_by == "a first start":
+        database.migrate()
+    elif url.drivername == "sqlite":
+        engines.create_sqlite_file(Path(url.database))
+    engine = engines.engine_for(url)
     with engine.connect() as connection:
+        database.run_migrations(connection)
+        assert database.revision() == schema.REVISION
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = 'later'")
+    with pytest.raises(SetupError, match="newer release"):
+        database.migrate()
     engine.dispose()
+    database.close()
 
 
 class Killed(BaseException):

@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
+    Column,
     Connection,
     Executable,
+    MetaData,
+    String,
     Table,
     bindparam,
-    column,
     delete,
     insert,
     inspect,
     select,
-    table,
     tuple_,
     union_all,
     update,
@@ -29,7 +30,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
 
 from threerows_services.archive.engines import create_sqlite_file, engine_for, read_archive_url, shown
 from threerows_services.archive.packing import Conflict, Packed, seq_of, unpack, unpack_checkpoint
-from threerows_services.archive.schema import REVISION, checkpoints, chunks, identity, listings, streams
+from threerows_services.archive.schema import REVISION, checkpoints, chunks, identity, listings, metadata, streams
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.entry import StoredEntry
 from threerows_services.store.index import Position, Range
@@ -37,6 +38,7 @@ from threerows_services.store.index import Position, Range
 FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
 
 _MIGRATION_LOCK = 0x3_2025
+_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 _OF_STREAM = {
     owner: (owner.c.kind == bindparam("of_kind")) & (owner.c.id == bindparam("of_id"))
     for owner in (streams, chunks, checkpoints)
@@ -78,30 +80,38 @@ class Database:
         if self._sqlite and not Path(self._url.database or "").exists():
             return None
         with self._engine.connect() as connection:
-            if not inspect(connection).has_table("alembic_version"):
+            if not inspect(connection).has_table(_VERSION.name):
                 return None
-            return connection.scalar(select(column("version_num")).select_from(table("alembic_version")))
+            return connection.scalar(select(_VERSION.c.version_num))
 
     def migrate(self) -> None:
         """Create the schema or bring it up to date, in one transaction. Nodes that start together take turns."""
         if self.revision() == REVISION:
             return
-        from alembic import command, config, util
-
         if self._sqlite:
             create_sqlite_file(Path(self._url.database or ""))
         with self._transaction() as connection:
             if not self._sqlite:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-            settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option("script_location", "threerows_services.archive:migrations")
-            try:
-                command.upgrade(settings, "head")
-            except util.CommandError:
-                raise SetupError(
-                    f"The database at {self.name} was set up by a newer release or by another program. "
-                    "Upgrade threerows, or give the archive a database of its own."
-                ) from None
+            if inspect(connection).has_table(_VERSION.name):
+                self.run_migrations(connection)
+            else:  # a new archive needs no migration, and loading Alembic would slow a first start by a quarter
+                metadata.create_all(connection, checkfirst=False)
+                _VERSION.create(connection)
+                connection.execute(insert(_VERSION), {"version_num": REVISION})
+
+    def run_migrations(self, connection: Connection) -> None:
+        from alembic import command, config, util
+
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", "threerows_services.archive:migrations")
+        try:
+            command.upgrade(settings, "head")
+        except util.CommandError:
+            raise SetupError(
+                f"The database at {self.name} was set up by a newer release or by another program. "
+                "Upgrade threerows, or give the archive a database of its own."
+            ) from None
 
     def identity(self) -> tuple[str, str] | None:
         """The archive's own id, and that of the store that it belongs to."""
