@@ -1,5 +1,5 @@
 # Any Debian-like image with Python 3.11 or later will do.
-ARG BASE=python:3.13.16-slim-trixie
+ARG BASE=python:3.15.1-slim-trixie
 
 FROM ${BASE} AS build
 RUN python3 -m venv /opt/threerows
@@ -17,6 +17,8 @@ COPY --from=build /opt/threerows /opt/threerows
 ENV PATH=/opt/threerows/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     THREEROWS_HOST=0.0.0.0
+# Python's images ship the standard library uncompiled, and the server's user could not cache what it compiles.
+RUN python -c "import threerows_cli.serve, threerows_api.serving.serve, threerows_services.archive.database"
 USER 10001
 WORKDIR /home/threerows
 EXPOSE 8000
