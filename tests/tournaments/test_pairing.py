@@ -65,6 +65,16 @@ def test_a_swiss_seats_everyone_once_and_repeats_nothing_that_it_could_avoid(ent
     play_and_check(Contest(entrants, seed=-entrants, rounds=6).start(), churn=True)
 
 
+@pytest.mark.parametrize(("entrants", "rounds"), [(5, 4), (5, 5), (6, 4), (6, 5), (7, 7), (8, 6), (8, 7), (10, 9)])
+def test_a_small_swiss_is_never_drawn_into_a_round_that_must_repeat_a_meeting(entrants, rounds):
+    for seed in range(10):
+        contest, met = Contest(entrants, seed=seed, rounds=rounds).start(), []
+        while contest.view.status == "playing":
+            met += meetings(contest.pair().tables)
+            contest.finish_round()
+        assert len(set(met)) == len(met) == rounds * (entrants // 2), f"seed {seed}"
+
+
 @pytest.mark.parametrize("seats", [3, 4])
 @pytest.mark.parametrize("entrants", EVERY_SIZE)
 def test_larger_tables_shrink_before_anyone_sits_out(entrants, seats):

@@ -75,7 +75,7 @@ def test_bots_have_names_of_their_own_and_stay_out_of_rated_play():
     for level in ("easy", "easy", "strong"):
         contest.send(HOST, AddBotEntrant(level=level))
     assert [line.name for line in contest.view.standings] == ["Easy bot", "Easy bot 2", "Strong bot"]
-    assert Contest(rated=True).refusal(HOST, AddBotEntrant(level="easy")) == "bad_request"
+    assert Contest(rated=True).refusal(HOST, AddBotEntrant(level="easy")) == "not_offered"
 
 
 def test_a_full_tournament_says_so():

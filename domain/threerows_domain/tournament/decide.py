@@ -170,7 +170,7 @@ def _enter(decision: Decision, joined: EntrantJoined) -> None:
 
 def _next_bot(tournament: Tournament, level: Level) -> EntrantJoined:
     if tournament.settings.rated:
-        raise Refusal("bad_request", "A rated tournament takes no built-in bot.")
+        raise Refusal("not_offered", "A rated tournament takes no built-in bot.")
     taken = {*tournament.removed, *(entrant.player for entrant in tournament.entrants)}
     number = next(number for number in count(1) if f"bot-{level}-{number}" not in taken)
     name = f"{level.capitalize()} bot" + (f" {number}" if number > 1 else "")

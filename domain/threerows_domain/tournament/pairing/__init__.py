@@ -21,7 +21,8 @@ def next_draw(tournament: Tournament) -> Draw:
     field = _ranked(tournament)
     seats = tournament.settings.seats
     if needs_search(tournament):
-        tables = swiss_pairs(field) if seats == 2 else swiss_groups(field, seats)
+        rounds_left = (tournament.rounds or 0) - tournament.round
+        tables = swiss_pairs(field, rounds_left) if seats == 2 else swiss_groups(field, seats)
     else:
         tables = [table for table in in_order(field, seats) if len(table) > 1]
     seated = {contender.player for table in tables for contender in table}

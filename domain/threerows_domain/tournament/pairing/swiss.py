@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 
+from threerows_domain.tournament.pairing.lookahead import ways_out
+
 SECTION = 128
 """A field of twice this many or more is matched in sections, so that the time grows with its size and not its cube.
 
@@ -31,17 +33,20 @@ class Contender:
         return _REPEAT * self.met.get(other.player, 0) ** 2 + (self.points - other.points) ** 2
 
 
-def swiss_pairs(field: Sequence[Contender]) -> list[tuple[Contender, ...]]:
-    """Pairs from a field ranked by points. Of an odd field, one of those with the fewest byes is left out."""
+def swiss_pairs(field: Sequence[Contender], rounds: int) -> list[tuple[Contender, ...]]:
+    """Pairs from a field ranked by points. Of an odd field, one of those with the fewest byes is left out.
+
+    `rounds` are those still to be played, this one included.
+    """
     fewest = min(contender.byes for contender in field)
     may_rest = [contender for contender in field if contender.byes == fewest] if len(field) % 2 else []
     if len(field) < 2 * SECTION:
-        return _match(field, may_rest)
+        return _match(field, may_rest, rounds)
     if may_rest:
         resting = min(reversed(may_rest), key=_cost_of_bye)
         field = [contender for contender in field if contender is not resting]
     bounds = [*range(0, len(field) - SECTION + 1, SECTION), len(field)]
-    return [pair for start, end in pairwise(bounds) for pair in _match(field[start:end], [])]
+    return [pair for start, end in pairwise(bounds) for pair in _match(field[start:end], [], rounds)]
 
 
 def _cost_of_bye(contender: Contender) -> int:
@@ -49,15 +54,18 @@ def _cost_of_bye(contender: Contender) -> int:
     return contender.points**2 + (not contender.met)
 
 
-def _match(field: Sequence[Contender], may_rest: Sequence[Contender]) -> list[tuple[Contender, ...]]:
+def _match(field: Sequence[Contender], may_rest: Sequence[Contender], rounds: int) -> list[tuple[Contender, ...]]:
     import rustworkx  # here, since it loads NumPy, which a server does without
 
     bye = len(field)
-    costs = [(a, b, field[a].cost_of_meeting(field[b])) for a, b in combinations(range(len(field)), 2)]
-    costs += [(field.index(contender), bye, _cost_of_bye(contender)) for contender in may_rest]
-    ceiling = 1 + max(cost for _, _, cost in costs)
+    costs = {(a, b): field[a].cost_of_meeting(field[b]) for a, b in combinations(range(len(field)), 2)}
+    costs |= {(field.index(contender), bye): _cost_of_bye(contender) for contender in may_rest}
+    ceiling = 1 + max(costs.values())
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(range(bye + 1))
-    graph.add_edges_from([(a, b, ceiling - cost) for a, b, cost in costs])
+    graph.add_edges_from([(a, b, ceiling - cost) for (a, b), cost in costs.items()])
     matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    return [(field[a], field[b]) for a, b in sorted(map(sorted, matching)) if b != bye]
+    drawn = tuple(sorted((min(pair), max(pair)) for pair in matching))
+    others = ways_out(drawn, {pair for pair, cost in costs.items() if cost < _REPEAT}, rounds)
+    drawn = min(others, key=lambda draw: sum(costs[pair] for pair in draw), default=drawn)
+    return [(field[a], field[b]) for a, b in drawn if b != bye]
