@@ -15,10 +15,14 @@ StreamId = Annotated[str, Meta(min_length=1, max_length=64)]
 
 
 class SocketHello(Struct, frozen=True, tag="hello", omit_defaults=True, forbid_unknown_fields=True):
-    """The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges."""
+    """The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges.
+
+    `chat` asks for the chat of everything that you follow.
+    """
 
     token: str | None = None
     available: Annotated[tuple[str, ...], Meta(max_length=64)] = ()
+    chat: bool = False
 
 
 class Follow(Struct, frozen=True, tag="follow", omit_defaults=True, forbid_unknown_fields=True):

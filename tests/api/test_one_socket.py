@@ -143,9 +143,17 @@ async def test_what_goes_wrong_at_one_table_leaves_the_socket_and_the_others_alo
     for frame, id in [(move, move["id"]), ({"type": "follow"}, None), ({"type": "hello"}, None)]:
         error = await socket.main.ask(frame)
         assert (error["id"], error["code"], "table" in error) == (id, "bad_request", False)
+    assert (await socket.main.ask({"type": "follow", "tournament": "cup", "after": -1}))["tournament"] == "cup"
     await seat.say({"type": "follow"})
     assert (await seat.ask(move | {"row": 9}))["id"] == move["id"]
     await seat.do(move)
+
+
+async def test_chat_in_the_hello_holds_for_every_follow(near, one_socket):
+    table, (player, _) = await near.started()
+    await near.post(f"/v1/tables/{table}/chat", {"id": "1", "text": "Good luck"}, player)
+    followed = await (await one_socket(near, chat=True)).follow(table)
+    assert [line["text"] for line in (await followed.next("chat"))["lines"]] == ["Good luck"]
 
 
 async def test_frames_for_one_table_take_effect_in_the_order_sent(near, one_socket):

@@ -101,7 +101,7 @@ async def get_tournament_events(context: Context, id: FromPath[str], params: Que
     "/v1/tournaments/{id:str}/commands",
     "sendTournamentCommand",
     limit="commands",
-    refusals=["not_host", "not_seated", "already_seated", "table_full", "wrong_status", "id_reused"],
+    refusals=["not_host", "not_seated", "not_offered", "already_seated", "table_full", "wrong_status", "id_reused"],
     example={"type": "join", "id": "c1"},
 )
 async def send_tournament_command(

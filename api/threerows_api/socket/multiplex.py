@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 from msgspec.json import Decoder, encode
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from threerows_api.socket.connection import AUTHENTICATING, OPEN, Connection, Services, id_of, salvage
 from threerows_api.socket.subscription import Item, Refused, Subscription
@@ -83,9 +83,9 @@ class MultiplexConnection(Connection):
                 change = partial(self._change, topic, id, message if isinstance(message, Follow) else None)
                 self._route(topic, id, change, size)
         except Refusal as refusal:
-            command, table = id_of(frame), salvage(frame, _Addressed).table
-            if table:
-                self._route(TABLES, table, Refused(command, refusal), size)
+            command, named = id_of(frame), _streams_in(salvage(frame, _Addressed))
+            if named:
+                self._route(*named[0], Refused(command, refusal), size)
             else:
                 self.send_error(None, command, refusal)
 
@@ -109,7 +109,7 @@ class MultiplexConnection(Connection):
             too_many = f"One socket follows at most {MAX_FOLLOWED:,} tables. Unfollow some, or open another."
             self._refuse_for(topic, id, None, Refusal("bad_request", too_many))
         elif follow:
-            self._subscribe(topic, id, follow, self._sender(topic, id))
+            self._subscribe(topic, id, replace(follow, chat=follow.chat or self.hello.chat), self._sender(topic, id))
         for item, size in behind:
             self._route(topic, id, item, size)
 
@@ -131,6 +131,7 @@ class MultiplexConnection(Connection):
 
 class _Addressed(Struct):
     table: StreamId | None = None
+    tournament: StreamId | None = None
 
 
 def _require(table: str) -> str:
@@ -139,8 +140,12 @@ def _require(table: str) -> str:
     return table
 
 
+def _streams_in(frame: Follow | Unfollow | _Addressed) -> list[tuple[Topic, str]]:
+    return [(topic, id) for topic in TOPICS if (id := getattr(frame, topic.kind))]
+
+
 def _named_in(frame: Follow | Unfollow) -> tuple[Topic, str]:
-    named = [(topic, id) for topic in TOPICS if (id := getattr(frame, topic.kind))]
+    named = _streams_in(frame)
     if len(named) != 1:
         raise Refusal("bad_request", f"Name one {' or '.join(f'`{topic.kind}`' for topic in TOPICS)}.")
     return named[0]

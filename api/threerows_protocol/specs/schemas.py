@@ -56,16 +56,19 @@ class Schemas:
     def answer(self, kind: Any) -> Schema:
         """What the server writes."""
         if kind is GameResult:
-            results = (self.answer(game.result_type) for game in GAMES.values())
-            return self.union("Result", results, "A hand's `points` by seat, and all that a showdown shows.")
+            return self.result()
         return self._schema(kind, _Use(None, sent=False), "")
+
+    def result(self) -> Schema:
+        results = (self.answer(game.result_type) for game in GAMES.values())
+        return self.union("Result", results, "A hand's `points` by seat, and all that a showdown shows.")
 
     def request(self, kind: Any) -> Schema:
         """What a client sends. One that names a `game` has a shape for each."""
         if kind is Command:
             return self.union("Command", map(self.request, COMMANDS), "What a player asks of a table.")
         if kind is ScoreRequest:
-            return self._score_request()
+            return self.score_request()
         if "game" in getattr(kind, "__struct_fields__", ()):
             return self.union(kind.__name__, (self._struct(kind, _Use(game, sent=True)) for game in GAMES.values()))
         return self._schema(kind, _Use(None, sent=True), "")
@@ -197,7 +200,7 @@ class Schemas:
     def _options(self, game: Game) -> Schema:
         return {"anyOf": [self.request(game.options_type), _NULL]}
 
-    def _score_request(self) -> Schema:
+    def score_request(self) -> Schema:
         positions = [self.request(game.position_type) for game in GAMES.values()]
         self.union("Position", positions, "A finished hand.")
         requests = []

@@ -1694,12 +1694,14 @@ export type SocketError = {
   tournament?: string;
 };
 
-/** The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges. */
+/** The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges. `chat` asks for the chat of everything that you follow. */
 export type SocketHello = {
   type: "hello";
   token?: string | null;
   /** Default: `[]`. */
   available?: string[];
+  /** Default: `false`. */
+  chat?: boolean;
 };
 
 /** The seats with a live socket, and how many other sockets are watching. */
