@@ -12,6 +12,9 @@ from threerows_cli.terminal.spectator import SpectatorSession, connect, first_of
 from threerows_cli.terminal.text import Failure, open_console, words
 from threerows_client import Client
 
+_MOST_LISTED = 15
+"""So that the first is still on the screen when the question is asked."""
+
 
 @click.command(short_help="Watch a table live.")
 @click.argument("table", required=False)
@@ -37,9 +40,11 @@ async def _watch(server: str, link: Link | None) -> None:
 
 
 async def _choose(console: Console, client: Client) -> str:
-    tables = listed([*(await client.tables(status="playing")).tables, *(await client.tables(status="waiting")).tables])
+    playing = (await client.tables(status="playing")).tables
+    waiting = [table for table in (await client.tables(status="waiting", limit=100)).tables if any(table.seats)]
+    tables = listed([*playing, *waiting][:_MOST_LISTED])
     if not tables:
-        raise Failure(f"No table is open at {client.url}.")
+        raise Failure(f"Nobody is at a table at {client.url}.")
     lines = {table: Text.assemble(line, words(f"  {table}", "dim")) for table, line in tables.items()}
     return choose(console, lines, "Name one of these tables by its id.")
 

@@ -69,10 +69,18 @@ class TableRoutes(Routes):
         return await self._post(View, "/v1/tables", body, {"Idempotency-Key": idempotency_key or fresh_id()})
 
     async def challenge(self, /, player: str, game: str, **settings: Any) -> View:
-        """Make a table for you and one other player, and sit down at it. `settings` are those of `create_table`."""
+        """Make a table for you and one other player, and sit down at it. `settings` are those of `create_table`.
+
+        A program can decline before you have sat down. The view that you get has then ended.
+        """
         settings = {"seats": 2, **settings, "invited": [player]}
         created = await self.create_table(game, **settings)
-        return (await self.send(created.table, Join())).view
+        try:
+            return (await self.send(created.table, Join())).view
+        except ThreeRowsError as error:
+            if error.code not in _TOO_LATE:
+                raise
+            return await self.view(created.table)
 
     async def quick_match(self, game: str, *, seats: int | None = None, join: bool = True) -> View:
         """Sit down with strangers. To keep the seat, connect to the table or open `socket` within 30 seconds.

@@ -128,6 +128,8 @@ def _require_owner(table: Table, actor: Actor, action: str) -> None:
 
 
 def _require_waiting(table: Table) -> None:
+    if table.status == "ended" and table.declined and not table.hand:
+        raise Refusal("wrong_status", "The invitation was declined, and this table has ended.")
     if table.status != "waiting":
         raise Refusal("wrong_status", "This table has ended." if table.status == "ended" else "Play has started.")
 

@@ -16,10 +16,12 @@ async def test_a_spectator_sees_no_card_before_the_showdown_and_all_at_it(termin
         await ann.send(table, Join())
         on_screen = terminal("watch", f"{server.url}/t/{table}")
         printed = terminal("watch", table, "--server", server.url, script="")
-        assert table in (await asyncio.to_thread(invoke, "watch", "--server", server.url)).output
+        empty = (await bo.create_table("east-west")).table
         for watcher in (on_screen, printed):
             watcher.expect("Ann takes seat 1")
         await bo.send(table, Join())
+        listed = (await asyncio.to_thread(invoke, "watch", "--server", server.url)).output
+        assert table in listed and empty not in listed
         await ann.send(table, (await ann.view(table)).legal[0])
         on_screen.expect(r"Ann 0 \(away, ready\).*\d:\d\d left +2 watching")
         printed.expect("Ann is ready")

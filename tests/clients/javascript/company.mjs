@@ -27,6 +27,15 @@ test("an account is renamed, made a program and deleted", async () => {
   await assert.rejects(stale.me(), { code: "unauthorized" });
 });
 
+test("a challenge that is declined before its host sits gives the ended table", async () => {
+  const [ann, bo] = [await player(), await player()];
+  const createTable = ann.createTable.bind(ann);
+  ann.createTable = async (...settings) =>
+    (await bo.send((await createTable(...settings)).table, { type: "decline" })).view;
+  const { status, declined } = await ann.challenge(bo.id, "east-west");
+  assert.deepEqual([status, declined], ["ended", [bo.id]]);
+});
+
 test("one socket has many tables, and the failure of one spares the rest", async (context) => {
   const [ann, bo] = [await player(), await player()];
   const first = (await ann.challenge(bo.id, "east-west")).table;

@@ -58,6 +58,15 @@ async def test_the_manuals_socket_joins_a_challenge(ann, bo):
     await ann.send(view.table, Resign())
 
 
+async def test_a_challenge_that_is_declined_before_its_host_sits_gives_the_ended_table(ann, bo):
+    table = (await ann.create_table("east-west", seats=2, invited=[bo.id], idempotency_key="duel")).table
+    await bo.send(table, {"type": "decline"})
+    view = await ann.challenge(bo.id, "east-west", idempotency_key="duel")
+    assert (view.table, view.status, view.declined) == (table, "ended", (bo.id,))
+    with pytest.raises(ThreeRowsError, match="invitation was declined"):
+        await ann.send(table, Join())
+
+
 async def test_one_socket_has_many_tables_and_the_failure_of_one_spares_the_rest(ann, bo):
     ids = [(await ann.create_table("chinese-poker", invited=[bo.id], seats=3)).table for _ in range(3)]
     async with ann.socket() as socket, bo.socket() as guest, socket.follow(ids[0]) as table:

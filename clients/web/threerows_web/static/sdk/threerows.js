@@ -1817,6 +1817,7 @@ class Client {
 
   /**
    * Make a table for you and one other player, and sit down at it.
+   * A program can decline before you have sat down. The view that you get has then ended.
    * @param {string} player
    * @param {string} game
    * @param {TableSettings} [settings]
@@ -1824,7 +1825,12 @@ class Client {
    */
   async challenge(player, game, settings) {
     const { table } = await this.createTable(game, { seats: 2, ...settings, invited: [player] });
-    return (await this.send(table, { type: "join" })).view;
+    try {
+      return (await this.send(table, { type: "join" })).view;
+    } catch (error) {
+      if (!hasCode(error, "table_full", "wrong_status", "already_seated")) throw error;
+      return this.view(table);
+    }
   }
 
   /**
