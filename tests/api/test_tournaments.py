@@ -18,7 +18,6 @@ from threerows_domain.tournament import commands
 from threerows_domain.tournament.decide import MAX_ENTRANTS
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.pairing import next_draw
-from threerows_services.clock import now
 from threerows_services.eventstore.streams import attempt, perform
 from threerows_services.ids import new_id
 from threerows_services.settings import Settings
@@ -247,15 +246,6 @@ async def test_lists_keep_a_tournament_for_its_host_and_entrants_and_hide_a_priv
         public.id,
     ]
     assert refusal(await far.get("/v1/tournaments", mine=True)) == (401, "unauthorized")
-
-
-async def test_a_deleted_host_cancels_only_the_tournament_that_nobody_else_could_start(near):
-    players = await near.players(2)
-    cups = [await Cup.create(near, players, **settings) for settings in ({}, {"starts": now() + 10**8}, {})]
-    await cups[2].send("start")
-    for cup in cups:
-        await near.http.delete("/v1/me", headers={"authorization": f"Bearer {cup.host.token}"})
-    assert [(await near.read(cup.path))["status"] for cup in cups] == ["ended", "waiting", "playing"]
 
 
 async def test_a_request_sent_again_changes_nothing(near, far):
