@@ -157,18 +157,17 @@ async def test_a_deleted_players_lines_go_from_every_table_and_socket(near, far,
     assert "Rude" not in str(stored.redis.hgetall(*stored.redis.keys(f"*:chat:table-{unread}")))
 
 
-async def test_lines_are_limited_in_rate_and_chat_can_be_turned_off(start_server, door):
-    on, off = map(
-        door,
-        await asyncio.gather(
-            *(asyncio.to_thread(start_server, **settings) for settings in ({"rate_limits": True}, {"chat": False}))
-        ),
-    )
+async def test_lines_are_limited_in_rate(tight_node, door):
+    on = door(tight_node)
     table, (west, east) = await on.started()
     sent = [await on.post(f"/v1/tables/{table}/chat", {"id": str(id), "text": "Hi"}, west) for id in range(21)]
     assert [answer.status_code for answer in sent] == [201] * 20 + [429]
     await say(on, table, east, "Hello")
 
+
+async def test_chat_can_be_turned_off(curt_node, door):
+    off = door(curt_node)
+    table, (west, east) = await off.started(turn_seconds=600)
     assert refusal(await off.post(f"/v1/tables/{table}/chat", {"id": "1", "text": "Hi"}, east)) == (409, "not_offered")
     assert refusal(await off.get(f"/v1/tables/{table}/chat")) == (409, "not_offered")
     socket = await off.socket(table, west, chat=True)

@@ -69,18 +69,18 @@ async def test_a_move_racing_its_deadline_has_one_outcome(near, far):
     await asyncio.gather(*(race(milliseconds / 1000) for milliseconds in range(-40, 280, 20)))
 
 
-async def test_idle_tables_end_and_leave_the_lobby(start_server, door):
-    node = door(start_server(idle_waiting_seconds=3, idle_playing_seconds=2, grace_seconds=0))
+async def test_idle_tables_end_and_leave_the_lobby(curt_node, door):
+    node = door(curt_node)
     players = await node.players(2)
     clocked = await node.seated(players, turn_seconds=600)
     waiting, playing = await node.table(players[0]), await node.seated(players)
     await node.move(playing, players)
-    for table, seconds in [(waiting, 3), (playing, 2)]:
+    for table, seconds in [(waiting, 1), (playing, 2)]:
         view, log = await (await node.socket(table)).sees(ended), await node.log(table)
         last_sign_of_life = [event for event in log if not event["type"].endswith("_ended")][-1]
         assert (view["reason"], view["winners"], len(of_type(log, "table_ended"))) == ("abandoned", [], 1)
         assert log[-1]["at"] - last_sign_of_life["at"] >= 1000 * seconds
         assert audit(log).fault is None
-    assert (await node.read("/v1/tables", status="waiting"))["tables"] == []
+    assert waiting not in (await node.get("/v1/tables", status="waiting")).text
     assert [table["table"] for table in (await node.read("/v1/tables", status="playing"))["tables"]] == [clocked]
     assert refusal(await node.offer(waiting, players[0], command("join"))) == (409, "wrong_status")

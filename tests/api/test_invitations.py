@@ -50,8 +50,8 @@ async def test_only_a_player_who_exists_and_takes_invitations_can_be_invited(nea
     assert refusal(await invite(near, host, guest.id)) == (409, "not_offered")
 
 
-async def test_unanswered_invitations_to_one_player_are_limited_and_a_resend_is_not_another(start_server, door):
-    node = door(start_server(rate_limits=True, limits="unanswered.player=2"))
+async def test_unanswered_invitations_to_one_player_are_limited_and_a_resend_is_not_another(tight_node, door):
+    node = door(tight_node)
     host, guest, other = await node.players(3)
     sent = {"game": "east-west", "invited": [guest.id]}
     tables = [body(await node.post("/v1/tables", sent, host, idempotency_key=key), 201)["table"] for key in "abb"]
@@ -123,8 +123,8 @@ async def test_players_are_available_on_every_node_while_a_socket_of_theirs_says
     assert refusal(await near.get("/v1/players")) == (400, "bad_request")
 
 
-async def test_a_table_waits_while_its_host_is_there_and_for_as_long_as_its_clock_gives(start_server, door):
-    node = door(start_server(idle_waiting_seconds=1, grace_seconds=0))
+async def test_a_table_waits_while_its_host_is_there_and_for_as_long_as_its_clock_gives(curt_node, door):
+    node = door(curt_node)
     host = await node.player()
     slow, attended = await node.table(host, turn_seconds=600), await node.table(host)
     socket = await node.socket(attended, host)

@@ -34,8 +34,8 @@ async def test_a_page_can_read_refusals_too(nodes, door, path):
     assert "retry-after" in response.headers["access-control-expose-headers"].lower()
 
 
-async def test_a_list_of_origins_holds_for_http_and_the_socket(start_server, door):
-    server = start_server(allowed_origins=f"https://other.example, {FRIEND}/")
+async def test_a_list_of_origins_holds_for_http_and_the_socket(tight_node, door):
+    server = tight_node
     friend, stranger = door(server, origin=FRIEND), door(server, origin=STRANGER)
     assert (await preflight(friend)).headers[ALLOW] == (await friend.get("/v1/games")).headers[ALLOW] == FRIEND
     assert ALLOW not in (await preflight(stranger)).headers

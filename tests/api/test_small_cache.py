@@ -6,8 +6,8 @@ from tests.api.wire import play_out
 from threerows_domain.audit import audit
 
 
-async def test_a_node_that_keeps_one_table_plays_many(start_server, door):
-    node = door(start_server(cached_tables=1))
+async def test_a_node_that_keeps_one_table_plays_many(tight_node, door):
+    node = door(tight_node)
     players = await node.players(2)
     tables = [await node.seated(players) for _ in range(6)]
     mover, move = await node.next_move(tables[0], players)
@@ -25,4 +25,4 @@ async def test_a_node_that_keeps_one_table_plays_many(start_server, door):
     )
     assert [audit(await node.log(table)).hands_proved for table in tables] == [1] * 6
     assert (await node.send(tables[0], mover, move))["seq"] == seq
-    assert len((await node.read("/v1/tables", status="ended"))["tables"]) == 6
+    assert len((await node.read("/v1/tables", status="ended", player=players[0].id))["tables"]) == 6

@@ -5,7 +5,7 @@ import json
 import time
 
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.api.wire import PATIENCE, command, first_legal
 
@@ -139,11 +139,13 @@ async def test_a_wrong_hello_closes_the_socket(near, hello, code):
     assert (await socket.close_code(), socket.frames) == (code, [])
 
 
-async def test_a_socket_that_says_nothing_is_closed(near):
-    table = await near.table(await near.player())
-    greeted, silent = await near.socket(table), await near.dial(table)
-    assert await silent.close_code() == 4400
-    await greeted.settle()
+def test_a_socket_that_says_nothing_is_closed(early_sockets):
+    greeted, silent = early_sockets
+    with pytest.raises(ConnectionClosed) as closed:
+        silent.recv(PATIENCE)
+    assert closed.value.rcvd.code == 4400
+    greeted.send(json.dumps({"type": "ping"}))
+    assert [json.loads(greeted.recv(PATIENCE))["type"] for _ in range(2)] == ["ready", "pong"]
 
 
 @pytest.mark.parametrize("table", ["nosuchtable", "%7B0%7D", "x" * 300], ids=len)

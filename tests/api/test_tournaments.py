@@ -281,8 +281,8 @@ async def test_bad_input_is_refused_with_its_cause(near):
     await socket.connection.close()
 
 
-async def test_a_host_may_have_only_so_many_open(start_server, door):
-    node = door(start_server(rate_limits=True, limits="open_tournaments.player=1"))
+async def test_a_host_may_have_only_so_many_open(tight_node, door):
+    node = door(tight_node)
     cup, settings = await Cup.create(node), {"name": "Cup", "game": "east-west"}
     assert refusal(await node.post("/v1/tournaments", settings, cup.host)) == (429, "rate_limited")
     await cup.send("cancel")

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, suppress
 from itertools import count
-from ssl import SSLContext
+from ssl import PROTOCOL_TLS_CLIENT, SSLContext
 from typing import Any
 from urllib.parse import quote
 
@@ -25,7 +25,8 @@ class Http:
         self._url = url
         self._retries = retries
         self._timeout = timeout
-        self._ssl = ssl
+        # Plain HTTP has no use for the root certificates, which take longer to load than most requests.
+        self._ssl = SSLContext(PROTOCOL_TLS_CLIENT) if url.startswith("http://") else ssl
         self._closed = False
         self._pools: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
 

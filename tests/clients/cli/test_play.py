@@ -45,7 +45,8 @@ def test_a_script_plays_chinese_poker_with_bots_under_house_rules(terminal, serv
     script = "declare\nback zz\nhint\nok\nsurrender\n"
     player = terminal("play", "chinese-poker", *table, "--name", "Ann", "--server", server.url, script=script)
     assert player.exit_status() == 0
-    for said in ("do not count naturals", "'zz' is not a card", "The strong bot would", "Surrendered", "Final score"):
+    causes = ("do not count naturals", "'zz' is not a card")
+    for said in (*causes, "Easy bot (2)", "Easy bot (3)", "The strong bot would", "Surrendered", "Final score"):
         assert said in player.text
     ended = view(player.expect(LINK)[0])
     assert ([seat["bot"] for seat in ended["seats"]], ended["private"]) == ([None, "easy", "easy"], True)
@@ -53,15 +54,15 @@ def test_a_script_plays_chinese_poker_with_bots_under_house_rules(terminal, serv
 
 
 def test_a_script_plays_pineapple_by_letters_and_by_hints_and_the_replay_analyses_it(terminal, server):
-    table = ["--bot", "easy", "--bot-pace", "instant", "--rule", "fantasyland=none", "--server", server.url]
+    table = ["--bot", "easy", "--bot-pace", "instant", "--rule", "fantasyland=none", "--seats", 2]
     script = "bb\nffffb\nback zz\nok\nbbbbb\nbmx\n" + "hint\nok\n" * 4
-    player = terminal("play", "pineapple", *table, "--name", "Ann", script=script)
+    player = terminal("play", "pineapple", *table, "--name", "Ann", "--server", server.url, script=script)
     assert player.exit_status() == 0
     causes = ("5, not 2", "room for 3", "'zz' is not a card", "5 cards this turn, not 0", "back is full")
-    for said in (*causes, "Easy bot (2)", "Easy bot (3)", "discarded", "Final score"):
+    for said in (*causes, "discarded", "Final score"):
         assert said in player.text
     replay = invoke("replay", player.expect(LINK)[0], "--analyse").stdout
-    assert len(re.findall(r"Worth \S+ points \(foul \d+%, Fantasyland 0%\)", replay)) == 15
+    assert len(re.findall(r"Worth \S+ points \(foul \d+%, Fantasyland 0%\)", replay)) == 10
 
 
 def test_on_a_terminal_a_draft_is_warned_of_a_showdown_waits_and_a_rematch_follows(terminal, server):

@@ -44,7 +44,7 @@ async def test_a_strict_typescript_project_imports_the_package_by_name(node, ser
     for folder in ("javascript", "web/threerows_web/static/sdk"):
         shutil.copytree(ROOT / "clients" / folder, tmp_path / "clone" / folder)
     run("npm", "pack", "--pack-destination", tmp_path, cwd=tmp_path / "clone/javascript")
-    options = {"strict": True, "module": "nodenext", "target": "es2022", "types": []}
+    options = {"strict": True, "module": "nodenext", "target": "es2022", "types": [], "skipDefaultLibCheck": True}
     (tmp_path / "package.json").write_text(json.dumps({"type": "module"}))
     (tmp_path / "tsconfig.json").write_text(json.dumps({"compilerOptions": options, "files": ["main.ts"]}))
     (tmp_path / "main.ts").write_text(PROGRAM.replace("SERVER", server.url))

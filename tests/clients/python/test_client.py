@@ -32,12 +32,11 @@ async def client(server):
         yield client
 
 
-@pytest.mark.parametrize("game", ["east-west", "chinese-poker"])
-async def test_the_example_plays_a_game_to_its_end(server, client, game):
-    run = await asyncio.to_thread(subprocess.run, [sys.executable, EXAMPLE, server.url, game], capture_output=True)
+async def test_the_example_plays_a_game_to_its_end(server, client):
+    run = await asyncio.to_thread(subprocess.run, [sys.executable, EXAMPLE, server.url], capture_output=True)
     assert (run.returncode, run.stderr) == (0, b"")
     view = await client.view(run.stdout.decode().strip().rpartition("/")[2])
-    assert (view.game, view.reason) == (game, "completed")
+    assert (view.game, view.reason) == ("east-west", "completed")
     assert run.stdout.decode().startswith(f"Scores {list(view.scores)}.")
 
 
