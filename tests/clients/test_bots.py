@@ -119,8 +119,8 @@ def test_a_bot_keeps_to_its_bounds_outlives_a_slip_and_a_crash_and_stops_cleanly
     assert [summary for summary in ann.me().tables if any(summary.seats)] == []
 
 
-def test_the_tutorials_15_lines_get_a_rating_against_a_built_in_bot(start_server, launch, tmp_path):
-    server, tutorial = start_server(), ROOT / "clients/python/examples/bot.py"
+def test_the_tutorials_15_lines_get_a_rating_against_a_built_in_bot(server, launch, tmp_path):
+    tutorial = ROOT / "clients/python/examples/bot.py"
     assert len(tutorial.read_text("utf-8").splitlines()) <= 15
     process = launch(sys.executable, tutorial, server.url)
     player = online(process)
@@ -128,9 +128,13 @@ def test_the_tutorials_15_lines_get_a_rating_against_a_built_in_bot(start_server
     engine = launch(*THREEROWS, "bot", "threerows_engine.programs:easy", *flags)
     assert (engine.wait(90), engine.logs()) == (0, "")
     with Client(server.url) as client:
-        wait_until(lambda: len(client.leaderboard("east-west", program=True).players) == 2)
+
+        def leaders(program):
+            return {leader.id for leader in client.leaderboard("east-west", program=program, limit=100).players}
+
+        wait_until(lambda: leaders(program=True) >= {player, online(engine)})
         assert client.player(player).records[0].rating
-        assert client.leaderboard("east-west").players == ()
+        assert player not in leaders(program=False)
         wait_until(lambda: any(queue.programs for queue in client.queues()), "the bot to seek again")
         process.signal(signal.SIGINT)
         assert (process.wait(), process.logs()) == (0, "")

@@ -90,8 +90,14 @@ def test_on_a_terminal_a_draft_is_warned_of_a_showdown_waits_and_a_rematch_follo
     assert termios.tcgetattr(player.end)[3] & termios.ECHO
 
 
-def test_play_carries_on_through_a_restart_and_takes_a_row_by_one_key(terminal, start_server):
-    server = start_server()
+@pytest.fixture(scope="module")
+def own_server(start_module_server):
+    """One that may be restarted, and at which nobody else seeks a game."""
+    return start_module_server()
+
+
+def test_play_carries_on_through_a_restart_and_takes_a_row_by_one_key(terminal, own_server):
+    server = own_server
     player = terminal(
         "play", "east-west", "--bot", "easy", "--bot-pace", "instant", "--name", "Ann", "--server", server.url
     )
@@ -104,8 +110,8 @@ def test_play_carries_on_through_a_restart_and_takes_a_row_by_one_key(terminal, 
     assert len(view(player.expect(LINK)[0])["play"]["rows"][0][1]) == 1
 
 
-def test_quitting_while_waiting_frees_the_seat_and_quick_match_is_rated(terminal, start_server):
-    server = start_server()
+def test_quitting_while_waiting_frees_the_seat_and_quick_match_is_rated(terminal, own_server):
+    server = own_server
     seeker = terminal("play", "east-west", "--quick", "--name", "Ann", "--server", server.url)
     link = seeker.expect(f"60 s clock, rated.*?({LINK})")[1]
     seeker.press("quit\n")
