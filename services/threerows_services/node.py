@@ -112,7 +112,7 @@ class Node(Core):
         self.online = Online(store, redis, self.heartbeat, background)
         self.seekers = Seekers(settings, keys, redis, self.presence, self.online, background)
         self.invitations = Invitations(self.players, self.lobby, self.limits)
-        self.hosting = Hosting(settings, tables, self.ladder, self.seekers, self.limits, self.open_tables)
+        self.hosting = Hosting(settings, tables, self.players, self.ladder, self.seekers, self.limits, self.open_tables)
         self.quick_match = QuickMatcher(keys, redis, tables, self.lobby, self.hosting, self.seekers)
         # Analyses take seconds, so they have a process of their own and never keep a bot waiting.
         self.bot_pool = ProcessPool(settings.bot_processes, most_waiting=100)

@@ -57,3 +57,10 @@ async def test_a_refused_rematch_lays_no_table(near):
     table, players = await finished(near)
     assert refusal(await near.offer(table, players[0], command("rematch", id="used"))) == (409, "id_reused")
     assert (await near.read("/v1/me", players[0]))["tables"] == []
+
+
+async def test_nobody_waits_at_a_rematch_for_a_player_who_has_been_deleted(near):
+    table, (stays, goes) = await near.started()
+    await near.http.delete("/v1/me", headers={"authorization": f"Bearer {goes.token}"})
+    rematch = await near.view((await near.send(table, stays, command("rematch")))["view"]["rematch"])
+    assert (rematch["reason"], rematch["declined"]) == ("abandoned", [goes.id])

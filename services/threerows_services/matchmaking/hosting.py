@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from threerows_domain.messages import Command, Seat
 from threerows_domain.table import rematch
-from threerows_domain.table.commands import Actor, AddBot, Join, Level, Rematch
+from threerows_domain.table.commands import Actor, AddBot, Decline, Join, Level, Rematch
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.state import Table
-from threerows_services.eventstore.streams import refresh
+from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.limits.quotas import OpenTables
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.people.ladder import Ladder
+from threerows_services.people.players import Players
 from threerows_services.settings import Settings
 from threerows_services.tables.tables import LiveTable, Tables
 
@@ -26,6 +27,7 @@ class Hosting:
         self,
         settings: Settings,
         tables: Tables,
+        players: Players,
         ladder: Ladder,
         seekers: Seekers,
         limits: Limits,
@@ -33,6 +35,7 @@ class Hosting:
     ) -> None:
         self._wait_seconds = settings.idle_waiting_seconds
         self._tables = tables
+        self._players = players
         self._ladder = ladder
         self._seekers = seekers
         self._limits = limits
@@ -75,5 +78,7 @@ class Hosting:
         await self._limits.take("tables", caller)
         await self._open_tables.require_room(caller)
         settings, bots = rematch.next_table(table, actor.id)
-        await self.create(settings, bots=bots)
+        live = await self.create(settings, bots=bots)
+        for gone in await self._players.silenced(table.people):  # nobody should wait for one who can never come
+            await attempt(live, Actor(gone), Decline())
         await self._open_tables.remember(caller, settings.table)
