@@ -6,6 +6,11 @@ from tests.web.browsers import button, in_session_loop, region
 
 pytestmark = in_session_loop
 
+# The line shows for seconds only, which a busy machine could miss.
+_NOTE_OVERHEARD = """() => new MutationObserver(() => {
+    window.overheard ??= document.querySelector(".overheard")?.textContent.trim();
+}).observe(document.body, { childList: true, subtree: true })"""
+
 
 async def test_players_talk_mute_and_hear_a_spectator_after_the_end(browsers, room):
     west, east = room.players("West", "East")
@@ -22,8 +27,11 @@ async def test_players_talk_mute_and_hear_a_spectator_after_the_end(browsers, ro
     await expect(visitor.get_by_role("log").locator("p")).to_contain_text(["West Good luck", "<img src=x"])
     await expect(visitor.get_by_label("Say something")).to_have_value("")
 
+    await phone.page.evaluate("scrollTo(0, 0)")
+    await phone.page.evaluate(_NOTE_OVERHEARD)
     room.ask(f"tables/{table}/chat", {"id": "1", "text": "Hurry up"}, east)
     await expect(said).to_have_text(["West Good luck", "East Hurry up"])
+    await phone.page.wait_for_function("() => window.overheard === 'East Hurry up'")  # the chat is below the fold
     await button(phone, "Mute East").tap()
     room.send(table, east, type="resign")
     await phone.page.reload()

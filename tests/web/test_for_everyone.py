@@ -1,54 +1,17 @@
 """Every screen, on a desktop and a phone, in light and dark, with the worst names that a player can choose."""
 
-from pathlib import Path
-
-import pytest
 from playwright.async_api import expect
 
 from tests.support.waiting import wait_until
-from tests.web.browsers import DESKTOP, PHONE, button, in_session_loop, missing, region
+from tests.web.audit import MARKUP, inspect
+from tests.web.browsers import button, in_session_loop, region
 
 pytestmark = in_session_loop
 
-AXE = Path(__file__).parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
-MARKUP = "<img src=x onerror=alert(1)>"
 NAMES = (MARKUP, "W" * 40, "لاعب الورق", "牌手")
 
-# axe cannot judge contrast on a gradient, so the baize is left at its lightest colour.
-_AUDIT = """async () => {
-    for (const felt of document.querySelectorAll(".felt")) felt.style.backgroundImage = "none";
-    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
-    return violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-}"""
-_STICKING_OUT = """(width) => [document.documentElement, ...document.querySelectorAll(".stage .card, a, button, input")]
-    .filter((part) => {
-        const { left, right } = part.getBoundingClientRect();
-        return left < 0 || right > width + 0.5 || (!part.parentElement && part.scrollWidth > width);
-    })
-    .map((part) => part.outerHTML.slice(0, 120))"""
 
-
-@pytest.fixture
-def inspect():
-    if not AXE.is_file():
-        missing("the accessibility tests need axe-core: run `npm ci` in clients/web")
-
-    async def inspect(page):
-        if not await page.evaluate("'axe' in window"):
-            await page.evaluate(AXE.read_text())
-        for size, scheme in (DESKTOP, "light"), (PHONE, "dark"):
-            await page.set_viewport_size(size)
-            await page.emulate_media(color_scheme=scheme)
-            findings = await page.evaluate(_STICKING_OUT, size["width"]) + await page.evaluate(_AUDIT)
-            assert not findings, "\n".join([page.url, scheme, *findings])
-        await expect(page.locator("img")).to_have_count(1)  # the logo
-
-    return inspect
-
-
-async def test_the_screens_away_from_the_table(browsers, own_room, inspect):
+async def test_the_screens_away_from_the_table(browsers, own_room):
     room = own_room
     players = room.players(*NAMES)
     room.table("chinese-poker", players[:3], hands=1000, turn_seconds=604_800)
@@ -89,7 +52,7 @@ async def test_the_screens_away_from_the_table(browsers, own_room, inspect):
     await inspect(page)
 
 
-async def test_the_east_west_table(browsers, room, inspect):
+async def test_the_east_west_table(browsers, room):
     players = room.players(*NAMES[:2])
     table = room.table("east-west", players[:1], hands=2, turn_seconds=600)
     page = await browsers.open(f"/t/{table}", players[0])
@@ -108,7 +71,7 @@ async def test_the_east_west_table(browsers, room, inspect):
     await inspect(page)
 
 
-async def test_the_chinese_poker_table(browsers, room, inspect):
+async def test_the_chinese_poker_table(browsers, room):
     players = room.players(*NAMES)
     table = room.table("chinese-poker", players, hands=2, turn_seconds=600, options={"surrender": 2})
     room.send(table, players[1], type="surrender")

@@ -1,9 +1,11 @@
 """Finding each other in the browser: challenges, notices on every page, seeking, and tables that do not fill."""
 
+import re
+
 from playwright.async_api import expect
 
 from tests.support.waiting import eventually
-from tests.web.browsers import button, in_session_loop, region, table_of
+from tests.web.browsers import DESKTOP, PHONE, button, expect_one_screen, in_session_loop, region, table_of
 
 pytestmark = in_session_loop
 
@@ -14,17 +16,18 @@ def notice(page):
 
 async def test_a_challenge_goes_from_the_lobby_to_any_page_and_so_does_a_turn(browsers, room):
     ann, bo = room.players("Ann", "Bo <i>")
-    second = await browsers.open("/scorer", bo)
+    second = await browsers.open("/tournaments", bo)
     await eventually(lambda: is_available(room, bo))
     first = await browsers.open("/", ann)
     await region(first, "Ready for a challenge").get_by_role("link", name="Challenge Bo <i>").click()
     await first.get_by_role("switch", name="Rated").check()
+    await first.get_by_label("Clock").select_option(label="1 hour")
     await button(first, "Send the challenge").click()
     table = await table_of(first)
     await expect(region(first, "Seats")).to_contain_text("Waiting for an answer from Bo <i>.")
     await expect(notice(second)).to_contain_text("Ann challenges you")
     await expect(notice(second)).to_contain_text("Rated")
-    await expect(second).to_have_title("You are challenged · Scorer · Three Rows")
+    await expect(second).to_have_title("You are challenged · Tournaments · Three Rows")
 
     await first.get_by_role("link", name="Leaderboard").click()
     await button(notice(second), "Accept").click()
@@ -35,6 +38,21 @@ async def test_a_challenge_goes_from_the_lobby_to_any_page_and_so_does_a_turn(br
     await expect(first).to_have_title("Your turn · Leaderboard · Three Rows")
     await notice(first).get_by_role("link", name="Go to the table").click()
     await expect(first.locator(".notice")).to_have_count(0)
+
+    # At a table, notices wait behind a button in the masthead.
+    await first.set_viewport_size(PHONE)
+    room.table("chinese-poker", [ann, bo], seats=2)
+    challenge = room.table("east-west", [bo], invited=[ann["id"]])
+    folded = button(first.get_by_role("banner"), "Your move elsewhere +1")
+    await expect(folded).to_be_visible()
+    await expect(notice(first)).to_be_hidden()
+    await expect_one_screen(first)
+    await folded.click()
+    await button(first, "Decline").click()
+    await expect(first.locator(".notice")).to_have_text([re.compile("Your move against Bo <i>")])
+    assert room.view(challenge)["declined"] == [ann["id"]]
+    await first.keyboard.press("Escape")
+    await first.set_viewport_size(DESKTOP)
 
     room.send(table, bo, type="resign")
     await eventually(lambda: is_rated(room, ann))

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from playwright.async_api import expect
 
-from tests.web.browsers import button, cards_in, drag, expect_one_screen, headline, in_session_loop, region
+from tests.web.audit import inspect
+from tests.web.browsers import PHONE, button, cards_in, drag, expect_one_screen, headline, in_session_loop, region
 from tests.web.room import signed
-from tests.web.test_for_everyone import inspect  # noqa: F401
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games.chinese_poker.model import ROW_SIZES
 from threerows_domain.games.open_face.boards import fouls, royalty
@@ -37,7 +37,7 @@ async def tap_row(page, row):
     await own_row(page, row).locator(".row-target").tap(position={"x": 20, "y": 10})
 
 
-async def test_on_a_phone_cards_are_arranged_ahead_taken_back_and_confirmed(browsers, room, inspect):  # noqa: F811
+async def test_on_a_phone_cards_are_arranged_ahead_taken_back_and_confirmed(browsers, room):
     players = room.players("Ann", "Bartholomew", "Cy")
     table = room.table("pineapple", players, turn_seconds=600, options={"fantasyland": "none"})
     seat = room.view(table)["play"]["button"]
@@ -76,6 +76,7 @@ async def test_on_a_phone_cards_are_arranged_ahead_taken_back_and_confirmed(brow
 
     result = room.play(table, players, 9)["result"]
     await expect(page.locator(".hand-result")).to_contain_text(list(map(signed, result["points"])))
+    await expect(page.locator(".items li").filter(visible=True)).to_have_count(2)
     await expect_one_screen(page)
     await button(page, "Check this deal").click()
     await expect(page.locator(".deal-check")).to_contain_text("checks out")
@@ -106,6 +107,9 @@ async def test_four_play_the_classic_game_by_keyboard_and_a_spectator_sees_no_ha
     room.play(table, players, 3)
     await expect(hand(page).get_by_role("button")).to_be_focused()
     await expect_one_screen(page)
+    await page.set_viewport_size(PHONE | {"height": 500})
+    await expect(page.locator(".prompt")).to_be_in_viewport(ratio=0.99)
+    await page.set_viewport_size(PHONE)
     watcher = await browsers.open(f"/t/{table}", phone=True)
     await expect(watcher.locator(".spare-cards .face-down")).to_have_count(4)
     await expect(region(watcher, "The table").locator(".card:not(.face-down)")).to_have_count(20)
@@ -118,7 +122,7 @@ async def test_four_play_the_classic_game_by_keyboard_and_a_spectator_sees_no_ha
     await expect(watcher.locator(".spare-cards .card:not(.face-down)")).to_have_count(20)
 
 
-async def test_fantasyland_is_announced_set_face_down_and_warned_of_a_foul(browsers, room, inspect):  # noqa: F811
+async def test_fantasyland_is_announced_set_face_down_and_warned_of_a_foul(browsers, room):
     players = room.players("Ann", "Bo", "Cy")
     table = room.table("pineapple", players, hands=1000, options={"fantasyland": "progressive"})
     view = play_sensibly(room, table, players, lambda view: any(view["play"]["fantasyland"]))

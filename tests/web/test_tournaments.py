@@ -6,20 +6,20 @@ from pathlib import Path
 from playwright.async_api import expect
 
 from tests.support.waiting import wait_until
+from tests.web.audit import MARKUP, inspect
 from tests.web.browsers import button, in_session_loop, region, table_of
-from tests.web.test_for_everyone import MARKUP, inspect  # noqa: F401
 
 pytestmark = in_session_loop
 
 FORMULA = '=HYPERLINK("x","y"), Ünal'
 
 
-async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(browsers, room, inspect):  # noqa: F811
+async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(browsers, room):
     host = await browsers.open("/tournaments")
     await host.get_by_role("link", name="New tournament").click()
     await host.get_by_label("Tournament name").fill(MARKUP)
     await host.get_by_label("Rounds").fill("2")
-    await host.get_by_label("Time to sit down").select_option("30")
+    await host.get_by_label("Time to sit down").select_option("600")
     await inspect(host)
     await button(host, "Create tournament").click()
     link = await host.get_by_label("Tournament link").input_value()
@@ -48,7 +48,7 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
     bar = guest.get_by_role("navigation", name="Tournament")
     await expect(bar).to_contain_text("Round 2 is starting")
     (second,) = room.ask(path)["tables"][1]
-    await guest.clock.fast_forward(7500)
+    await guest.clock.fast_forward(8000)
     await guest.wait_for_url(f"**/t/{second}")
     wait_until(lambda: any(room.view(second)["seats"]))
     room.send(second, late, type="join")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.web.browsers import PLAIN_HOST, button, expect_placed, headline, in_session_loop, region
+from tests.web.browsers import PHONE, PLAIN_HOST, button, expect_placed, headline, in_session_loop, region
 
 pytestmark = in_session_loop
 
@@ -37,6 +37,11 @@ async def test_the_lobby_shows_live_boards_and_tv_moves_on_from_the_best_game(br
     await expect_placed(page, 2)
     assert len(sockets) == 1
     await expect(button(page, "Play the computer").first).to_be_in_viewport(ratio=1)
+    await page.set_viewport_size(PHONE)
+    await expect(button(page, "Play the computer").first).to_be_in_viewport(ratio=1)
+    await expect(page.get_by_role("link", name="Tournaments")).to_be_in_viewport(ratio=1)
+    widths = await boards.locator("b.name").evaluate_all("names => names.map((name) => name.offsetWidth)")
+    assert min(widths) > PHONE["width"] / 2
     await page.get_by_role("switch", name="Bots' games").uncheck()
     await expect(boards).to_have_count(2)
 

@@ -1,6 +1,5 @@
 // The frame around every screen, and which screen goes with which address.
 import { CardArt } from "./cards/art.js";
-import { useIdentity } from "./identity.js";
 import { lazy } from "./lazy.js";
 import { LobbyPage } from "./pages/lobby.js";
 import { Header } from "./parts/header.js";
@@ -32,8 +31,6 @@ const SCREENS = [
   ],
 ];
 
-const Notices = lazy(async () => (await import("./matchmaking/notices.js")).Notices);
-
 /** @param {string} path */
 const screenAt = (path) => SCREENS.find(([pattern]) => pattern.test(path));
 
@@ -48,7 +45,6 @@ function Screen({ path }) {
 
 function App() {
   const url = address.use();
-  const { player } = useIdentity();
   const main = useRef(/** @type {HTMLElement | null} */ (null));
   const arrival = useRef(url);
   useEffect(() => {
@@ -57,8 +53,7 @@ function App() {
   }, [url]);
   return html`
     ${h(CardArt, {})}${h(Header, { path: url.pathname })}${url.pathname !== "/me" && h(LapsedKey, {})}
-    <main ref=${main} tabindex="-1">${h(Screen, { key: url.href, path: url.pathname })}</main>
-    ${player && h(Notices, { key: player.id, player })}`;
+    <main ref=${main} tabindex="-1">${h(Screen, { key: url.href, path: url.pathname })}</main>`;
 }
 
 guardAgainstSlips();

@@ -1,5 +1,5 @@
 // Table talk: the lines, a field, a few phrases for thumbs, and muting.
-import { useAction } from "../hooks.js";
+import { useAction, useTimeout } from "../hooks.js";
 import { askAsPlayer, useIdentity } from "../identity.js";
 import { NameField } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
@@ -12,6 +12,7 @@ import { useLines } from "./lines.js";
 /** @import { Talking } from "./lines.js" */
 
 const LONGEST = 280;
+const OVERHEARD_TIME = 6000;
 const MOST_MUTED = 500;
 const PHRASES = {
   waiting: ["Hello", "Good luck", "One moment"],
@@ -58,7 +59,9 @@ export function Chat({ stream, say, status, audience, unused }) {
         (phrase) => html`<button class="button slim" onClick=${() => run(() => send(phrase))}>${phrase}</button>`,
       )}
     </div>`;
-  const silenced = new Map(lines.filter((line) => hidden.includes(line.player)).map((line) => [line.player, line.name]));
+  const silenced = new Map(
+    lines.filter((line) => hidden.includes(line.player)).map((line) => [line.player, line.name]),
+  );
   return html`<section class="panel stack chat" aria-label="Chat">
     <div class="cluster spread"><h2>Chat</h2><span class="fine">${audience}</span></div>
     ${h(Lines, { lines: lines.filter((line) => !silenced.has(line.player)), own: player?.id })}
@@ -81,6 +84,7 @@ function Lines({ lines, own }) {
   useLayoutEffect(() => {
     if (list.current && (atEnd.current || last?.player === own)) list.current.scrollTop = list.current.scrollHeight;
   }, [last]);
+  const overheard = useOverheard(last, list);
   const onScroll = () => {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = list.current ?? {};
     atEnd.current = scrollHeight - scrollTop - clientHeight < 20;
@@ -99,5 +103,29 @@ function Lines({ lines, own }) {
         }
       </div>`,
     )}
-  </div>`;
+  </div>
+  ${
+    overheard &&
+    overheard.player !== own &&
+    html`<p class="banner overheard" aria-hidden="true">
+      <span><b><bdi>${overheard.name}</bdi></b> <bdi>${overheard.text}</bdi></span>
+    </p>`
+  }`;
+}
+
+/**
+ * A hook: for a few seconds, a line that has come while the list was out of sight, as it is under a phone's table.
+ * @param {ChatLine | undefined} last @param {{current: HTMLElement | null}} list
+ */
+function useOverheard(last, list) {
+  const [line, setLine] = useState(/** @type {ChatLine | null} */ (null));
+  const newest = useRef(last?.at ?? 0);
+  useLayoutEffect(() => {
+    if (!last || last.at <= newest.current) return;
+    newest.current = last.at;
+    const { top = 0, bottom = 0 } = list.current?.getBoundingClientRect() ?? {};
+    setLine(bottom > innerHeight || top < 0 ? last : null);
+  }, [last]);
+  useTimeout(line && (() => setLine(null)), OVERHEARD_TIME, line);
+  return line;
 }

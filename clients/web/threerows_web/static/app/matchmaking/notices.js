@@ -32,8 +32,21 @@ const TITLES = {
   dropped: "",
   seeking: "",
 };
+/** What the button says where notices are folded. @type {Record<keyof typeof TITLES, string>} */
+const BUTTONS = {
+  turn: "Your move elsewhere",
+  started: "Another game began",
+  drawn: "Your table is ready",
+  challenge: "You are challenged",
+  rematch: "Rematch offered",
+  declined: "Invitation declined",
+  closed: "A table closed",
+  dropped: "Search called off",
+  seeking: "Still looking",
+};
 const KINDS = Object.keys(TITLES);
 const MOST_SHOWN = 3;
+const MOST_FOLDED = 20;
 
 /** @typedef {{kind: keyof typeof TITLES, view: Summary}} Notice */
 
@@ -79,8 +92,17 @@ async function accept({ table }) {
   navigate(`/t/${table}`);
 }
 
-/** @param {{player: Credentials}} props */
-export function Notices({ player }) {
+/** The first of each kind, so that turns cannot crowd out a challenge. @param {Notice[]} notices */
+function worthFloating(notices) {
+  // The lobby lists the player's turns itself. A game that they have yet to see may still be news.
+  const isListed = (/** @type {Notice} */ { kind, view }) =>
+    kind === "turn" && location.pathname === "/" && notesOn(view.table).visited;
+  const unlisted = notices.filter((notice) => !isListed(notice));
+  return KINDS.flatMap((kind) => unlisted.find((notice) => notice.kind === kind) ?? []).slice(0, MOST_SHOWN);
+}
+
+/** `folded` puts them behind a button, where they cover nothing. @param {{player: Credentials, folded: boolean}} props */
+export function Notices({ player, folded }) {
   const [farewells, setFarewells] = useState(/** @type {Notice[]} */ ([]));
   useOnline(player.token, (change) => {
     const kind = farewell(change, player.id);
@@ -110,8 +132,15 @@ export function Notices({ player }) {
     return () => attention.set("");
   }, [title, first?.view.table]);
 
-  return html`<div class="notices" role="status" aria-label="Notices" data-at-table=${location.pathname.startsWith("/t/") || undefined}>
-    ${notices.slice(0, MOST_SHOWN).map((notice) => h(NoticeCard, { key: notice.view.table + notice.kind, ...notice }))}
+  const shown = folded ? notices.slice(0, MOST_FOLDED) : worthFloating(notices);
+  const cards = shown.map((notice) => h(NoticeCard, { key: notice.view.table + notice.kind, ...notice }));
+  const more = notices.length > 1 && ` +${notices.length - 1}`;
+  const behindButton =
+    first &&
+    html`<button class="button slim" popovertarget="notices">${BUTTONS[first.kind]}${more}</button>
+      <div key=${location.pathname} id="notices" popover="auto">${cards}</div>`;
+  return html`<div class=${folded ? "folded-notices" : "notices"} role="status" aria-label="Notices">
+    ${folded ? behindButton : cards}
   </div>`;
 }
 

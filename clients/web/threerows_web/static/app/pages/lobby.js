@@ -59,7 +59,6 @@ export function LobbyPage() {
     <div class="cluster level"><span class="quiet">The computer plays</span>${level}</div>
     ${h(Available, {})}
     ${h(LiveBoards, { count: 3 })}
-    <p class="quiet colophon">An evening for a crowd? <a href="/tournaments">Host or join a tournament.</a></p>
     <div class="listings">
       ${h(Listing, { status: "waiting", title: "Waiting for players", empty: "Nobody is waiting.", games })}
       ${h(Listing, { status: "ended", title: "Finished", empty: "No game has finished yet.", games })}

@@ -38,7 +38,7 @@ export function PlayerRecord({ profile }) {
           <div class="share" aria-hidden="true">
             ${[won, drawn, lost].map((count) => html`<span style=${{ flexGrow: count }} />`)}
           </div>
-          <p>${won} won · ${drawn} drawn · ${lost} lost</p>
+          <p>${won}\u00a0won · ${drawn}\u00a0drawn · ${lost}\u00a0lost</p>
         </section>`,
       )}
     </div>`;

@@ -1,4 +1,5 @@
 import { useIdentity } from "../identity.js";
+import { lazy } from "../lazy.js";
 import { preferences, usePreferences } from "../preferences.js";
 import { useSignInLink } from "../router.js";
 import { sound } from "../sound.js";
@@ -14,6 +15,11 @@ const LINKS = [
   ["/leaderboard", "Leaderboard"],
   ["/scorer", "Scorer"],
 ];
+
+const Notices = lazy(async () => (await import("../matchmaking/notices.js")).Notices);
+
+/** Screens that are full to the edge with what a notice must not cover. */
+const FULL = /^\/(t\/|tv|scorer|replay)|\/projector\/?$/;
 
 /** @param {{path: string}} props */
 export function Header({ path }) {
@@ -53,6 +59,7 @@ export function Header({ path }) {
       </a>`,
       )}
     </nav>
+    ${player && h(Notices, { key: player.id, player, folded: FULL.test(path) })}
     <a class="button slim bare account" href=${player || path === "/me" ? "/me" : signInLink}>
       ${icon("person")}<bdi class="name">${player?.name ?? "Sign in"}</bdi>
     </a>

@@ -11,16 +11,17 @@ const KEYS_ACROSS = 8;
  * @param {object} props
  * @param {Entry} props.entry
  * @param {boolean} props.next Whether this field gets the next tap.
+ * @param {boolean} props.tapping Whether the last card was tapped in. Safari gives a tapped button no focus to go by.
  * @param {boolean} props.fouled
  * @param {(text: string) => void} props.onInput
  * @param {(focused: boolean) => void} props.onFocus
  */
-export function CardField({ entry, next, fouled, onInput, onFocus }) {
+export function CardField({ entry, next, tapping, fouled, onInput, onFocus }) {
   const id = useId();
   const input = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => {
     // Tapping moves on from field to field, and the deck must not hide the one being filled.
-    if (next && document.activeElement?.closest(".picker")) input.current?.scrollIntoView({ block: "nearest" });
+    if (next && tapping) input.current?.scrollIntoView({ block: "nearest" });
   }, [next, entry.text]);
   const { label, where, text, cards, size, twice, problem } = entry;
   return html`<div class=${classes("card-field", next && "next")}>

@@ -123,6 +123,7 @@ function Sheet({ game, info }) {
           key: id,
           entry,
           next: entry === next,
+          tapping: Boolean(active.tapped),
           fouled: fouls.some(({ fields }) => fields.includes(id)),
           onInput: (text) => write(id, text),
           onFocus: (typing) => {

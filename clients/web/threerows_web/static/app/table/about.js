@@ -6,6 +6,7 @@ import { icon } from "../parts/icons.js";
 import { problemNote } from "../parts/notices.js";
 import { traits } from "../parts/table-list.js";
 import { h, html } from "../ui.js";
+import { CLOCK_RULE, RATED_CLOCK_RULE } from "./clock.js";
 
 /** @import { TableProps } from "./page.js" */
 
@@ -42,6 +43,14 @@ export function About({ connection, view, game, at }) {
       <ul class="stack">
         ${rules.map(({ text, description }) => html`<li>${text}<p class="fine">${description}</p></li>`)}
       </ul>
+    </details>`
+    }
+    ${
+      canResign &&
+      view.turn_seconds &&
+      html`<details>
+      <summary>If time runs out</summary>
+      <p class="fine">${CLOCK_RULE} ${view.rated && RATED_CLOCK_RULE}</p>
     </details>`
     }
     ${

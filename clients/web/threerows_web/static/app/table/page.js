@@ -50,9 +50,9 @@ function Match(table) {
     <div class="rail">
       ${hand.ended && h(Review, { scene, reveal, setReveal, analysing, setAnalysing, problem })}
       ${h(About, { ...table, at: cursor.mode === "present" ? undefined : cursor.seq })}
+      ${game.Aside && h(game.Aside, { scene })}
       ${h(Talk, table)}
       ${isMatch(view) && h(ScoreSheet, { scene })}
-      ${game.Aside && h(game.Aside, { scene })}
       ${h(Moves, { scene })}
     </div>
     ${h(Alerts, { scene })}

@@ -5,7 +5,7 @@ import { Choice, NameField, Switch, setting } from "../parts/controls.js";
 import { HouseRules, readRules, useGames } from "../parts/house-rules.js";
 import { problemNote } from "../parts/notices.js";
 import { navigate, useQuery } from "../router.js";
-import { CLOCK_RULE } from "../table/clock.js";
+import { CLOCK_RULE, RATED_CLOCK_RULE } from "../table/clock.js";
 import { h, html, typed } from "../ui.js";
 import { duration } from "../words.js";
 
@@ -110,7 +110,7 @@ function TournamentForm({ game }) {
         ${swiss && sizes.length > 1 && setting("Players at a table", "Tables shrink so that everyone has a seat.", seats)}
         ${setting("Hands", "The top score after the last hand wins.", field("hands", "Hands", { type: "number", required: true, min: 1, max: 1000 }, "1"))}
         ${setting("Clock", `Time for each move. ${CLOCK_RULE}`, time("clock", "Clock", CLOCKS, form.turn_seconds))}
-        ${setting("Rated", "Counts on the leaderboard. No bots and no house rules.", rating)}
+        ${setting("Rated", form.rated ? RATED_CLOCK_RULE : "Counts on the leaderboard. No bots and no house rules.", rating)}
       </div>
     </section>
     ${

@@ -59,14 +59,15 @@ export function ShownHands({ result, play, names, heading }) {
 }
 
 /**
- * The grid of every pair, and where one seat's points came from.
- * @param {{result: Settled, names: string[], own: number | null}} props
+ * The grid of every pair, and where one seat's points came from. With `spare` room, those show while the grid is folded.
+ * @param {{result: Settled, names: string[], own: number | null, spare?: boolean}} props
  */
-export function Settlement({ result, names, own }) {
+export function Settlement({ result, names, own, spare }) {
   const [chosen, choose] = useState(own ?? 0);
   const seat = Math.min(chosen, names.length - 1);
   const cell = (/** @type {number} */ points) => html`<td class=${tone(points)}>${signed(points)}</td>`;
   const [open] = useState(matchMedia(ROOMY).matches);
+  const items = () => h(Items, { result, names, seat });
   return html`<details class="reckoning" open=${open}><summary>Who pays whom</summary><div class="settlement">
     <table aria-label="Points won from each player">
       <thead><tr>
@@ -90,7 +91,13 @@ export function Settlement({ result, names, own }) {
         )}
       </tbody>
     </table>
-    <ul class="items" aria-label="Where the points of ${names[seat]} came from">
+    ${items()}
+  </div></details>${spare && !open && items()}`;
+}
+
+/** @param {{result: Settled, names: string[], seat: number}} props */
+function Items({ result, names, seat }) {
+  return html`<ul class="items" aria-label="Where the points of ${names[seat]} came from">
       ${names.map((name, other) => {
         if (other === seat) return null;
         const { points, items } = against(result, seat, other);
@@ -102,6 +109,5 @@ export function Settlement({ result, names, own }) {
           </p>
         </li>`;
       })}
-    </ul>
-  </div></details>`;
+  </ul>`;
 }

@@ -46,7 +46,7 @@ export function Showdown({ result, names, own, places, heading }) {
   );
   return html`<div class="hands" data-seats=${names.length}>${boards}</div>${
     onward.length > 0 && html`<p class="onward display" role="status">★ To Fantasyland: ${listed(onward)}</p>`
-  }${h(Settlement, { result, names, own })}`;
+  }${h(Settlement, { result, names, own, spare: names.length < 4 })}`;
 }
 
 /** For the scorer. @param {{result: OpenFaceResult, names: string[]}} props */
