@@ -11,7 +11,7 @@ from threerows_domain.table.commands import Actor, Join, Resign, Skill
 from threerows_services.clock import now
 from threerows_services.people import ladder_store, older_ratings
 from threerows_services.people.ladder import Ladder
-from threerows_services.people.ratings import NEWCOMER, Standing, rate, rated_match
+from threerows_services.people.ratings import NEWCOMER, Finish, RatedMatch, Standing, rate, rated_match
 from threerows_services.store.keys import partition_of
 
 HOUR = 3_600_000
@@ -62,6 +62,13 @@ async def board(core, name="people"):
 def test_a_win_between_newcomers_is_worth_what_it_always_was():
     found = in_turn([match(0, "a", "b")])
     assert (found["a"].skill, found["b"].skill) == (Skill(1611, 339), Skill(1389, 339))
+
+
+def test_a_draw_is_worth_what_it_always_was():
+    """openskill 6.1.3 gives +9 and +170, so a rebuild with it would change everyone's rating."""
+    finishes = tuple(Finish(player, "drawn", 0, False) for player in "ab")
+    drawn = RatedMatch(START, "table", finishes, (Skill(1700, 100), Skill(1500, 350)))
+    assert [standing.gained for standing in rate(drawn, [Standing(), Standing()])] == [-3, 31]
 
 
 def test_no_single_opponent_takes_a_newcomer_past_1900_or_out_of_provisional():
