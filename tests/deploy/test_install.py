@@ -14,6 +14,11 @@ from tests.support.shared_redis import ROOT
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 
 
+@pytest.fixture(autouse=True)
+def no_way_into_the_checkout(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+
 def new_environment(folder: Path) -> Path:
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     return folder / "bin" / "python"
@@ -38,7 +43,7 @@ async def check_that_it_serves(python: Path, start_server) -> None:
 async def test_the_wheel_serves(tmp_path, start_server):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     python = new_environment(tmp_path / "venv")
-    install = ["install", "--no-deps", "--no-index", *tmp_path.glob("*.whl")]
+    install = ["install", "--no-deps", "--no-index", "--no-compile", *tmp_path.glob("*.whl")]
     subprocess.run([*PIP, "--python", python, *install], check=True)
     # Borrow our dependencies. The editable install does not come along, since .pth files do not nest.
     borrowed = next(tmp_path.glob("venv/lib/*/site-packages")) / "dependencies.pth"

@@ -41,6 +41,7 @@ async def test_every_panel_has_data(tmp_path, start_server):
 
     # Debian's build defaults to the system's configuration and data.
     flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=data", f"--web.listen-address=127.0.0.1:{port}"]
+    flags.append("--scrape.discovery-reload-interval=100ms")  # or the first scrape comes after five seconds
     with closing(Process(["prometheus", *flags], tmp_path)) as prometheus:
         prometheus.launch()
         server = start_server(metrics_port=metrics_port)

@@ -8,7 +8,6 @@ import redis
 
 from tests.maintenance.room import answers, spawned, store_of, tool
 from tests.support.topologies import Cluster
-from threerows_client import Client
 from threerows_services.errors import SetupError
 from threerows_services.maintenance.restore import restore
 from threerows_services.node import open_core
@@ -48,10 +47,10 @@ def test_a_backup_of_one_redis_opens_whole_in_a_cluster_and_comes_back(room, sta
     assert list(map(json.loads, first[1:-1])) == list(map(json.loads, second[1:-1]))
 
 
-async def test_abandon_live_ends_the_open_tables_and_no_others(room, start_server, empty):
+async def test_abandon_live_ends_the_open_tables_and_no_others(room, empty):
     assert tool("restore", room.backup, "--abandon-live", **empty).returncode == 0
-    async with Client(start_server(**empty).url) as client:
-        reasons = {name: (await client.view(table)).reason for name, table in room.tables.items()}
+    async with open_core(Settings(**empty)) as core:
+        reasons = {name: (await core.tables.open(table)).state.reason for name, table in room.tables.items()}
     assert {name for name, reason in reasons.items() if reason == "abandoned"} == {"playing", "waiting", "rematch"}
     assert reasons["long"] == "completed"
 
