@@ -82,7 +82,8 @@ class Database:
         with self._engine.connect() as connection:
             if not inspect(connection).has_table(_VERSION.name):
                 return None
-            return connection.scalar(select(_VERSION.c.version_num))
+            revision: str | None = connection.scalar(select(_VERSION.c.version_num))
+            return revision
 
     def migrate(self) -> None:
         """Create the schema or bring it up to date, in one transaction. Nodes that start together take turns."""
