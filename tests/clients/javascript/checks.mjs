@@ -1,4 +1,5 @@
-// What the shared contract leaves out. Arguments: a server of the test's own, one that loses an answer, a dead port.
+// What the shared contract leaves out.
+// Arguments: a server, a way to it that loses an answer, a new one with a limit on players, and a dead port.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -6,10 +7,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { Client } from "../../../clients/web/threerows_web/static/sdk/threerows.js";
 
-const [url, lossyUrl, deadUrl] = process.argv.slice(2);
+const [url, lossyUrl, newUrl, deadUrl] = process.argv.slice(2);
 
-async function player(options) {
-  const client = new Client(url, options);
+async function player(options, server = url) {
+  const client = new Client(server, options);
   await client.register("Ann");
   return client;
 }
@@ -50,7 +51,7 @@ test("a game by HTTP, with a hint and its analysis", async () => {
 });
 
 test("quick match leads to the leaderboard", async () => {
-  const [ann, bo] = [await player(), await player()];
+  const [ann, bo] = [await player({}, newUrl), await player({}, newUrl)];
   const { table } = await ann.quickMatch("east-west");
   assert.equal((await bo.quickMatch("east-west")).table, table);
   assert.equal((await bo.tables({ status: "playing", game: "east-west" })).tables[0].table, table);
@@ -139,6 +140,6 @@ test("a server that is away is unreachable", async () => {
 test("a long rate limit is raised at once", async () => {
   const isLongWait = ({ code, retry, retryAfter }) => code === "rate_limited" && retry && retryAfter > 10_000;
   await assert.rejects(async () => {
-    for (let count = 0; count <= 20; count++) await player();
+    for (let count = 0; count <= 20; count++) await player({}, newUrl);
   }, isLongWait);
 });

@@ -27,10 +27,10 @@ class TestJavaScriptOnOneSocket(SharedSocketContract):
     pass
 
 
-async def test_routes_and_commands(node, start_server):
-    server = start_server(rate_limits=True, limits="players.address=20")
+async def test_routes_and_commands(node, server, start_server):
+    limited = start_server(rate_limits=True, limits="players.address=20")
     async with losing_first_answer(server.port) as lossy:
-        printed = await node("checks.mjs", server.url, lossy, f"http://127.0.0.1:{free_port()}")
+        printed = await node("checks.mjs", server.url, lossy, limited.url, f"http://127.0.0.1:{free_port()}")
     assert re.search(r"pass [1-9]", printed)
 
 
