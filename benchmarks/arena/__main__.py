@@ -8,6 +8,7 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # times are for one core; NumPy reads this as it is imported
 
 import sys
+from functools import partial
 from typing import NamedTuple
 
 import click
@@ -30,6 +31,7 @@ PLAYERS = {
     "stand-in": rivals.stand_in,
     "random": rivals.at_random,
     "back-first": rivals.back_first,
+    "paired-monte-carlo": partial(flat_open_face.flat_monte_carlo, paired=True),
 }
 OPEN_FACE = ("pineapple", "open-face")
 FLAT_MONTE_CARLO = {"east-west": rivals.flat_monte_carlo} | dict.fromkeys(OPEN_FACE, flat_open_face.flat_monte_carlo)
@@ -63,15 +65,16 @@ BOUTS = [
     Bout("chinese-poker", "strong", "medium", 4000),
     Bout("chinese-poker", "medium", "easy", 4000),
     Bout("chinese-poker", "strong", "stand-in", 4000),
-    Bout("pineapple", "strong", "flat-monte-carlo", 600, target=1.5),
-    Bout("pineapple", "strong", "medium", 600, target=0),
-    Bout("pineapple", "medium", "easy", 1500, target=0),
-    Bout("pineapple", "easy", "random", 400, target=0),
+    Bout("pineapple", "strong", "flat-monte-carlo", 400, target=1.5),
+    Bout("pineapple", "strong", "paired-monte-carlo", 300),
+    Bout("pineapple", "strong", "medium", 500, target=0),
+    Bout("pineapple", "medium", "easy", 500, target=0),
+    Bout("pineapple", "easy", "random", 200, target=0),
     Bout("pineapple", "strong", "itself", 2000, target=4.2),
-    Bout("open-face", "strong", "flat-monte-carlo", 600),
-    Bout("open-face", "strong", "medium", 1000, target=0),
-    Bout("open-face", "medium", "easy", 1500, target=0),
-    Bout("open-face", "easy", "random", 400, target=0),
+    Bout("open-face", "strong", "flat-monte-carlo", 200),
+    Bout("open-face", "strong", "medium", 400, target=0),
+    Bout("open-face", "medium", "easy", 600, target=0),
+    Bout("open-face", "easy", "random", 200, target=0),
     Bout("open-face", "strong", "itself", 1600),
 ]
 
