@@ -137,6 +137,15 @@ async def test_players_are_told_of_their_table_and_only_they_may_sit(near, far):
     assert (await far.view_when(table, lambda view: view["status"] == "ended"))["reason"] == "abandoned"
 
 
+async def test_a_cancelled_tournament_stops_its_bots(near):
+    cup = await Cup.create(near, hands=1000)
+    for level in ("easy", "medium"):
+        await cup.send("add_bot", level=level)
+    (table,) = (await cup.send("start"))["tables"][0]
+    await cup.send("cancel")
+    assert (await near.view_when(table, lambda view: view["status"] == "ended"))["reason"] == "abandoned"
+
+
 async def test_a_no_show_forfeits_and_after_two_is_withdrawn_and_a_late_arrival_plays(near):
     absent, late = await near.players(2)
     cup = await Cup.create(near, [absent], rounds=3, show_seconds=2, starts=int(time.time() * 1000) + 1500)

@@ -80,7 +80,7 @@ async def test_a_mover_that_dies_at_any_step_loses_and_doubles_nothing(redis_url
                 doomed.archive.run = alive
             assert await whole_log(core, live.keys.id) == log
             await move_all(core)
-            await core.records.credit([live.state])  # the outbox may deliver it as late as this
+            await core.records.record_results([live.state])  # the outbox may deliver it as late as this
             assert await whole_log(core, live.keys.id) == log
             assert await core.records.tally(ANN.id, GAME) == Tally(won=steps)
             assert len((await core.records.history(BOB.id, [GAME], None, 100, private=False))[0]) == steps
@@ -97,7 +97,7 @@ async def test_a_table_that_is_counted_after_a_later_one_has_moved_still_counts(
         await table(core, ANN, BOB)
         await move_all(core)
         for _ in range(2):
-            await core.records.credit([late.state])
+            await core.records.record_results([late.state])
         assert await core.records.tally(ANN.id, GAME) == Tally(won=2)
 
 

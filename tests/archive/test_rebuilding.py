@@ -22,7 +22,7 @@ GAME = "east-west"
 
 async def rated_win(core):
     ended = (await table(core, ANN, BOB, quick_match=True)).state
-    await core.records.credit([ended])
+    await core.records.record_results([ended])
     await core.ladder.record([ended])
     return ended.id
 

@@ -189,7 +189,7 @@ def test_the_command_names_what_is_wrong(server, ann, tmp_path, monkeypatch):
         ("sound_bot:play --seek east-west --seats 3", "for 2 players"),
         ("sound_bot:play --tournament nowhere", "no such tournament"),
         (f"sound_bot:play --token={ann.token}", "a person's"),
-        ("sound_bot:play --token-file stale.token", "Delete stale.token"),
+        ("sound_bot:play --token-file stale.token", "stale.token must hold"),
         ("sound_bot:play --token-file no/folder.token", "Cannot keep the token"),
     ]:
         result = CliRunner().invoke(bot_command, [*arguments.split(), "--server", server.url])

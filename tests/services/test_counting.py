@@ -16,10 +16,10 @@ class Hanging:
     def __init__(self, records, players):
         self.records, self.players, self.hung = records, players, asyncio.Event()
 
-    async def credit(self, tables):
+    async def record_results(self, tables):
         for table in tables:
             counted = [occupant if seat < self.players else None for seat, occupant in enumerate(table.seats)]
-            await self.records.credit([Partly(table, counted)])
+            await self.records.record_results([Partly(table, counted)])
         self.hung.set()
         await asyncio.Event().wait()
 

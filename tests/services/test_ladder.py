@@ -145,7 +145,7 @@ async def test_a_rebuild_changes_nothing_until_it_ends_keeps_what_ended_meanwhil
 
 async def test_ratings_that_the_last_release_counted_are_adopted_once(core):
     tables = {table.id: table for table in (match(n, "a", "b", rated=False) for n in range(3))}
-    await core.records.credit(tables.values())
+    await core.records.record_results(tables.values())
 
     async def read(ids):
         return [tables[id] for id in ids]

@@ -25,7 +25,8 @@ async def sign_in_program(client: Client, name: str, token_file: str | PathLike[
     except ThreeRowsError as error:
         if not file or error.code != "unauthorized":
             raise
-        raise ThreeRowsError(error.code, f"{error} Delete {file} to register anew.", status=error.status) from None
+        advice = f"{file} must hold this server's token alone, as UTF-8. To register anew, move it away."
+        raise ThreeRowsError(error.code, f"{error} {advice}", status=error.status) from None
     if not me.program:
         raise ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.")
     return me

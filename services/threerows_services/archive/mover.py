@@ -117,7 +117,7 @@ class Mover:
             copies += filter(None, read)
         if copies:
             # Whatever is in the archive has been counted, so counting must come first.
-            await self._core.records.credit(table for table in _tables(copies) if table.id not in expected)
+            await self._core.records.record_results(table for table in _tables(copies) if table.id not in expected)
             await put_and_read_back(self._archive, [copy.packed for copy in copies], expected)
             await release(self._core, copies)
 

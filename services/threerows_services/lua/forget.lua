@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Removes an archived table from a player's history, and notes that it did: credit.lua relies on both fields.
+-- Removes an archived table from a player's history, and notes that it did: record_result.lua relies on both fields.
 
 local function handle(keys, entry, ended)
   local history, records = keys[1], keys[2]

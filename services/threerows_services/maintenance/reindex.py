@@ -62,7 +62,7 @@ class Reindexer:
         states = await each_readable(ids, partial(self._one, streams, archived), self.damaged)
         if streams is self._core.tables:
             moved = {stream.id for stream in archived}
-            await self._core.records.credit(table for table in states if table.id not in moved)
+            await self._core.records.record_results(table for table in states if table.id not in moved)
         if archived and self._core.archive:
             await self._core.archive.run(lambda database: database.reindex(archived))
         return states

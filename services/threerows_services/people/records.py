@@ -17,7 +17,7 @@ from threerows_services.store.script import Job, Script
 from threerows_services.store.store import Store
 from threerows_services.tables.listings import COMPANIES, PLAYED, PLAYED_PRIVATELY, ended_at, list_names
 
-_CREDIT = Script("credit")
+_RECORD_RESULT = Script("record_result")
 _FORGET = Script("forget")
 _REPLACE_COUNTS = Script("replace_counts")
 _MAX_TRIES = 20
@@ -41,18 +41,18 @@ class Records:
         self._redis = redis
         self._listings = listings
 
-    async def credit(self, tables: Iterable[Table]) -> None:
+    async def record_results(self, tables: Iterable[Table]) -> None:
         """Count ended tables for their players. Counting one again changes nothing."""
         owed = [(table, player, tally, "") for table in tables for player, tally in tallies(table).items()]
         for _ in range(_MAX_TRIES):
             jobs = [
                 self._job(table, player, _texts(tally), _end(table), checked) for table, player, tally, checked in owed
             ]
-            replies = await self._store.run_all(_CREDIT, jobs, durable=True)
-            unsure = [(*credit[:3], reply.decode()) for credit, reply in zip(owed, replies, strict=True) if reply]
+            replies = await self._store.run_all(_RECORD_RESULT, jobs, durable=True)
+            unsure = [(*result[:3], reply.decode()) for result, reply in zip(owed, replies, strict=True) if reply]
             # A table is counted before it is archived.
             archived = await self._listings.archived("table", [table.id for table, *_ in unsure])
-            if not (owed := [credit for credit in unsure if credit[0].id not in archived]):
+            if not (owed := [result for result in unsure if result[0].id not in archived]):
                 return
         raise Unavailable("a history kept changing")
 

@@ -15,7 +15,7 @@ _MAX_TRIES = 100
 
 
 class Recount:
-    """Give it every table that existed at `began`, each once and after it has been credited. Then `replace`."""
+    """Give it every table that existed at `began`, each once and after it has been counted. Then `replace`."""
 
     def __init__(self, records: Records, tables: Tables, began: int) -> None:
         self._records = records

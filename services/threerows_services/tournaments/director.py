@@ -78,7 +78,7 @@ class Director:
         if tournament.status == "ended":
             if tables is None:
                 await self._schedule.put_off(live, None)
-                await self._rounds.close_waiting([pairing.table for pairing in tournament.unfinished])
+                await self._rounds.close_unneeded([pairing.table for pairing in tournament.unfinished])
         elif tournament.status == "waiting":
             if not await attempt(live, SERVER, ReachDeadline()):
                 await self._schedule.put_off(live, due(live.state))
@@ -89,7 +89,7 @@ class Director:
             await self._rounds.make_tables(tournament, paired)
             await attempt(live, SERVER, StartRound(round=paired.round))
             if live.state.status == "ended":
-                await self._rounds.close_waiting([meeting.table for meeting in paired.tables])
+                await self._rounds.close_unneeded([meeting.table for meeting in paired.tables])
         else:
             await self._count(live, tables)
             return

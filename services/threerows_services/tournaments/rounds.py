@@ -15,6 +15,7 @@ from threerows_domain.tournament.state import RoundTable, Tournament
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.streams import attempt
+from threerows_services.tables.indexes import people_in_play
 from threerows_services.tables.tables import Tables
 
 T = TypeVar("T")
@@ -63,14 +64,16 @@ class Rounds:
 
         return [found for found in await _in_batches(result, pairings) if found]
 
-    async def close_waiting(self, tables: Sequence[str]) -> None:
-        """Give up the tables that have not started. Those in play are played out, so no host can void a lost game."""
+    async def close_unneeded(self, tables: Sequence[str]) -> None:
+        """Give up the tables that no person is playing at. The others play out, so no host can void a lost game."""
 
         async def close(id: str) -> None:
             with suppress(NoSuchStream, DamagedLog):
                 live = await self._tables.open(id)
                 if live.state.status == "waiting":
                     await attempt(live, SERVER, Abandon(), expected_seq=live.state.seq)
+                elif live.state.status == "playing" and not people_in_play(live.state):
+                    await attempt(live, SERVER, Abandon())
 
         await _in_batches(close, tables)
 

@@ -65,7 +65,7 @@ class Projector:
             tables, taken = await self._tables.states(wanted, need_archive=False), {}
         # Ratings go first, so that a record that shows a rated match also shows what it was worth.
         await self._ladder.record(tables)
-        await self._records.credit(tables)
+        await self._records.record_results(tables)
         done = []
         for partition, entries in taken.items():
             outbox = self._outboxes[partition]

@@ -81,7 +81,7 @@ async def _ask_name(client: Client) -> str:
     if not has_keyboard():
         raise Failure(f"You are new at {client.url}: say who you are with --name.")
     await client.games()  # no use asking if nobody is there
-    name: str = ask("Your name (public and permanent)")
+    name: str = ask("Your name (public)")
     return name
 
 

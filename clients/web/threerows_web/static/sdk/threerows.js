@@ -97,7 +97,8 @@ async function signInProgram(client, name, tokenFile) {
   }
   const me = await client.me().catch((error) => {
     if (!file || !hasCode(error, "unauthorized")) throw error;
-    throw new ThreeRowsError("unauthorized", `${error.message} Delete ${file} to register anew.`, { status: 401 });
+    const advice = `${file} must hold this server's token alone, as UTF-8. To register anew, move it away.`;
+    throw new ThreeRowsError("unauthorized", `${error.message} ${advice}`, { status: 401 });
   });
   if (!me.program) {
     throw new ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.");

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Credits one finished table to one player, exactly once: the history entry and the counts go in together, and
+-- Counts one finished table for one player, exactly once: the history entry and the counts go in together, and
 -- an entry that is already there stops the counts.
 --
 -- An entry leaves when its table is archived (forget.lua), so for a table that old its absence proves nothing. The
