@@ -57,7 +57,8 @@ def of_tournament(tournament: Tournament) -> Preview:
     elif tournament.status == "playing":
         state = f"In round {tournament.round} of {tournament.rounds}; {entered}. Follow the standings live."
     elif winners := [standing.name for standing in tournament.podium if standing.place == 1]:
-        state = f"{_listed(winners) if len(winners) <= 4 else f'{len(winners)} players'} won; {entered}."
+        # The podium holds three at most, so three winners may not be all.
+        state = f"{_listed(winners)} won; {entered}." if len(winners) < 3 else f"It ended in a tie; {entered}."
     else:
         state = "It ended with no winner."
     kind = "Swiss" if settings.format == "swiss" else "round robin"

@@ -73,3 +73,21 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
     await inspect(host)
     await host.goto("/tournaments")
     await expect(region(host, "Yours")).to_contain_text(MARKUP)
+
+
+async def test_all_who_share_a_place_stand_on_its_step(browsers):
+    places = [1, 2, 3, 3, 3, 3, 3, 8]
+    standings = [
+        {"player": name, "name": name, "place": place, "points": 1}
+        for name, place in zip("ABCDEFGH", places, strict=True)
+    ]
+    page = await browsers.open("/replay")
+    await page.evaluate(
+        """async (view) => {
+            const { h, render } = await import("/static/app/ui.js");
+            const { Podium } = await import("/static/app/tournament/standings.js");
+            render(h(Podium, { view }), document.body.appendChild(document.createElement("div")));
+        }""",
+        {"standings": standings, "podium": standings[:3]},
+    )
+    await expect(page.locator(".podium li")).to_have_text(["A1st1 point", "B2nd1 point", "CDEFand 1 more3rd1 point"])

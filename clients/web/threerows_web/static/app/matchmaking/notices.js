@@ -94,9 +94,9 @@ async function accept({ table }) {
 
 /** The first of each kind, so that turns cannot crowd out a challenge. @param {Notice[]} notices */
 function worthFloating(notices) {
-  // The lobby lists the player's turns itself. A game that they have yet to see may still be news.
+  // The lobby lists the player's turns itself. One with a clock, or in a game not yet seen, is still worth a notice.
   const isListed = (/** @type {Notice} */ { kind, view }) =>
-    kind === "turn" && location.pathname === "/" && notesOn(view.table).visited;
+    kind === "turn" && location.pathname === "/" && !view.deadline && notesOn(view.table).visited;
   const unlisted = notices.filter((notice) => !isListed(notice));
   return KINDS.flatMap((kind) => unlisted.find((notice) => notice.kind === kind) ?? []).slice(0, MOST_SHOWN);
 }

@@ -5,6 +5,11 @@ import { namesIn, ordinal, pointsText } from "./wording.js";
 
 /** @import { Standing, TournamentView } from "../../sdk/types.js" */
 
+const MOST_ON_A_STEP = 4;
+
+/** @param {number} points */
+const inPoints = (points) => `${pointsText(points)} ${points > 1 || !points ? "points" : "point"}`;
+
 /** @param {Standing} line @param {Map<string, string>} names */
 export const entrantName = ({ player, bot, program, withdrawn }, names) => html`
   ${bot ? html`<bdi class="name">${names.get(player)}</bdi>` : html`<a class="name" href="/p/${player}"><bdi>${names.get(player)}</bdi></a>`}
@@ -38,14 +43,21 @@ export function Standings({ view, lines, own, extra }) {
   </table>`;
 }
 
-/** @param {{view: TournamentView}} props */
+/** Those who share a place share its step. @param {{view: TournamentView}} props */
 export function Podium({ view }) {
   const names = namesIn(view);
+  const steps = new Map(view.podium.map((line) => [line.place, line]));
+  const onStep = (/** @type {Standing} */ { place }) => {
+    const all = view.standings.filter((line) => line.place === place);
+    const shown = all.slice(0, MOST_ON_A_STEP).map((line) => names.get(line.player));
+    const more = all.length > shown.length && html`<span>and ${all.length - shown.length} more</span>`;
+    return [...shown.map((name) => html`<bdi class="name display">${name}</bdi>`), more];
+  };
   return html`<ol class="podium" aria-label="Podium">
-    ${view.podium.map(
-      ({ player, place, points }) => html`<li data-place=${place}>
-        <bdi class="name display">${names.get(player)}</bdi>
-        <div><b class="display">${ordinal(place)}</b>${pointsText(points)} ${points > 1 || !points ? "points" : "point"}</div>
+    ${[...steps.values()].map(
+      (line) => html`<li data-place=${line.place}>
+        ${onStep(line)}
+        <div><b class="display">${ordinal(line.place)}</b>${inPoints(line.points)}</div>
       </li>`,
     )}
   </ol>`;
