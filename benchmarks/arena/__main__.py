@@ -71,11 +71,11 @@ BOUTS = [
     Bout("pineapple", "medium", "easy", 500, target=0),
     Bout("pineapple", "easy", "random", 200, target=0),
     Bout("pineapple", "strong", "itself", 2000, target=4.2),
-    Bout("open-face", "strong", "flat-monte-carlo", 200),
+    Bout("open-face", "strong", "flat-monte-carlo", 100),
     Bout("open-face", "strong", "medium", 400, target=0),
     Bout("open-face", "medium", "easy", 600, target=0),
     Bout("open-face", "easy", "random", 200, target=0),
-    Bout("open-face", "strong", "itself", 1600),
+    Bout("open-face", "strong", "itself", 800),
 ]
 
 

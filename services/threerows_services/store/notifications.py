@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+import hiredis
+
 from threerows_services.background import Background
 from threerows_services.store.connections import FAILURES, TIMEOUT_SECONDS
 from threerows_services.store.keys import HOME, Keys
@@ -20,6 +22,7 @@ ENTRY_NEWS = "e"
 COUNTS_NEWS = "c"
 
 _PING_SECONDS = 2.0
+_READ_BYTES = 256 * 1024
 
 
 def all_nodes_channel(keys: Keys) -> str:
@@ -103,7 +106,7 @@ class _Link:
                 group.create_task(self._write())
                 group.create_task(self._read())
                 group.create_task(self._watch())
-        except* FAILURES:
+        except* (*FAILURES, hiredis.ProtocolError):
             pass  # the store reports the outage, and the next round of reconciling makes a new link
         finally:
             with suppress(*FAILURES):
@@ -122,17 +125,27 @@ class _Link:
             await self._connection.send_packed_command(self._connection.pack_commands(calls))
 
     async def _read(self) -> None:
-        while True:
-            reply = await self._connection.read_response()
+        """Straight from the connection's stream, since redis-py would run three coroutines for each message."""
+        stream, parser = self._connection._reader, hiredis.Reader()
+        while data := await stream.read(_READ_BYTES):
             self._heard = True
-            if reply[0] == b"smessage":
-                self._on_message(reply[1], reply[2])
-            elif reply[0] == b"ssubscribe":
-                self._on_message(reply[1], None)
-            elif reply[0] == b"sunsubscribe":
-                self._dropping -= 1
-                if self._dropping < 0:
-                    raise ConnectionError("a channel's slot has moved")
+            parser.feed(data)
+            while (reply := parser.gets()) is not False:
+                if type(reply) is list and reply[0] == b"smessage":
+                    self._on_message(reply[1], reply[2])
+                else:
+                    self._on_reply(reply)
+        raise ConnectionError("Redis closed the connection")
+
+    def _on_reply(self, reply: Any) -> None:
+        if isinstance(reply, hiredis.ReplyError):
+            raise ConnectionError(str(reply))
+        if reply[0] == b"ssubscribe":
+            self._on_message(reply[1], None)
+        elif reply[0] == b"sunsubscribe":
+            self._dropping -= 1
+            if self._dropping < 0:
+                raise ConnectionError("a channel's slot has moved")
 
     async def _watch(self) -> None:
         """A connection that died quietly answers no ping."""
