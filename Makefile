@@ -7,7 +7,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
 	$$name $(IS_RECENT) 2>/dev/null && echo $$name && exit; done; echo python3)
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
-PYTEST := $(BIN)/python -m pytest --numprocesses 2 -rsfE
+PYTEST := $(BIN)/python -m pytest --numprocesses 3 -rsfE
 
 .PHONY: run test lint soak bench arena chaos requirements
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 from time import perf_counter
 
-from benchmarks.figures import Figure
+from benchmarks.figures import Figure, Goal
 from benchmarks.rig import Rig, measure
 from tests.support.waiting import eventually
 from threerows_cli.bench.pace import OpenLoop
@@ -94,10 +94,11 @@ async def _beside_a_crowd(rig: Rig, game: str) -> list[Figure]:
                 await asyncio.sleep(rig.seconds)
                 own = await moves([modest]) - before[1]
                 shares.append(100 * own / max(1, own + await moves(crowd) - before[0]))
+    slowest = [max(times) for times in crowded]
     return [
         Figure(f"{game}: the bot's answer, median, alone", "ms", [median(times) for times in alone]),
         Figure(f"{game}: the bot's answer, median, beside the 120", "ms", [median(times) for times in crowded]),
-        Figure(f"{game}: the bot's answer, slowest, beside the 120", "ms", [max(times) for times in crowded]),
+        Figure(f"{game}: the bot's answer, slowest, beside the 120", "ms", slowest, Goal("under", 1000)),
         Figure(f"{game}: another host's one table, share of the bots' moves", "%", shares),
     ]
 

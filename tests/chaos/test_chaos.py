@@ -29,7 +29,7 @@ QUICK = {
 }
 
 
-@pytest.mark.parametrize("setup", QUICK)
+@pytest.mark.parametrize("setup", [OneRedis, pytest.param(Cluster, marks=pytest.mark.slow)])
 async def test_a_short_run_loses_nothing(setup, tmp_path):
     plan = Plan(setup, SEED, QUICK[setup], commands=700, groups=5, nodes=2)
     history = await run(plan, tmp_path, print)

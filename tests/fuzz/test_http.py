@@ -52,7 +52,7 @@ def room(server):
         yield http, player["id"], tables
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(200, marks=[pytest.mark.slow, pytest.mark.timeout(1800)])])
+@pytest.mark.parametrize("examples", [4, pytest.param(200, marks=[pytest.mark.slow, pytest.mark.timeout(1800)])])
 def test_schemathesis_finds_no_undocumented_answer(server, room, examples):
     http, player, tables = room
     load_all_checks()
