@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -82,6 +82,10 @@ class Rig:
             yield server.wait_until_listening()
             if tracebacks := server.new_tracebacks():
                 raise LoadError(f"The server logged an error:\n{tracebacks[0]}")
+
+    def beside(self, server: Server) -> AbstractContextManager[Server]:
+        """A second node on the same store."""
+        return self.serve(redis_url=redis_url(server), archive_url=archive_url(server))
 
     @asynccontextmanager
     async def contender(self, name: str) -> AsyncIterator[tuple[Process, Target]]:

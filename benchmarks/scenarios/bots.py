@@ -62,7 +62,7 @@ async def _moves_made(target: ThreeRows, table: Table) -> int:
 async def _bot_table(target: ThreeRows, game: str, host: str = "") -> Table:
     """Two bots that never pause, which is the most that a table can ask of the pool."""
     host = host or (await target.new_player("Bot keeper")).token
-    table_id = await target.new_table(host, game=game, hands=MAX_HANDS, bot_pace="instant")
+    table_id = await target.new_table(host, game=game, seats=2, hands=MAX_HANDS, bot_pace="instant")
     for _ in range(2):
         await target.command(table_id, host, "add_bot", level="strong")
     return Table(table_id, MAX_HANDS)

@@ -6,7 +6,7 @@ import secrets
 from msgspec import json
 
 from benchmarks.figures import Figure, Goal
-from benchmarks.rig import Rig, redis_url
+from benchmarks.rig import Rig
 from threerows_cli.bench.table import LoadError
 from threerows_cli.bench.target import for_each
 from threerows_cli.bench.threerows import ThreeRows
@@ -20,7 +20,7 @@ async def clocks(rig: Rig) -> list[Figure]:
     """200 turn clocks that run out after their node was killed"""
     latest = []
     for _ in range(rig.rounds):
-        with rig.serve() as survivor, rig.serve(redis_url=redis_url(survivor)) as doomed:
+        with rig.serve() as survivor, rig.beside(survivor) as doomed:
             async with ThreeRows(doomed.url) as target:
                 tables = await _start_clocks(target)
             doomed.kill()

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 
 from benchmarks.figures import OURS, Figure, Goal, ratios
 from benchmarks.one_socket import OneSocket
-from benchmarks.rig import Rig, Sample, archive_url, measure, redis_url
+from benchmarks.rig import Rig, Sample, measure
 from tests.support.servers import Server
 from threerows_cli.bench.pace import ClosedLoop, OpenLoop
 from threerows_cli.bench.threerows import ThreeRows
@@ -47,11 +47,7 @@ async def quick_matches(rig: Rig) -> list[Figure]:
 
 async def two_nodes(rig: Rig) -> list[Figure]:
     """The two players on different nodes, which share the one core with Redis"""
-    with (
-        rig.serve() as alone,
-        rig.serve() as west,
-        rig.serve(redis_url=redis_url(west), archive_url=archive_url(west)) as east,
-    ):
+    with rig.serve() as alone, rig.serve() as west, rig.beside(west) as east:
         async with ThreeRows(alone.url) as near, ThreeRows(west.url, east.url) as apart:
             one, two = await _in_turn(rig, (near, [alone]), (apart, [west, east]))
             for table in (*near.tables, *apart.tables):
