@@ -23,7 +23,7 @@ _MOST_SOCKETS = 11_000
 
 @click.command(
     context_settings={"show_default": True, "max_content_width": 120},
-    epilog="\b\n" + "\n".join(f"{name:14}{title}" for name, title in _TITLES.items()),
+    epilog="\b\n" + "\n".join(f"{name:16}{title}" for name, title in _TITLES.items()),
 )
 @click.argument("names", nargs=-1, type=click.Choice(list(SCENARIOS)), metavar="[SCENARIO]...")
 @click.option("--rounds", type=click.IntRange(1, 25), default=3, help="Samples of each figure.")
