@@ -44,6 +44,13 @@ class OneSocket:
         await socket.next("welcome")
         return socket
 
+    def say_at_once(self, table, *frames):
+        """In one write, so that the server has them all before it answers the first."""
+        protocol = self.connection.protocol
+        for frame in frames:
+            protocol.send_text(json.dumps(frame | {"table": table}).encode())
+        self.connection.transport.write(b"".join(protocol.data_to_send()))
+
     async def _read(self):
         try:
             async for text in self.connection:
@@ -134,7 +141,7 @@ async def test_what_goes_wrong_at_one_table_leaves_the_socket_and_the_others_alo
     socket = await one_socket(near, mover)
     await socket.main.read()
     missing, seat = socket.at("no-such-table"), socket.at(table)
-    await missing.say({"type": "follow"}, move)
+    socket.say_at_once("no-such-table", {"type": "follow"}, move)
     assert [(error["id"], error["code"]) for error in (await missing.read(), await missing.read())] == [
         (None, "not_found"),
         (move["id"], "not_found"),
