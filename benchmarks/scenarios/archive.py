@@ -134,7 +134,7 @@ async def archiving(rig: Rig) -> list[Figure]:
             with _rate(store, moved):
                 await store.until_below(store.backlog() - _BACKLOG // 5)
             with _rate(store, beside):
-                await play(ClosedLoop(busy, 1))
+                await play(ClosedLoop(busy, rig.seconds))
             stretch = await play(OpenLoop(paced, 1.5, 5))
             if not store.backlog():
                 raise LoadError("The backlog ran out before the moves had been timed.")

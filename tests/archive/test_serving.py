@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import re
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,6 +21,7 @@ from tests.maintenance.room import answers, furnish, store_of, tool
 from tests.support.playing import play_out, two_seated
 from tests.support.postgresql import PostgreSQL, new_database, postgresql_programs
 from tests.support.processes import free_port
+from tests.support.servers import HOUSEKEEPER
 from tests.support.waiting import eventually, wait_until
 from threerows_client import Client
 from threerows_services.errors import SetupError
@@ -174,6 +177,22 @@ async def test_a_server_with_its_own_redis_archives_into_its_folder_though_redis
     wait_until(lambda: not tables_in_redis(running_url(folder), "threerows"), "the table to move")
     assert (folder / "archive" / "archive.sqlite3").stat().st_mode & 0o777 == 0o600
     assert tool("check", data_dir=folder).stdout == "Sound: 1 table\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+async def test_the_housekeeper_is_nicer_than_the_node_and_its_redis_in_the_one_session_where_that_counts(start_server):
+    server = start_server(redis_url=None, prefix=None, archive_after_seconds=0)
+    async with two_seated(server.url, server.url) as seats:
+        await play_out(*seats)
+    url = running_url(server.settings["data_dir"])
+    wait_until(lambda: not tables_in_redis(url, "threerows"), "the table to move")
+    (housekeeper,) = server.children_running(HOUSEKEEPER)
+    with Redis.from_url(url, protocol=2) as redis:
+        urgent = [server.pid, redis.info()["process_id"]]
+    for process in urgent:
+        assert os.getsid(process) == os.getsid(housekeeper)
+        assert os.getpgid(process) != os.getpgid(housekeeper)
+        assert os.getpriority(os.PRIO_PROCESS, process) < os.getpriority(os.PRIO_PROCESS, housekeeper)
 
 
 @pytest.mark.slow

@@ -4,9 +4,9 @@ import os
 import signal
 from asyncio import to_thread
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tests.support.servers import HOUSEKEEPER
 from tests.support.waiting import eventually
 
 if TYPE_CHECKING:
@@ -39,21 +39,11 @@ async def lose_commit(rig: "Rig") -> None:
 
 async def kill_housekeeper(rig: "Rig") -> None:
     async def housekeepers() -> list[int]:
-        return [child for server in rig.servers for child in _children(server.pid) if _is_housekeeper(child)]
+        return [child for server in rig.servers for child in server.children_running(HOUSEKEEPER)]
 
     for process in await eventually(housekeepers, "a housekeeper", 120):
         with suppress(ProcessLookupError):
             os.kill(process, signal.SIGKILL)
-
-
-def _children(parent: int) -> list[int]:
-    return [int(child) for child in Path(f"/proc/{parent}/task/{parent}/children").read_text().split()]
-
-
-def _is_housekeeper(process: int) -> bool:
-    with suppress(OSError):
-        return b"maintenance.housekeeper" in Path(f"/proc/{process}/cmdline").read_bytes()
-    return False
 
 
 NEED_POSTGRESQL = [crash_archive, stall_archive, lose_commit]

@@ -66,6 +66,15 @@ class Process:
     def alive(self) -> bool:
         return bool(self._runs) and self._runs[-1].poll() is None
 
+    def children_running(self, module: str) -> list[int]:
+        """Linux only."""
+        found = []
+        for child in Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split():
+            with suppress(OSError):
+                if module.encode() in Path(f"/proc/{child}/cmdline").read_bytes():
+                    found.append(int(child))
+        return found
+
     def signal(self, number: int) -> None:
         self._runs[-1].send_signal(number)
 

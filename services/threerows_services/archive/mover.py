@@ -30,11 +30,10 @@ from threerows_services.store.script import Job, Script
 logger = logging.getLogger("threerows")
 
 _ARCHIVE = Script("archive")
-_EACH_PARTITION = 4
+# Redis answers no move while it works for us, so each call stays small.
+_EACH_PARTITION = 1
 _READ_AT_ONCE = 4
-"""Redis answers no move while it reads for us, so each call stays small."""
-
-_RELEASED_AT_ONCE = 16
+_RELEASED_AT_ONCE = 8
 
 
 class Copy(NamedTuple):

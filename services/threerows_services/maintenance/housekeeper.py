@@ -19,7 +19,7 @@ from threerows_services.workers.housekeeping import node_kind
 
 logger = logging.getLogger("threerows")
 
-_NICENESS = 5
+_NICENESS = 10
 _IDLE_SECONDS = 120
 _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 1

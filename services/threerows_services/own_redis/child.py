@@ -39,7 +39,7 @@ def exclusive_use(folder: DataFolder) -> AbstractContextManager[int]:
 
 
 class RedisChild:
-    """Redis on a data folder, in a session of its own so that Ctrl-C reaches only the server."""
+    """Redis on a data folder, in a process group of its own so that Ctrl-C reaches only the server."""
 
     def __init__(self, program: Path, folder: DataFolder, address: Path) -> None:
         self._folder = folder
@@ -57,7 +57,7 @@ class RedisChild:
                     stdout=log,
                     stderr=log,
                     pass_fds=[lock],
-                    start_new_session=True,
+                    process_group=0,
                     umask=0o077,
                 )
 

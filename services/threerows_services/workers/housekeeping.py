@@ -5,6 +5,7 @@ That work is heavy, so it stays out of the process that serves moves. One node a
 
 import asyncio
 import logging
+import os
 import sys
 import time
 from collections.abc import Iterable
@@ -101,7 +102,9 @@ class Housekeeping:
             *(sys.executable, "-P", "-m", "threerows_services.maintenance.housekeeper"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            start_new_session=True,
+            # A group of its own keeps Ctrl-C from it. A session would too, but Linux shares the processor equally
+            # between sessions, whatever their niceness. uvloop has no `process_group`.
+            preexec_fn=os.setpgrp,
         )
         assert process.stdin and process.stdout
         try:
