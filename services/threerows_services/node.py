@@ -56,6 +56,7 @@ from threerows_services.workers.process_pool import ProcessPool
 from threerows_services.workers.projector import Projector
 
 _TOOL_PATIENCE_SECONDS = 30
+_LOCATE_SECONDS = 1
 
 
 class Core:
@@ -123,7 +124,7 @@ class Node(Core):
     def start_work(self) -> None:
         store, tables, background, every = self.store, self.tables, self.background, self.background.every
         every(heartbeat.BEAT_SECONDS, self.heartbeat.beat)
-        every(1, store.locate)
+        every(_LOCATE_SECONDS, store.locate)
         self.notifications.subscribe(HOME, self.withdrawn.channel, self.withdrawn.on_message)
         every(withdrawn.POLL_SECONDS, self.withdrawn.catch_up)
         every(EXPIRY_POLL_SECONDS, self.chat.set_expiries)
@@ -190,6 +191,7 @@ async def open_core(settings: Settings, *, new: bool = False) -> AsyncIterator[C
         if archive:
             archive.patience = 2 * _TOOL_PATIENCE_SECONDS
         try:
+            core.background.every(_LOCATE_SECONDS, store.locate)
             await core.withdrawn.catch_up()
             yield core
         finally:

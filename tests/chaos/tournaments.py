@@ -25,6 +25,9 @@ def _violations(view: Json, events: list[Json], logs: Mapping[str, list[Json]]) 
     if unplayed := [table for table in tables if table not in logs]:
         yield f"no client played its tables {unplayed}"
         return
+    if unfinished := [table for table in tables if all(event["type"] != "table_ended" for event in logs[table])]:
+        yield f"its tables {unfinished} never ended"
+        return
     expected = standings_from_logs([logs[table] for table in tables], byes_in(events))
     if standings_in(view) != expected:
         yield f"its standings are {standings_in(view)}, and its tables' logs give {expected}"

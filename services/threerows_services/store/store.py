@@ -100,10 +100,13 @@ class Store:
 
     async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
         """Matching keys, a batch at a time; a key may come twice. For tools: the server never scans."""
+        primaries = self.topology.primaries
         for partition in self.one_partition_each():
             cursor = b"0"
             while True:
                 cursor, keys = await self.call(partition, "SCAN", cursor, "MATCH", pattern, "COUNT", 1000)
+                if self.topology.primaries != primaries:  # a cursor means nothing to another Redis
+                    raise Unavailable("a primary changed while its keys were being listed")
                 yield [key.decode() for key in keys]
                 if cursor == b"0":
                     break
@@ -171,6 +174,8 @@ class Store:
         *answers, written, replicas = await self._exchange(address, [*calls, barrier, wait])
         if isinstance(written, list) and isinstance(replicas, int) and replicas >= self.wait_replicas:
             return answers
+        if isinstance(written, _MISDIRECTED):
+            await self._relocate([(partition, written)])
         failure = self._failure(
             written if isinstance(written, Exception) else ResponseError("too few replicas answered")
         )
