@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from typing import NoReturn
 from urllib.parse import urlsplit
 
@@ -137,15 +138,23 @@ async def double_click(page: Page, control: Locator, between: Locator) -> None:
 async def drag(page: Page, source: Locator, target: Locator, *, touch: bool = False) -> None:
     start, end = [await _centre(place) for place in (source, target)]
     if touch:
-        device = await page.context.new_cdp_session(page)
-        halfway = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
-        for kind, points in ("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", []):
-            await device.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        await _flick(page, start, end)
         return
     await page.mouse.move(**start)
     await page.mouse.down()
     await page.mouse.move(**end, steps=2)
     await page.mouse.up()
+
+
+async def _flick(page: Page, start: dict[str, float], end: dict[str, float]) -> None:
+    """The finger lifts while it still moves. The timestamps keep it quick on a busy machine."""
+    device = await page.context.new_cdp_session(page)
+    path = [{axis: start[axis] + (end[axis] - start[axis]) * step / 4 for axis in "xy"} for step in range(1, 5)]
+    touches = [("touchStart", [start]), *(("touchMove", [point]) for point in path), ("touchEnd", [])]
+    began = time.time()
+    for step, (kind, points) in enumerate(touches):
+        touch = {"type": kind, "touchPoints": points, "timestamp": began + step / 100}
+        await device.send("Input.dispatchTouchEvent", touch)
 
 
 async def _centre(place: Locator) -> dict[str, float]:

@@ -100,6 +100,8 @@ export function drag(press, onDrop) {
   addEventListener("pointermove", move, { signal });
   addEventListener("pointerup", release, { signal });
   addEventListener("pointercancel", release, { signal });
+  // Otherwise Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+  grip.addEventListener("touchmove", (touch) => offset && touch.preventDefault(), { signal, passive: false });
 }
 
 /** A mouse sends a click straight after the release that ends a drag. */
