@@ -72,8 +72,8 @@ def main() -> None:
     logger.addHandler(handler)
     try:
         asyncio.run(_run(settings))
-    except SetupError as error:
-        logger.warning("The housekeeper cannot start: %s", error)
+    except (SetupError, Unavailable) as error:
+        logger.warning("The housekeeper cannot start: %s", error.cause if isinstance(error, Unavailable) else error)
         sys.exit(1)
 
 
