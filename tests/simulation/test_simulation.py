@@ -21,6 +21,10 @@ def test_every_promise_holds_through_faults(commands, each):
     assert min(faults[fault] for fault in NAMED) >= each, faults
 
 
+def test_a_dropped_checkpoint_is_no_rewind_even_if_another_node_appends_meanwhile():
+    assert simulate(357).faults["checkpoints dropped"]
+
+
 def test_a_seed_replays_exactly():
     first, second = [], []
     assert simulate(7, trace=first.append) == simulate(7, trace=second.append)

@@ -91,7 +91,7 @@ async def read_for(live: LiveStream[State], reader: Reader[State]) -> None:
             if live.phase is CATCHING_UP:
                 live.on_page(await reader.page(head, head.state.seq, head.id))
             elif live.phase is RELOADING:
-                live.on_reload(await reader.head(head.keys, for_command=True))
+                live.on_reload(await reader.head(head.keys, for_command=True, until=live.reload_until))
             else:
                 live.on_receipt(await reader.older_receipt(head, live.wanted_receipt))
         except Exception as error:

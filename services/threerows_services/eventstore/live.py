@@ -39,7 +39,7 @@ class Phase(Enum):
     CATCHING_UP = auto()
     """The page after its head, for `on_page`."""
     RELOADING = auto()
-    """A new head, for `on_reload`: its own is no longer in the log."""
+    """A new head as far as `reload_until`, for `on_reload`: its own has left the log, or lost its checkpoint."""
     FINDING_RECEIPT = auto()
     """Whether the first command in its inbox was sent before the checkpoint, for `on_receipt`."""
 
@@ -82,6 +82,7 @@ class LiveStream(Generic[State]):
         "keys",
         "listener",
         "phase",
+        "reload_until",
     )
 
     def __init__(
@@ -91,6 +92,7 @@ class LiveStream(Generic[State]):
         self.keys = head.keys
         self.phase = IDLE
         self.listener: Listener | None = None
+        self.reload_until: int | None = None
         self._wake = wake
         self._new_mark = marks
         self._context = head.decider.context(head.state, head.secret)
@@ -220,6 +222,8 @@ class LiveStream(Generic[State]):
         if isinstance(error, Rewound | CheckpointGone):
             if not self._reloaded:
                 self.phase, self._reloaded = RELOADING, True
+                # If only the checkpoint is gone, a head further on would look like a rewind to those who listen.
+                self.reload_until = self.state.seq if isinstance(error, CheckpointGone) else None
                 return
             error = Rewound()
         waiting, self._inbox = self._inbox, deque()

@@ -75,18 +75,25 @@ class Reader(Generic[State]):
         head, entries = first_head(self._decider, keys, stored, self.scrub)
         return head, Page(last, entries)
 
-    async def head(self, keys: StreamKeys, *, for_command: bool = False) -> Head[State]:
-        """The stream as it is now. The archive's checkpoints hold no receipts, so a command cannot rely on one."""
+    async def head(self, keys: StreamKeys, *, for_command: bool = False, until: int | None = None) -> Head[State]:
+        """The stream as it is now, or no further than the entry that holds event `until`.
+
+        The archive's checkpoints hold no receipts, so a command cannot rely on one.
+        """
         head, (last, entries) = await self.opening(keys, PAGE_ENTRIES)
+        last = min(last, until or last)
         if saved := await self._checkpoint(head, last, archived=not for_command):
             mark, state = saved
             head.jump_to(state, mark, state.seq // checkpoints.SPAN)
         else:
             for entry in entries[1:]:
-                head.apply(entry)
+                if entry.after < last:
+                    head.apply(entry)
         if head.state.seq < last:
             async for entry in self.entries(head, head.state.seq, head.mark):
                 head.apply(entry)
+                if until and entry.seq >= until:
+                    break
         return head
 
     async def at(self, head: Head[State], seq: int) -> State:
