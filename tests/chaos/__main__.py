@@ -1,5 +1,6 @@
 """The command behind `make chaos`."""
 
+import asyncio
 import gc
 import secrets
 import shutil
@@ -10,7 +11,6 @@ from pathlib import Path
 from random import Random
 
 import click
-import uvloop
 
 from tests.chaos.faults import FAULTS, schedule
 from tests.chaos.planted import BUGS, program_with
@@ -47,7 +47,8 @@ def chaos(
         )
         folder, started = Path(tempfile.mkdtemp(prefix="threerows-chaos-")), time.monotonic()
         click.echo(f"{name}: seed {seed}, logs in {folder}")
-        history = uvloop.run(run(plan, folder, partial(print, " ", flush=True)))
+        # Not uvloop: there, httpx raises AttributeError for a connection that is reset as it opens.
+        history = asyncio.run(run(plan, folder, partial(print, " ", flush=True)))
         counts = ", ".join(f"{count:,} {what}" for what, count in sorted(history.counts.items()))
         click.echo(f"{name}: {len(history.tables)} tables, {counts}, {time.monotonic() - started:.0f} s")
         for violation in history.violations[:_SHOWN]:
