@@ -19,9 +19,11 @@ from tests.support.shared_redis import ROOT
 from tests.support.topologies import OneRedis
 from tests.support.waiting import eventually, wait_until
 from threerows_services.errors import SetupError
+from threerows_services.node import open_core, prepare_store
 from threerows_services.settings import Settings
 from threerows_services.store.opening import open_store
 from threerows_services.store.permissions import RULES, require_permissions
+from threerows_services.store.store import ReadOnly
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +80,25 @@ async def test_a_node_is_unready_on_a_demoted_primary_and_follows_the_address(tm
 
         await eventually(moved, "commands and subscriptions to reach the new primary")
         await watching.reaches((await near.move(table, players))["seq"])
+        listener.close()
+
+
+async def test_the_first_write_after_the_address_moves_reaches_the_new_primary(tmp_path):
+    with OneRedis(tmp_path, replicas=1, config=['save ""']) as redis:
+        old, new = redis.nodes
+        address = MovingAddress(old.port)
+        listener = await asyncio.start_server(address.link, "127.0.0.1", address.port)
+        settings = Settings(redis_url=f"redis://127.0.0.1:{address.port}")
+        await prepare_store(settings)
+        async with open_core(settings) as core:
+            new.call("REPLICAOF", "NO", "ONE")
+            old.call("REPLICAOF", "127.0.0.1", free_port())
+            assert isinstance(await core.store.trouble(), ReadOnly)
+            resets = core.store.connections.resets
+
+            address.target = new.port
+            assert await core.store.trouble() is None
+            assert core.store.connections.resets > resets, "subscriptions move only on a reset"
         listener.close()
 
 

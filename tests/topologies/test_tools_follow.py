@@ -38,7 +38,7 @@ async def test_a_read_that_must_wait_for_replicas_leaves_a_demoted_primary(tmp_p
             await asyncio.to_thread(redis.nodes[0].call, "REPLICAOF", "127.0.0.1", free_port())
             with pytest.raises(ReadOnly):
                 await store.run_all(LOOKUP, [(HOME, [meta], [[("HGETALL", meta)]])], durable=True)
-            assert store.connections.resets == 1
+            assert store.connections.resets > 0
 
 
 async def test_a_scan_fails_rather_than_take_its_cursor_to_another_primary(tmp_path):

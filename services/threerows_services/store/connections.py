@@ -20,7 +20,7 @@ Call = Sequence[str | bytes | int]
 FAILURES = (RedisError, OSError, TimeoutError)
 TIMEOUT_SECONDS = 2.0
 _POOL_SIZE = 16
-_RESET_SECONDS = 0.5
+_RESET_SECONDS = 0.1
 
 
 class Connections:
@@ -54,8 +54,13 @@ class Connections:
                     await connection.disconnect(nowait=True)
 
     async def reset(self, address: Address) -> None:
-        """Connect afresh from now on: the address may lead to another Redis than it did."""
-        if address in self._pools and time.monotonic() > self._reset_at + _RESET_SECONDS:
+        """Connect afresh from now on: the address may lead to another Redis than it did.
+
+        Resets are spaced out, to bound the dialling. Callers that come early wait for the next one and share it.
+        """
+        pool = self._pools.get(address)
+        await asyncio.sleep(self._reset_at + _RESET_SECONDS - time.monotonic())
+        if pool is not None and self._pools.get(address) is pool:
             self.resets, self._reset_at = self.resets + 1, time.monotonic()
             with suppress(*FAILURES):
                 await self._pools.pop(address).disconnect(inuse_connections=False)

@@ -74,7 +74,7 @@ class Store:
         replies: list[Any] = [None] * len(jobs)
         todo: Sequence[int] = range(len(jobs))
         known = True
-        for _ in range(_ATTEMPTS):
+        for attempt in range(1, _ATTEMPTS + 1):
             shares = [
                 self._run_on(address, script, jobs, groups, replies, known, durable)
                 for address, groups in self._grouped(jobs, todo).items()
@@ -83,7 +83,8 @@ class Store:
             if not any(issubclass(kind, Exception) for kind in set(map(type, replies))):
                 return replies
             todo = [index for index in todo if isinstance(replies[index], (NoScriptError, *_MISDIRECTED))]
-            if not todo:
+            # The last attempt keeps its connection, so that one more reset follows once the address has moved.
+            if not todo or attempt == _ATTEMPTS:
                 break
             known = False
             if any(isinstance(replies[index], _MISDIRECTED) for index in todo):
