@@ -6,6 +6,7 @@ import time
 
 from websockets.exceptions import ConnectionClosed
 
+from tests.api.test_tournaments import Cup
 from tests.api.wire import body, command, first_legal, of_type, play_out, refusal
 from threerows_domain.audit import audit
 
@@ -88,3 +89,18 @@ async def test_sigterm_acknowledges_every_append_that_it_made_and_closes_with_10
     for table in tables:
         acks = [frame for id, socket in sockets if id == table for frame in socket.frames if "ack" in frame]
         assert len(of_type(await near.log(table), "card_placed")) == len(acks)
+
+
+async def test_the_first_player_back_at_a_tournaments_table_leaves_the_other_their_grace(start_server, door):
+    server = start_server(grace_seconds=60)
+    node = door(server)
+    first, second = await node.players(2)
+    cup = await Cup.create(node, [first, second], rounds=1, show_seconds=3)
+    table = (await cup.send("start"))["pairings"][0]["table"]
+    server.kill()
+
+    await asyncio.sleep(3.1)  # an outage, in which the time to sit down runs out
+    node = door(server.start())
+    await node.send(table, first, command("join"))
+    await asyncio.sleep(1)  # several polls of the clocks
+    assert (await node.send(table, second, command("join")))["view"]["status"] == "playing"

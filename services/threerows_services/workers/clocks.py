@@ -73,7 +73,9 @@ class Clocks:
         resumed = time if table.deadline and time - due > OUTAGE_MS else self._heartbeat.resumed
         grace_ends = resumed + self._grace_ms
         if table.deadline is None:
-            if table.at < resumed and time < grace_ends:
+            # The time to sit down runs from the table's creation. Any other wait starts again with each event.
+            since = table.settings.at if table.status == "waiting" and table.settings.show_seconds else table.at
+            if since < resumed and time < grace_ends:
                 return await self._schedule.put_off(live, grace_ends)
             await attempt(live, SERVER, await self._when_idle(live, time), expected_seq=table.seq)
         elif table.asked_at < resumed and time < grace_ends:
