@@ -32,6 +32,8 @@ async def test_a_rolling_restart_is_invisible_to_players(tmp_path, start_server)
                 await asyncio.wait([rolling], timeout=0.1)
             await rolling
             await seats[0].resign()
+            # The other seat may be on turn, and on the node that hears of this last.
+            await seats[1].wait_for(lambda view: view.status != "playing")
             await play_out(*seats)
 
 
