@@ -108,7 +108,8 @@ class Housekeeping:
         )
         assert process.stdin and process.stdout
         try:
-            process.stdin.write(encode(self._settings) + b"\n")
+            if not process.stdin.is_closing():  # It may be dead already, and uvloop would raise.
+                process.stdin.write(encode(self._settings) + b"\n")
             async for line in process.stdout:
                 with suppress(DecodeError):
                     logger.log(*decode(line, type=tuple[int, str]))
