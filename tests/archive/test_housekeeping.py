@@ -4,14 +4,13 @@ import asyncio
 
 import uvloop
 
-from tests.support.topologies import OneRedis
+from tests.archive.stores import new_store
 from tests.support.waiting import eventually
 from threerows_services.node import open_node, prepare_store
-from threerows_services.settings import Settings
 from threerows_services.store.keys import HOME
 
 
-def test_a_housekeeper_killed_before_it_has_its_settings_is_reported_plainly(tmp_path, sqlite_url, monkeypatch, caplog):
+def test_a_housekeeper_killed_before_it_has_its_settings_gets_a_warning(redis_url, sqlite_url, monkeypatch, caplog):
     """On uvloop, as a node runs: asyncio's own loop ignores a write to a closed pipe."""
     start = asyncio.create_subprocess_exec
 
@@ -31,6 +30,5 @@ def test_a_housekeeper_killed_before_it_has_its_settings_is_reported_plainly(tmp
             return await eventually(logged, "the node to notice")
 
     monkeypatch.setattr(asyncio, "create_subprocess_exec", start_and_kill)
-    with OneRedis(tmp_path / "redis") as redis:
-        messages = uvloop.run(run_node(Settings(redis_url=redis.url, archive_url=sqlite_url)))
+    messages = uvloop.run(run_node(new_store(redis_url, sqlite_url)))
     assert messages == ["The housekeeper stopped with status -9. It will be started again."]
