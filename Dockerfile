@@ -18,7 +18,7 @@ ENV PATH=/opt/threerows/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     THREEROWS_HOST=0.0.0.0
 # Python's images ship the standard library uncompiled, and the server's user could not cache what it compiles.
-RUN python -c "import threerows_cli.serve, threerows_api.serving.serve, threerows_services.archive.database"
+RUN python -c "import threerows_cli.ops.serve, threerows_api.serving.serve, threerows_services.archive.database"
 USER 10001
 WORKDIR /home/threerows
 EXPOSE 8000

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import json
 
 from benchmarks.peers import install
-from threerows_services.own_redis import find_redis_server
+from threerows_services.redis.own import find_redis_server
 
 
 def hardware() -> str:

@@ -23,7 +23,7 @@ from threerows_cli.bench.tally import Tally, play, read_logs, tally
 from threerows_cli.bench.target import Target
 from threerows_cli.bench.threerows import ThreeRows
 from threerows_services.archive.archive import own_archive_url
-from threerows_services.own_redis import running_url
+from threerows_services.redis.own import running_url
 
 _PEERS = {
     BOARDGAME: ("boardgame.js", Boardgame),

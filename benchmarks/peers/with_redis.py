@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from threerows_services.own_redis import own_redis
-from threerows_services.store.url import read_url
+from threerows_services.redis.own import own_redis
+from threerows_services.redis.url import read_url
 
 if __name__ == "__main__":
     with own_redis(Path("data").absolute(), print) as url:

@@ -21,7 +21,7 @@ from tests.support.waiting import eventually
 from threerows_cli.bench.pace import ClosedLoop, OpenLoop
 from threerows_cli.bench.table import MOVES_A_HAND, LoadError
 from threerows_cli.bench.tally import play, read_logs, tally
-from threerows_services.store.keys import HOME, PARTITIONS, Keys
+from threerows_services.redis.keys import HOME, PARTITIONS, Keys
 
 _GAMES = 500
 _BACKLOG = 2500

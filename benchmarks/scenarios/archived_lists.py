@@ -13,8 +13,8 @@ from threerows_services.archive.listings import archived_name
 from threerows_services.archive.packing import Packed, pack
 from threerows_services.eventstore.replay import stored_pages
 from threerows_services.ids import new_id
-from threerows_services.maintenance.rebuild import mark_archived
 from threerows_services.node import Core, open_core
+from threerows_services.ops.rebuild import mark_archived
 from threerows_services.settings import Settings
 
 _FEW, _MANY = 100_000, 1_000_000

@@ -21,7 +21,7 @@ from threerows_domain.table.state import Table
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Core, open_core
-from threerows_services.people.ratings import NEWCOMER
+from threerows_services.players.ratings import NEWCOMER
 from threerows_services.settings import Settings
 
 _GAME = "east-west"

@@ -12,6 +12,8 @@ from threerows_services.archive.attaching import forget_archive, require_archive
 from threerows_services.archive.listings import Listings
 from threerows_services.archive.logs import ArchivedLogs
 from threerows_services.background import Background
+from threerows_services.bots import turns as bots
+from threerows_services.bots.analyses import Analyses
 from threerows_services.chat.lines import EXPIRY_POLL_SECONDS, Chat
 from threerows_services.clock import now
 from threerows_services.errors import SetupError, Unavailable
@@ -26,20 +28,23 @@ from threerows_services.matchmaking.invitations import Invitations
 from threerows_services.matchmaking.quick_match import SWEEP_SECONDS, QuickMatcher
 from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.metrics import Metrics
-from threerows_services.people import older_ratings, withdrawn
-from threerows_services.people.accounts import Accounts
-from threerows_services.people.ladder import Ladder
-from threerows_services.people.players import Players
-from threerows_services.people.records import Records
+from threerows_services.players import older_ratings, withdrawn
+from threerows_services.players.accounts import Accounts
+from threerows_services.players.ladder import Ladder
+from threerows_services.players.players import Players
+from threerows_services.players.records import Records
+from threerows_services.presence import heartbeat
 from threerows_services.presence.node_counts import NodeCounts
 from threerows_services.presence.online import Online
 from threerows_services.presence.presence import Presence
+from threerows_services.process_pool import ProcessPool
+from threerows_services.redis.batched import BatchedCalls
+from threerows_services.redis.keys import HOME
+from threerows_services.redis.notifications import Notifications
+from threerows_services.redis.opening import open_store, require_format
+from threerows_services.redis.store import Store
 from threerows_services.settings import Settings
-from threerows_services.store.batched import BatchedCalls
-from threerows_services.store.keys import HOME
-from threerows_services.store.notifications import Notifications
-from threerows_services.store.opening import open_store, require_format
-from threerows_services.store.store import Store
+from threerows_services.tables import clocks
 from threerows_services.tables.decider import TableDecider
 from threerows_services.tables.finder import Finder
 from threerows_services.tables.indexes import TableIndexes
@@ -50,9 +55,7 @@ from threerows_services.tournaments.decider import TournamentDecider
 from threerows_services.tournaments.indexes import CHECK_MS, SCHEDULE, TournamentIndexes
 from threerows_services.tournaments.rounds import Rounds
 from threerows_services.tournaments.tournaments import TournamentLists, Tournaments
-from threerows_services.workers import bots, clocks, gauges, heartbeat, housekeeping
-from threerows_services.workers.analyses import Analyses
-from threerows_services.workers.process_pool import ProcessPool
+from threerows_services.workers import gauges, housekeeping
 from threerows_services.workers.projector import Projector
 
 _TOOL_PATIENCE_SECONDS = 30

@@ -9,7 +9,7 @@ from threerows_domain.table.codec import event_types, table_type, union
 from threerows_services.eventstore.decider import codec_for
 from threerows_services.eventstore.entry import read_entry
 from threerows_services.eventstore.head import stream_keys
-from threerows_services.store.keys import Keys
+from threerows_services.redis.keys import Keys
 
 
 class Stored:

@@ -11,8 +11,8 @@ from threerows_api.socket.chat import frames_between
 from threerows_protocol.frames import MAX_FRAME_BYTES
 from threerows_services.chat.lines import Line
 from threerows_services.node import Core
+from threerows_services.redis.opening import open_store
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store
 
 WEEK_MS = 7 * 24 * 3600 * 1000
 

@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from tests.api.wire import PATIENCE, Socket, command, first_legal
-from threerows_services.own_redis import own_redis
+from threerows_services.redis.own import own_redis
 
 
 class Channel:

@@ -7,7 +7,7 @@ import pytest
 
 from tests.api.wire import body, command, of_type, refusal
 from tests.support.waiting import eventually
-from threerows_services.store.keys import HOME
+from threerows_services.redis.keys import HOME
 
 
 @pytest.fixture(autouse=True)

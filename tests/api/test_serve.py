@@ -9,7 +9,7 @@ import pytest
 from tests.api.stored import Stored
 from tests.support.processes import free_port
 from tests.support.servers import THREEROWS, environment
-from threerows_services.store.keys import HOME
+from threerows_services.redis.keys import HOME
 
 
 @pytest.fixture

@@ -16,13 +16,13 @@ from tests.maintenance.room import tool
 from tests.support.waiting import eventually
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.errors import DamagedLog
-from threerows_services.maintenance.backup import back_up
-from threerows_services.maintenance.check import check
-from threerows_services.maintenance.rebuild import rebuild
-from threerows_services.maintenance.restore import restore
-from threerows_services.maintenance.set_aside import put_back, set_aside
 from threerows_services.node import open_core, prepare_store
-from threerows_services.people.records import Tally
+from threerows_services.ops.backup import back_up
+from threerows_services.ops.check import check
+from threerows_services.ops.rebuild import rebuild
+from threerows_services.ops.restore import restore
+from threerows_services.ops.set_aside import put_back, set_aside
+from threerows_services.players.records import Tally
 from threerows_services.tables.finder import TableFilter
 
 GAME = "east-west"

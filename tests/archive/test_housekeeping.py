@@ -7,7 +7,7 @@ import uvloop
 from tests.archive.stores import new_store
 from tests.support.waiting import eventually
 from threerows_services.node import open_node, prepare_store
-from threerows_services.store.keys import HOME
+from threerows_services.redis.keys import HOME
 
 
 def test_a_housekeeper_killed_before_it_has_its_settings_gets_a_warning(redis_url, sqlite_url, monkeypatch, caplog):

@@ -19,10 +19,10 @@ from threerows_services.archive.packing import Conflict
 from threerows_services.archive.queue import backlog
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.streams import perform
-from threerows_services.maintenance.backup import back_up
-from threerows_services.maintenance.rebuild import rebuild
 from threerows_services.node import open_core
-from threerows_services.people.records import Tally
+from threerows_services.ops.backup import back_up
+from threerows_services.ops.rebuild import rebuild
+from threerows_services.players.records import Tally
 
 GAME = "east-west"
 PER_TABLE = {"table", "checkpoints1", "lobby", "listed", "history", "archiving"}

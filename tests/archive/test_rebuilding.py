@@ -10,11 +10,11 @@ import pytest
 from tests.archive.stores import ANN, BOB, move_all, new_store, quiet, redis_of, started, table
 from threerows_domain.refusal import Refusal
 from threerows_services.errors import SetupError
-from threerows_services.maintenance.backup import back_up
-from threerows_services.maintenance.rebuild import rebuild
-from threerows_services.maintenance.restore import restore
 from threerows_services.node import open_core, prepare_store
-from threerows_services.people.records import Tally
+from threerows_services.ops.backup import back_up
+from threerows_services.ops.rebuild import rebuild
+from threerows_services.ops.restore import restore
+from threerows_services.players.records import Tally
 from threerows_services.tables.finder import TableFilter
 
 GAME = "east-west"

@@ -26,7 +26,7 @@ from tests.support.waiting import eventually, wait_until
 from threerows_client import Client
 from threerows_services.errors import SetupError
 from threerows_services.node import prepare_store
-from threerows_services.own_redis import running_url
+from threerows_services.redis.own import running_url
 
 ENDED = {"long", "private", "resigned", "rated", "rated again"}
 

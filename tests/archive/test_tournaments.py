@@ -10,16 +10,16 @@ from threerows_domain.tournament.events import TournamentCreated
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
-from threerows_services.maintenance.backup import back_up
-from threerows_services.maintenance.check import check
-from threerows_services.maintenance.rebuild import rebuild
-from threerows_services.maintenance.restore import restore
 from threerows_services.node import open_core
+from threerows_services.ops.backup import back_up
+from threerows_services.ops.check import check
+from threerows_services.ops.rebuild import rebuild
+from threerows_services.ops.restore import restore
+from threerows_services.process_pool import ProcessPool
 from threerows_services.tables.lobby import STATUSES
 from threerows_services.tournaments.director import Director
 from threerows_services.tournaments.indexes import LISTS, SCHEDULE
 from threerows_services.tournaments.rounds import Rounds
-from threerows_services.workers.process_pool import ProcessPool
 
 GAME = "east-west"
 

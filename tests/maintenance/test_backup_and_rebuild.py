@@ -9,8 +9,8 @@ import redis
 from tests.maintenance.room import answers, spawned, store_of, tool
 from tests.support.topologies import Cluster
 from threerows_services.errors import SetupError
-from threerows_services.maintenance.restore import restore
 from threerows_services.node import open_core
+from threerows_services.ops.restore import restore
 from threerows_services.settings import Settings
 
 

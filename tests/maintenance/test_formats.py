@@ -16,8 +16,8 @@ from tests.support.waiting import eventually
 from threerows_client import Client
 from threerows_client.messages import Join, Resign
 from threerows_domain.audit import audit
-from threerows_services.maintenance.restore import restore
 from threerows_services.node import open_core
+from threerows_services.ops.restore import restore
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

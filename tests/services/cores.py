@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.table.events import TableCreated
 from threerows_services.node import Core
+from threerows_services.redis.opening import open_store
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store
 from threerows_services.tables.tables import LiveTable
 
 GAME = "east-west"

@@ -7,9 +7,9 @@ import pytest
 from tests.support.topologies import OneRedis
 from threerows_services.errors import SetupError
 from threerows_services.limits.rates import read_limits
+from threerows_services.redis.opening import open_store
+from threerows_services.redis.url import read_url
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store
-from threerows_services.store.url import read_url
 
 
 @pytest.mark.parametrize(

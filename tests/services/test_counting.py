@@ -6,7 +6,7 @@ from tests.services.cores import GAME, new_store, rated_table, running
 from tests.support.waiting import eventually
 from threerows_domain.table.commands import Actor, Join, Resign
 from threerows_services.eventstore.streams import perform
-from threerows_services.store.keys import partition_of
+from threerows_services.redis.keys import partition_of
 from threerows_services.workers.projector import Projector
 
 

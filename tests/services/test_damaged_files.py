@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from redis import Redis
 
 from tests.support.waiting import wait_until
-from threerows_cli.repair import repair
+from threerows_cli.ops.repair import repair
 from threerows_services.errors import SetupError
-from threerows_services.own_redis import own_redis
+from threerows_services.redis.own import own_redis
 
 KEYS = 100
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from threerows_services.workers.fair_share import FairShare
+from threerows_services.limits.fair_share import FairShare
 
 
 async def served(*requests):

@@ -9,10 +9,10 @@ from tests.domain.playing import START, Sitting
 from tests.services.cores import GAME, new_store, running
 from threerows_domain.table.commands import Actor, Join, Resign, Skill
 from threerows_services.clock import now
-from threerows_services.people import ladder_store, older_ratings
-from threerows_services.people.ladder import Ladder
-from threerows_services.people.ratings import NEWCOMER, Finish, RatedMatch, Standing, rate, rated_match
-from threerows_services.store.keys import partition_of
+from threerows_services.players import ladder_store, older_ratings
+from threerows_services.players.ladder import Ladder
+from threerows_services.players.ratings import NEWCOMER, Finish, RatedMatch, Standing, rate, rated_match
+from threerows_services.redis.keys import partition_of
 
 HOUR = 3_600_000
 

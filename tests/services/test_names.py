@@ -7,7 +7,7 @@ import pytest
 import regex
 
 from threerows_domain.refusal import Refusal
-from threerows_services.people.names import require_name
+from threerows_services.players.names import require_name
 
 REAL = [
     "W",

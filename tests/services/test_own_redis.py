@@ -13,11 +13,11 @@ from redis import Redis
 from tests.support.processes import Process
 from tests.support.waiting import wait_until
 from threerows_services.errors import SetupError
-from threerows_services.own_redis import find_redis_server, own_redis, running_url
+from threerows_services.redis.own import find_redis_server, own_redis, running_url
 
 HOLDER = """
 import pathlib, signal, sys, redis
-from threerows_services.own_redis import own_redis
+from threerows_services.redis.own import own_redis
 signal.pthread_sigmask(signal.SIG_SETMASK, [signal.SIGINT])
 with own_redis(pathlib.Path(sys.argv[1]), print) as url:
     redis.Redis.from_url(url).set("card", "Ah")

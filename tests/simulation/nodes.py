@@ -16,8 +16,8 @@ from threerows_services.eventstore.head import stream_keys
 from threerows_services.eventstore.live import CATCHING_UP, LiveStream
 from threerows_services.eventstore.pending import PendingCommand
 from threerows_services.eventstore.reader import Reader
+from threerows_services.redis.keys import Keys
 from threerows_services.settings import Settings
-from threerows_services.store.keys import Keys
 from threerows_services.tables.decider import TableDecider
 from threerows_services.tables.indexes import TableIndexes
 

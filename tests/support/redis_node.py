@@ -13,7 +13,7 @@ from redis.retry import Retry
 
 from tests.support.processes import Process
 from tests.support.waiting import wait_until
-from threerows_services.own_redis import find_redis_server
+from threerows_services.redis.own import find_redis_server
 
 # Awkward on purpose: each has characters that mean something in a URL.
 USER, PASSWORD, SENTINEL_PASSWORD, ADMIN_PASSWORD = "cards", "p@ss/w:rd,1%", "s&nt=nel+", "admin-secret"

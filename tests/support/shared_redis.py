@@ -8,7 +8,7 @@ from pathlib import Path
 import docker
 from testcontainers.core.config import testcontainers_config
 
-from threerows_services.own_redis import own_redis
+from threerows_services.redis.own import own_redis
 
 ROOT = Path(__file__).parents[2]
 

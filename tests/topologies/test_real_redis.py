@@ -20,10 +20,10 @@ from tests.support.topologies import OneRedis
 from tests.support.waiting import eventually, wait_until
 from threerows_services.errors import SetupError
 from threerows_services.node import open_core, prepare_store
+from threerows_services.redis.opening import open_store
+from threerows_services.redis.permissions import RULES, require_permissions
+from threerows_services.redis.store import ReadOnly
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store
-from threerows_services.store.permissions import RULES, require_permissions
-from threerows_services.store.store import ReadOnly
 
 
 @pytest.fixture(scope="module")

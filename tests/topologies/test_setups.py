@@ -12,8 +12,8 @@ from tests.support.playing import play_out, two_seated
 from tests.support.processes import free_port
 from tests.support.redis_node import PASSWORD, redis_programs
 from tests.support.topologies import Cluster, OneRedis, Sentinels
+from threerows_services.redis.opening import open_store, risks
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store, risks
 
 SETUPS = [OneRedis, Sentinels, Cluster]
 # Counted without finding them, which could mean installing one while tests are being collected.

@@ -13,10 +13,10 @@ from tests.support.topologies import OneRedis, Sentinels
 from tests.support.waiting import eventually
 from threerows_services.errors import Unavailable
 from threerows_services.node import open_core, prepare_store
+from threerows_services.redis.batched import LOOKUP
+from threerows_services.redis.keys import HOME
+from threerows_services.redis.store import ReadOnly
 from threerows_services.settings import Settings
-from threerows_services.store.batched import LOOKUP
-from threerows_services.store.keys import HOME
-from threerows_services.store.store import ReadOnly
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
 from threerows_services.limits.rates import Caller
 from threerows_services.node import Node
-from threerows_services.people.players import Player
+from threerows_services.players.players import Player
 
 AnyRequest = Request[Any, Any, Any]
 

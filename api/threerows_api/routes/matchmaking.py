@@ -14,7 +14,7 @@ from threerows_domain.table.commands import Join
 from threerows_domain.table.decide import require_seats
 from threerows_domain.table.view import View, view
 from threerows_protocol.bodies import Leader, Leaderboard, PlayerList, QueueLength, QueueList, QuickMatch
-from threerows_services.people.ladder import Rung
+from threerows_services.players.ladder import Rung
 
 route = RouteGroup("Matchmaking")
 

@@ -5,9 +5,9 @@ import asyncio
 from threerows_domain.games import GAMES
 from threerows_protocol.bodies import Profile, Record
 from threerows_services.node import Node
-from threerows_services.people.players import Player
-from threerows_services.people.ratings import Standing
-from threerows_services.people.records import Tally
+from threerows_services.players.players import Player
+from threerows_services.players.ratings import Standing
+from threerows_services.players.records import Tally
 
 
 async def profile_of(node: Node, player: Player) -> Profile:

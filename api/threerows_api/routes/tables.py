@@ -18,13 +18,13 @@ from threerows_domain.table.view import View, view
 from threerows_protocol import codes
 from threerows_protocol.bodies import Accepted, Hint, NewTable
 from threerows_protocol.commands import require_id
+from threerows_services.bots.turns import hint
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Node
-from threerows_services.people.names import require_visible
-from threerows_services.people.players import Player
+from threerows_services.players.names import require_visible
+from threerows_services.players.players import Player
 from threerows_services.tables.tables import settings_fingerprint
-from threerows_services.workers.bots import hint
 
 route = RouteGroup("Tables")
 

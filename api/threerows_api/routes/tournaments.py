@@ -23,7 +23,7 @@ from threerows_protocol.tournaments import (
     TournamentList,
 )
 from threerows_services.eventstore.streams import perform
-from threerows_services.people.names import require_visible
+from threerows_services.players.names import require_visible
 from threerows_services.tables.indexes import PUBLIC
 from threerows_services.tables.lobby import STATUSES
 from threerows_services.tournaments.tournaments import wait_for_round

@@ -16,9 +16,9 @@ from threerows_api.serving.worker import run_worker
 from threerows_services.errors import SetupError
 from threerows_services.limits.rates import read_limits
 from threerows_services.node import prepare_store
+from threerows_services.redis.opening import open_store, risks
+from threerows_services.redis.permissions import require_permissions
 from threerows_services.settings import Settings
-from threerows_services.store.opening import open_store, risks
-from threerows_services.store.permissions import require_permissions
 
 logger = logging.getLogger("threerows")
 

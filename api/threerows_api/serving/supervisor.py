@@ -15,8 +15,8 @@ from multiprocessing.synchronize import Event
 from threerows_api.serving.logs import start_logging
 from threerows_api.serving.worker import run_worker
 from threerows_services.errors import SetupError
+from threerows_services.process_pool import follow_parent
 from threerows_services.settings import Settings
-from threerows_services.workers.process_pool import follow_parent
 
 logger = logging.getLogger("threerows")
 

@@ -21,8 +21,8 @@ from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.watching import RESUBSCRIBED
 from threerows_services.node import Node
 from threerows_services.presence.node_counts import RENEW_SECONDS
-from threerows_services.store.keys import HOME
-from threerows_services.store.notifications import COUNTS_NEWS, all_nodes_channel
+from threerows_services.redis.keys import HOME
+from threerows_services.redis.notifications import COUNTS_NEWS, all_nodes_channel
 
 _PING_SECONDS = 20
 _SLICES = 200

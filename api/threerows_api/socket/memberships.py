@@ -8,7 +8,7 @@ from threerows_domain.table.view import summary
 from threerows_protocol.multiplex import TableNotice
 from threerows_services.errors import Unavailable
 from threerows_services.node import Node
-from threerows_services.store.keys import PARTITIONS
+from threerows_services.redis.keys import PARTITIONS
 from threerows_services.tables.indexes import members_channel
 from threerows_services.tables.lobby import MAX_OPEN_IDS
 

@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 _MODULES = {
-    "serve": "serve",
+    "serve": "ops.serve",
     "play": "play",
     "watch": "watch",
     "replay": "replay",
@@ -19,12 +19,12 @@ _MODULES = {
     "players": "card_room",
     "decline": "card_room",
     "leaderboard": "card_room",
-    "backup": "backup",
-    "restore": "backup",
-    "rebuild": "rebuild",
-    "repair": "repair",
-    "check": "rebuild",
-    "admin": "admin",
+    "backup": "ops.backup",
+    "restore": "ops.backup",
+    "rebuild": "ops.rebuild",
+    "repair": "ops.repair",
+    "check": "ops.rebuild",
+    "admin": "ops.admin",
     "bench": "bench.command",
 }
 

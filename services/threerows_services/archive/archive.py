@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
 from threerows_services.errors import Unavailable
-from threerows_services.store.batcher import settle
+from threerows_services.redis.batcher import settle
 
 if TYPE_CHECKING:
     from threerows_services.archive.database import Database

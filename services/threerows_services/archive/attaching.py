@@ -8,11 +8,11 @@ from typing import Any
 from threerows_services.archive.archive import Archive, ArchiveUnavailable
 from threerows_services.errors import SetupError
 from threerows_services.ids import new_id
-from threerows_services.store.batched import COMMANDS, pairs
-from threerows_services.store.connections import Call
-from threerows_services.store.keys import HOME
-from threerows_services.store.opening import FORMAT, FORMAT_WITH_ARCHIVE
-from threerows_services.store.store import Store
+from threerows_services.redis.batched import COMMANDS, pairs
+from threerows_services.redis.connections import Call
+from threerows_services.redis.keys import HOME
+from threerows_services.redis.opening import FORMAT, FORMAT_WITH_ARCHIVE
+from threerows_services.redis.store import Store
 
 logger = logging.getLogger("threerows")
 

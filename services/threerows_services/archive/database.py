@@ -33,7 +33,7 @@ from threerows_services.archive.packing import Conflict, Packed, seq_of, unpack,
 from threerows_services.archive.schema import REVISION, checkpoints, chunks, identity, listings, metadata, streams
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.entry import StoredEntry
-from threerows_services.store.index import Position, Range
+from threerows_services.redis.index import Position, Range
 
 FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from threerows_services.archive.archive import Archive
 from threerows_services.eventstore.decider import Listing
-from threerows_services.store import index
-from threerows_services.store.connections import Call
-from threerows_services.store.index import Position, Range
-from threerows_services.store.keys import PARTITIONS, Keys, partition_of
-from threerows_services.store.store import Store
+from threerows_services.redis import index
+from threerows_services.redis.connections import Call
+from threerows_services.redis.index import Position, Range
+from threerows_services.redis.keys import PARTITIONS, Keys, partition_of
+from threerows_services.redis.store import Store
 
 EVERYONE = "all"
 """The audience of the public lists. Every other audience is a player's id."""

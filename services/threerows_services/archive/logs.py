@@ -12,7 +12,7 @@ from threerows_services.archive.packing import CHUNK_ENTRIES, BadChunk, seq_of
 from threerows_services.eventstore.entry import StoredEntry
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import StreamKeys
-from threerows_services.store.batched import BatchedCalls
+from threerows_services.redis.batched import BatchedCalls
 
 if TYPE_CHECKING:
     from threerows_services.archive.database import Database

@@ -23,13 +23,13 @@ from threerows_services.eventstore.head import Head, StreamKeys
 from threerows_services.eventstore.replay import Replay, stored_pages
 from threerows_services.eventstore.streams import Streams
 from threerows_services.node import Core
-from threerows_services.store.connections import Call
-from threerows_services.store.keys import HOME
-from threerows_services.store.script import Job, Script
+from threerows_services.redis.connections import Call
+from threerows_services.redis.keys import HOME
+from threerows_services.redis.script import Job, Script
 
 logger = logging.getLogger("threerows")
 
-_ARCHIVE = Script("archive")
+_ARCHIVE = Script(__name__, "archive")
 # Redis answers no move while it works for us, so each call stays small.
 _EACH_PARTITION = 1
 _READ_AT_ONCE = 4

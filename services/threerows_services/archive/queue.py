@@ -4,11 +4,11 @@ from typing import Any
 
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
+from threerows_services.redis.batched import LOOKUP
+from threerows_services.redis.connections import Call
+from threerows_services.redis.keys import PARTITIONS, Keys, partition_of
+from threerows_services.redis.store import Store
 from threerows_services.settings import Settings
-from threerows_services.store.batched import LOOKUP
-from threerows_services.store.connections import Call
-from threerows_services.store.keys import PARTITIONS, Keys, partition_of
-from threerows_services.store.store import Store
 
 _QUEUE = "archiving"
 

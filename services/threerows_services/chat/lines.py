@@ -12,13 +12,13 @@ from threerows_services.clock import now
 from threerows_services.eventstore.head import StreamKeys
 from threerows_services.eventstore.schedule import Schedule, scheduling
 from threerows_services.eventstore.streams import Streams
-from threerows_services.people.names import require_visible
-from threerows_services.people.players import Player, Players
-from threerows_services.people.withdrawn import WithdrawnNames
-from threerows_services.store.batched import BatchedCalls
-from threerows_services.store.keys import partition_of
-from threerows_services.store.script import Script
-from threerows_services.store.store import Store
+from threerows_services.players.names import require_visible
+from threerows_services.players.players import Player, Players
+from threerows_services.players.withdrawn import WithdrawnNames
+from threerows_services.redis.batched import BatchedCalls
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.script import Script
+from threerows_services.redis.store import Store
 
 MOST_LINES = 200
 EXPIRY_POLL_SECONDS = 60
@@ -28,7 +28,7 @@ _LOOK_AFTER_MS = _KEPT_MS - 3600 * 1000
 """An open stream's chat is looked at this often, which is in time to set its expiry however soon the stream ends."""
 _MOST_CHATS = 1000
 """Of each player's, for removal at once. Their lines in older ones go when they are next read."""
-_ADD, _REMOVE = Script("chat_add"), Script("chat_remove")
+_ADD, _REMOVE = Script(__name__, "chat_add"), Script(__name__, "chat_remove")
 
 
 class Line(Struct, frozen=True, gc=False):

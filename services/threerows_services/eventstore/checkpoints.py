@@ -13,7 +13,7 @@ from msgspec.json import encode
 from threerows_services.eventstore.decider import State, StreamState
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.head import Head, Receipt, StreamKeys
-from threerows_services.store.connections import Call
+from threerows_services.redis.connections import Call
 
 SPAN = 256
 _FIELDS_A_CALL = 1000

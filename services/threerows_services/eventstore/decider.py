@@ -9,7 +9,7 @@ from msgspec.json import Decoder
 from threerows_domain.messages import Command, Event
 from threerows_domain.table.codec import filled
 from threerows_domain.table.commands import Actor
-from threerows_services.store.connections import Call
+from threerows_services.redis.connections import Call
 
 
 class StreamState(Protocol):

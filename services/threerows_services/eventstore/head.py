@@ -6,7 +6,7 @@ from zlib import crc32
 from threerows_services.eventstore.decider import Codec, Decider, State
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.errors import UNREADABLE, DamagedLog
-from threerows_services.store.keys import Keys, partition_of
+from threerows_services.redis.keys import Keys, partition_of
 
 Receipt = tuple[int, int]
 """The `seq` that a command reached, and its fingerprint."""

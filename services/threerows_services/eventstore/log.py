@@ -11,14 +11,14 @@ from threerows_services.background import Background
 from threerows_services.eventstore.entry import Entry, StoredEntry
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import StreamKeys
-from threerows_services.store.batcher import Batcher, Done
-from threerows_services.store.connections import Call
-from threerows_services.store.notifications import ENTRY_NEWS, all_nodes_channel
-from threerows_services.store.script import Job, Script, pack
-from threerows_services.store.store import Store
+from threerows_services.redis.batcher import Batcher, Done
+from threerows_services.redis.connections import Call
+from threerows_services.redis.notifications import ENTRY_NEWS, all_nodes_channel
+from threerows_services.redis.script import Job, Script, pack
+from threerows_services.redis.store import Store
 
-_READ = Script("read")
-_AMEND = Script("amend")
+_READ = Script(__name__, "read")
+_AMEND = Script(__name__, "amend")
 
 STORED, BEHIND, BROKEN = 1, 0, -1
 """An append's replies. `BEHIND`: another came first. `BROKEN`: Redis refuses to read or extend that key."""
@@ -105,7 +105,7 @@ class _AppendScript(Script):
     """Takes all its jobs' arguments as one flat list, which spares Lua a table for each."""
 
     def __init__(self, store: Store, signature: str) -> None:
-        super().__init__("append", each_job=False)
+        super().__init__(__name__, "append", each_job=False)
         self._subscriptions = store.subscriptions
         # A script's notification would leave before the replicas have answered; `notify` follows instead.
         self._signature = "" if store.wait_replicas else signature

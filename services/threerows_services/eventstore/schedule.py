@@ -8,12 +8,12 @@ from threerows_services.errors import Unavailable
 from threerows_services.eventstore.decider import State
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams
-from threerows_services.store.connections import Call
-from threerows_services.store.keys import PARTITIONS, Keys, partition_of
-from threerows_services.store.script import Script
-from threerows_services.store.store import Store
+from threerows_services.redis.connections import Call
+from threerows_services.redis.keys import PARTITIONS, Keys, partition_of
+from threerows_services.redis.script import Script
+from threerows_services.redis.store import Store
 
-_CLAIM = Script("claim")
+_CLAIM = Script(__name__, "claim")
 
 
 def scheduling(keys: Keys, name: str, id: str, due: int | None) -> Call:

@@ -24,9 +24,9 @@ from threerows_services.eventstore.log import STORED, Append, Log
 from threerows_services.eventstore.pending import PendingCommand
 from threerows_services.eventstore.reader import Reader
 from threerows_services.metrics import Metrics
-from threerows_services.store.batched import BatchedCalls
-from threerows_services.store.batcher import settle
-from threerows_services.store.keys import Keys, is_id
+from threerows_services.redis.batched import BatchedCalls
+from threerows_services.redis.batcher import settle
+from threerows_services.redis.keys import Keys, is_id
 
 
 class Streams(Generic[State]):

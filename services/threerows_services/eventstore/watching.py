@@ -11,7 +11,7 @@ from threerows_services.eventstore.decider import State
 from threerows_services.eventstore.entry import Entry, read_events
 from threerows_services.eventstore.live import Listener, LiveStream
 from threerows_services.eventstore.streams import Streams
-from threerows_services.store.notifications import ENTRY_NEWS, Notifications
+from threerows_services.redis.notifications import ENTRY_NEWS, Notifications
 
 OnNews = Callable[[str, bytes], None]
 """Called with the kind and the text of what else another node says on a stream's channel."""

@@ -11,8 +11,8 @@ from threerows_services.errors import RateLimited, Unavailable
 from threerows_services.eventstore.streams import Streams
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.presence.node_counts import RENEW_SECONDS, NodeCounts
-from threerows_services.store.batched import BatchedCalls
-from threerows_services.store.keys import Keys, partition_of
+from threerows_services.redis.batched import BatchedCalls
+from threerows_services.redis.keys import Keys, partition_of
 
 _REMEMBER_MS = 7 * 24 * 3600 * 1000
 _SAMPLE = 50

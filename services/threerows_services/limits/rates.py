@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from threerows_services.background import Background
 from threerows_services.errors import RateLimited, SetupError, Unavailable
+from threerows_services.redis.batcher import Batcher
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.script import Script
+from threerows_services.redis.store import Store
 from threerows_services.settings import Settings, listed
-from threerows_services.store.batcher import Batcher
-from threerows_services.store.keys import partition_of
-from threerows_services.store.script import Script
-from threerows_services.store.store import Store
 
-_COUNT_RATE = Script("count_rate")
+_COUNT_RATE = Script(__name__, "count_rate")
 
 
 class Limit(NamedTuple):

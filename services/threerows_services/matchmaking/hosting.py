@@ -14,8 +14,8 @@ from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.limits.quotas import OpenTables
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.matchmaking.seekers import Seekers
-from threerows_services.people.ladder import Ladder
-from threerows_services.people.players import Players
+from threerows_services.players.ladder import Ladder
+from threerows_services.players.players import Players
 from threerows_services.settings import Settings
 from threerows_services.tables.tables import LiveTable, Tables
 

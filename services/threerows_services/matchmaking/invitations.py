@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from threerows_domain.games import GAMES
 from threerows_domain.refusal import Refusal, quoted
 from threerows_services.limits.rates import Caller, Limits
-from threerows_services.people.players import Player, Players
+from threerows_services.players.players import Player, Players
 from threerows_services.tables.lobby import Lobby
 
 _NEWEST = 100

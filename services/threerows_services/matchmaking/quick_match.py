@@ -19,8 +19,8 @@ from threerows_services.ids import new_id
 from threerows_services.limits.rates import Caller
 from threerows_services.matchmaking.hosting import Hosting
 from threerows_services.matchmaking.seekers import Seekers
-from threerows_services.store.batched import BatchedCalls
-from threerows_services.store.keys import HOME, Keys
+from threerows_services.redis.batched import BatchedCalls
+from threerows_services.redis.keys import HOME, Keys
 from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import LiveTable, Tables
 

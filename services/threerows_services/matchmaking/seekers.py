@@ -6,9 +6,9 @@ from threerows_services.background import Background
 from threerows_services.eventstore.streams import attempt
 from threerows_services.presence.online import Online
 from threerows_services.presence.presence import Presence
+from threerows_services.redis.batched import BatchedCalls
+from threerows_services.redis.keys import Keys, partition_of
 from threerows_services.settings import Settings
-from threerows_services.store.batched import BatchedCalls
-from threerows_services.store.keys import Keys, partition_of
 from threerows_services.tables.tables import LiveTable
 
 

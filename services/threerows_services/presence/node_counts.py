@@ -2,15 +2,15 @@
 
 from threerows_services.background import Background
 from threerows_services.clock import now
-from threerows_services.store.batched import pairs
-from threerows_services.store.batcher import Batcher
-from threerows_services.store.keys import partition_of
-from threerows_services.store.notifications import COUNTS_NEWS
-from threerows_services.store.script import Script
-from threerows_services.store.store import Store
-from threerows_services.workers.heartbeat import Heartbeat
+from threerows_services.presence.heartbeat import Heartbeat
+from threerows_services.redis.batched import pairs
+from threerows_services.redis.batcher import Batcher
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.notifications import COUNTS_NEWS
+from threerows_services.redis.script import Script
+from threerows_services.redis.store import Store
 
-_NODE_COUNTS = Script("node_counts")
+_NODE_COUNTS = Script(__name__, "node_counts")
 _KEEP_MS = 2 * 3600 * 1000
 
 RENEW_SECONDS = 1800

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from threerows_services.background import Background
-from threerows_services.store import index
-from threerows_services.store.batched import LOOKUP, BatchedCalls
-from threerows_services.store.connections import Call
-from threerows_services.store.keys import partition_of
-from threerows_services.store.store import Store
-from threerows_services.workers.heartbeat import Heartbeat
+from threerows_services.presence.heartbeat import Heartbeat
+from threerows_services.redis import index
+from threerows_services.redis.batched import LOOKUP, BatchedCalls
+from threerows_services.redis.connections import Call
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.store import Store
 
 _EVERYONE = "*"
 _RENEW_SECONDS = 5

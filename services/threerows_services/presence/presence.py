@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from msgspec import json, msgpack
 
 from threerows_services.presence.node_counts import NodeCounts, Shares
-from threerows_services.store.batched import BatchedCalls, pairs
-from threerows_services.store.keys import Keys, partition_of
+from threerows_services.redis.batched import BatchedCalls, pairs
+from threerows_services.redis.keys import Keys, partition_of
 from threerows_services.tables.tables import LiveTable
 
 Crowd = Counter[str]

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from threerows_domain.table.state import Status, Table
 from threerows_services.archive.listings import EVERYONE, Listings, Lists
 from threerows_services.clock import now
-from threerows_services.store import index
-from threerows_services.store.index import Position, Range
+from threerows_services.redis import index
+from threerows_services.redis.index import Position, Range
 from threerows_services.tables import listings
 from threerows_services.tables.indexes import PUBLIC, audiences_of
 from threerows_services.tables.listings import Order

@@ -5,10 +5,10 @@ from threerows_domain.table.state import Table
 from threerows_services.archive.listings import listing_writes
 from threerows_services.archive.queue import queueing
 from threerows_services.eventstore.schedule import scheduling
+from threerows_services.redis.connections import Call
+from threerows_services.redis.index import member
+from threerows_services.redis.keys import Keys, partition_of
 from threerows_services.settings import Settings
-from threerows_services.store.connections import Call
-from threerows_services.store.index import member
-from threerows_services.store.keys import Keys, partition_of
 from threerows_services.tables.listings import ended_at, listings_of
 
 # Whose lobby a table shows in. Every other audience is a player's id, and no id is as short as these.

@@ -5,11 +5,11 @@ from typing import get_args
 
 from threerows_domain.games import GAMES
 from threerows_domain.table.state import Status, Table
-from threerows_services.store import index
-from threerows_services.store.batched import LOOKUP
-from threerows_services.store.index import Position, Range
-from threerows_services.store.keys import PARTITIONS
-from threerows_services.store.store import Store
+from threerows_services.redis import index
+from threerows_services.redis.batched import LOOKUP
+from threerows_services.redis.index import Position, Range
+from threerows_services.redis.keys import PARTITIONS
+from threerows_services.redis.store import Store
 from threerows_services.tables.indexes import OPEN, lobby_list
 from threerows_services.tables.tables import Tables
 

@@ -18,9 +18,9 @@ from threerows_services.background import Background
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt
+from threerows_services.process_pool import ProcessPool
 from threerows_services.tournaments.indexes import due
 from threerows_services.tournaments.rounds import Rounds
-from threerows_services.workers.process_pool import ProcessPool
 
 POLL_SECONDS = 0.5
 

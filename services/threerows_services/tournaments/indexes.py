@@ -4,10 +4,10 @@ from threerows_domain.tournament.state import Tournament
 from threerows_services.archive.queue import queueing
 from threerows_services.eventstore.decider import Listing
 from threerows_services.eventstore.schedule import scheduling
+from threerows_services.redis.connections import Call
+from threerows_services.redis.index import member
+from threerows_services.redis.keys import Keys, partition_of
 from threerows_services.settings import Settings
-from threerows_services.store.connections import Call
-from threerows_services.store.index import member
-from threerows_services.store.keys import Keys, partition_of
 from threerows_services.tables.indexes import PUBLIC, lobby_list
 
 LISTS = "tournament-lobby"

@@ -15,10 +15,10 @@ from threerows_services.clock import now
 from threerows_services.eventstore.entry import fingerprint
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams, refresh
-from threerows_services.store import index
-from threerows_services.store.index import Range
-from threerows_services.store.keys import PARTITIONS
-from threerows_services.store.store import Store
+from threerows_services.redis import index
+from threerows_services.redis.index import Range
+from threerows_services.redis.keys import PARTITIONS
+from threerows_services.redis.store import Store
 from threerows_services.tables.indexes import lobby_list
 from threerows_services.tournaments.indexes import LISTS, archived_list
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from threerows_services.metrics import Metrics
-from threerows_services.store.store import Store
+from threerows_services.redis.store import Store
 from threerows_services.tables.lobby import OPEN_STATUSES, Lobby
 from threerows_services.tables.tables import Tables
 

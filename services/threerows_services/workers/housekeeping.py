@@ -18,17 +18,17 @@ from threerows_services.archive.queue import backlog
 from threerows_services.background import Background
 from threerows_services.ids import new_id
 from threerows_services.metrics import Metrics
+from threerows_services.presence.heartbeat import Heartbeat
+from threerows_services.redis.keys import HOME
+from threerows_services.redis.script import Script
+from threerows_services.redis.store import Store
 from threerows_services.settings import Settings
-from threerows_services.store.keys import HOME
-from threerows_services.store.script import Script
-from threerows_services.store.store import Store
-from threerows_services.workers.heartbeat import Heartbeat
 
 logger = logging.getLogger("threerows")
 
 POLL_SECONDS = 0.5
 
-_LEASE = Script("lease")
+_LEASE = Script(__name__, "lease")
 _LEASE_MS = "3000"
 _RESTART_SECONDS = 5
 _PATIENCE_SECONDS = 60
@@ -99,7 +99,7 @@ class Housekeeping:
     async def _run_housekeeper(self) -> None:
         """It reads its settings from a pipe, since they hold passwords, and ends when that pipe closes."""
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "threerows_services.maintenance.housekeeper"),
+            *(sys.executable, "-P", "-m", "threerows_services.ops.housekeeper"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             # A group of its own keeps Ctrl-C from it. A session would too, but Linux shares the processor equally

@@ -6,15 +6,15 @@ from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.metrics import Metrics
-from threerows_services.people.ladder import Ladder
-from threerows_services.people.records import Records
-from threerows_services.store.batched import COMMANDS
-from threerows_services.store.keys import PARTITIONS
-from threerows_services.store.script import Script
-from threerows_services.store.store import Store
+from threerows_services.players.ladder import Ladder
+from threerows_services.players.records import Records
+from threerows_services.redis.batched import COMMANDS
+from threerows_services.redis.keys import PARTITIONS
+from threerows_services.redis.script import Script
+from threerows_services.redis.store import Store
 from threerows_services.tables.tables import Tables
 
-_OUTBOX = Script("outbox")
+_OUTBOX = Script(__name__, "outbox")
 
 GROUP = "records"
 _ABANDONED_MS = 3000

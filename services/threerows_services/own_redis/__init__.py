@@ -1,7 +1,0 @@
-"""A real Redis run as a child process, so that `threerows serve` needs nothing installed."""
-
-from threerows_services.own_redis.binary import find_redis_server
-from threerows_services.own_redis.folder import data_folder, default_data_dir, disk_is_full, running_url
-from threerows_services.own_redis.supervisor import own_redis, repair
-
-__all__ = ["data_folder", "default_data_dir", "disk_is_full", "find_redis_server", "own_redis", "repair", "running_url"]

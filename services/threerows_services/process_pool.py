@@ -1,0 +1,91 @@
+"""Heavy thinking, in other processes at a lower priority, so that it never holds up a person's move."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.messages import Event, Move
+from threerows_domain.table.commands import Level
+from threerows_domain.table.events import TableCreated
+from threerows_domain.table.view import View
+from threerows_services.errors import Unavailable
+from threerows_services.limits.fair_share import FairShare
+
+T = TypeVar("T")
+
+
+class ProcessPool:
+    """A bounded pool whose processes start when they are first needed."""
+
+    def __init__(self, processes: int, most_waiting: int) -> None:
+        self.processes = processes
+        self.busy = 0
+        self.queue = FairShare(processes)
+        """For work that many may ask for at once: take a turn here, then `run`."""
+        self._most = most_waiting
+        self._pool: ProcessPoolExecutor | None = None
+
+    @property
+    def full(self) -> bool:
+        return self.busy >= self._most
+
+    async def run(self, work: Callable[..., T], *arguments: Any) -> T:
+        if self.full:
+            raise Unavailable("too much thinking is waiting")
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(self.processes, multiprocessing.get_context("spawn"), _settle_in)
+        pool = self._pool
+        self.busy += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
+        except BrokenProcessPool:
+            if self._pool is pool:
+                self.close()
+            raise Unavailable("a thinking process died") from None
+        finally:
+            self.busy -= 1
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+            self._pool = None
+
+
+def follow_parent(then: Callable[[], object]) -> None:
+    """In a spawned process: call `then` once the parent has gone, even by `kill -9`."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            then()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _settle_in() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the server's to handle
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.nice(10)
+    follow_parent(lambda: os._exit(0))
+
+
+# The engine is imported where it runs, so that the server itself never loads NumPy.
+
+
+def choose_move(seen: View, level: Level, seed: int) -> Move:
+    from threerows_engine.bots import choose
+
+    return choose(seen, level, seed)
+
+
+def analyse_hand(created: TableCreated, events: Sequence[Event]) -> tuple[MoveAnalysis, ...]:
+    from threerows_engine.analysis import analyse
+
+    return analyse(created, events)
