@@ -9,6 +9,7 @@ import pytest
 from tests.support.shared_redis import ROOT
 
 TSC = ROOT / "clients/web/node_modules/.bin/tsc"
+STALE = "The served file is out of date. Run `npm run build` in clients/javascript."
 PROGRAM = """
 import { Client, ThreeRowsError, runBot, type Table } from "threerows";
 import type { BotLevel, View } from "threerows/types";
@@ -31,12 +32,8 @@ export async function neverCalled(live: Table) {
 """
 
 
-async def test_the_served_file_is_built_from_todays_source(node):
-    await node(ROOT / "clients/javascript/build.js", "--check")
-
-
 @pytest.mark.skipif(not TSC.exists(), reason="Run `npm ci` in clients/web")
-async def test_a_strict_typescript_project_imports_the_package_by_name(node, server, tmp_path):
+async def test_the_package_holds_the_served_file_and_a_strict_typescript_project_imports_it(node, server, tmp_path):
     def run(*command, cwd=tmp_path):
         done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -49,5 +46,7 @@ async def test_a_strict_typescript_project_imports_the_package_by_name(node, ser
     (tmp_path / "tsconfig.json").write_text(json.dumps({"compilerOptions": options, "files": ["main.ts"]}))
     (tmp_path / "main.ts").write_text(PROGRAM.replace("SERVER", server.url))
     run("npm", "install", "--offline", "--no-audit", "--no-fund", *tmp_path.glob("threerows-*.tgz"))
+    served, packed = ROOT / "clients/web/threerows_web/static/sdk", tmp_path / "node_modules/threerows/dist"
+    assert (served / "threerows.js").read_bytes() == (packed / "threerows.js").read_bytes(), STALE
     run(TSC)
     assert await node(tmp_path / "main.js") == "false false\n"

@@ -1,5 +1,5 @@
 // The Three Rows SDK for browsers and Node: one module, no dependencies. Times are in milliseconds.
-// Built from clients/javascript/src by build.js. Change those, not this file.
+// Built from clients/javascript/src by `npm run build`. Change those, not this file.
 
 /** @import * as Wire from "./types.js" */
 
@@ -77,6 +77,7 @@ function hasCode(error, ...codes) {
 
 // A program's account, kept between runs.
 
+
 /**
  * Use the client's token, or else the file's, or else register.
  * @param {Client} client
@@ -107,6 +108,7 @@ async function signInProgram(client, name, tokenFile) {
 }
 
 // Keeping a function online as a player.
+
 
 /** @typedef {(view: Wire.View) => Draft | Promise<Draft>} Choose */
 
@@ -360,6 +362,7 @@ class BotRun {
 
 // Turning a caller's command into what goes on the wire.
 
+
 /**
  * @template Command
  * @typedef {Command extends unknown ? Omit<Command, "id"> & {id?: string} : never} WithoutId
@@ -418,6 +421,7 @@ function randomText(length) {
 }
 
 // Requests, repeated while they may still work.
+
 
 const LONGEST_RETRY_AFTER = 10_000;
 
@@ -593,6 +597,7 @@ function tournamentPath(tournament) {
 
 // What ties a log to the game that you played: the commitment seen before joining, and the entropy sent.
 
+
 /**
  * `player` and `entropy` are `null` until a join has been accepted. `commitment` is `null` if it could not be read
  * first, as through a relay that passes only sockets.
@@ -723,6 +728,7 @@ class Emitter {
 }
 
 // What the server has said of one table or tournament, over any number of sockets.
+
 
 /** @typedef {Wire.ChatLine} ChatLine */
 
@@ -880,6 +886,7 @@ class Feed extends Emitter {
 }
 
 // A socket, kept up: connecting, the heartbeat, the server's time, and starting again after a loss.
+
 
 /** @typedef {"connecting" | "open" | "reconnecting" | "closed"} ConnectionState */
 
@@ -1047,6 +1054,7 @@ class Link {
 
 // What a live table and a live tournament share.
 
+
 /**
  * A table or a tournament, followed live. It reconnects and resumes by itself.
  * @template View, Event
@@ -1143,6 +1151,7 @@ class Stream {
 }
 
 // A table's commands on their way: in order, and each until it is answered.
+
 
 /**
  * @typedef {object} Waiting
@@ -1280,6 +1289,7 @@ class Outbox {
 
 // A live table.
 
+
 /** @typedef {FollowOptions & LinkOptions} ConnectOptions */
 /** @typedef {StreamUpdate<Wire.View, Wire.Event>} TableUpdate */
 /** @typedef {StreamEvents<Wire.View, Wire.Event>} TableEvents */
@@ -1383,6 +1393,7 @@ class Table extends Stream {
 }
 
 // One socket for many tables and tournaments.
+
 
 /** @typedef {Stream<Wire.TournamentView, Wire.TournamentEvent>} Tournament */
 
@@ -1668,6 +1679,7 @@ class Subscription {
 }
 
 // A server's routes.
+
 
 /** @typedef {Omit<Wire.NewTable, "game" | "seats" | "options"> & {seats?: number, options?: object}} TableSettings */
 /** @typedef {{limit?: number, cursor?: string | null}} Page */
@@ -2143,4 +2155,4 @@ class Client {
   }
 }
 
-export { runBot, Client, ThreeRowsError, Socket, Stream, Table };
+export { Client, Socket, Stream, Table, ThreeRowsError, runBot };
