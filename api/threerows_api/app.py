@@ -9,21 +9,9 @@ from litestar.handlers import HTTPRouteHandler
 
 from threerows_api import pages, problems
 from threerows_api.callers import Callers
-from threerows_api.routes import chat, finding, logs, matchmaking, players, rules, service, tables, tournaments
+from threerows_api.endpoints import ROUTE_GROUPS
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
 from threerows_services.node import Node
-
-ROUTE_GROUPS = [
-    players.route,
-    tables.route,
-    matchmaking.route,
-    finding.route,
-    logs.route,
-    tournaments.route,
-    chat.route,
-    rules.route,
-    service.route,
-]
 
 
 def make_app(node: Node, callers: Callers) -> Litestar:

@@ -5,7 +5,7 @@ same struct as answered.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from inspect import getdoc
 from typing import Any, get_args, get_origin
@@ -14,8 +14,7 @@ from litestar import Response
 from litestar.params import HeaderParameter
 from msgspec import NODEFAULT, structs
 
-from threerows_api.app import ROUTE_GROUPS
-from threerows_api.routes.routing import JSON_LINES, JsonLines, Route
+from threerows_api.routes.routing import JSON_LINES, JsonLines, Route, RouteGroup
 from threerows_domain.refusal import Code
 from threerows_protocol.bodies import Problem
 from threerows_protocol.codes import STATUSES
@@ -32,18 +31,18 @@ _SECURITY: dict[str, list[Schema]] = {"required": [{"token": []}], "optional": [
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
 
 
-def document() -> dict[str, Any]:
+def document(groups: Sequence[RouteGroup]) -> dict[str, Any]:
     """Every HTTP route, as OpenAPI 3.1."""
     schemas = Schemas()
     paths: dict[str, Schema] = {}
-    for group in ROUTE_GROUPS:
+    for group in groups:
         for route in group.routes:
             operations = paths.setdefault(route.path.replace(":str}", "}"), {})
             operations[route.method.lower()] = {"tags": [group.tag], **_operation(route, schemas)}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Three Rows", "version": "1", "description": _DESCRIPTION},
-        "tags": [{"name": tag} for tag in dict.fromkeys(group.tag for group in ROUTE_GROUPS)],
+        "tags": [{"name": tag} for tag in dict.fromkeys(group.tag for group in groups)],
         "paths": paths,
         "components": {
             "schemas": dict(sorted(schemas.named.items())),

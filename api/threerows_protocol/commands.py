@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from msgspec import DecodeError
 from msgspec.json import Decoder
 
-from threerows_domain.games import MOVES as MOVES
+from threerows_domain.games import MOVES
 from threerows_domain.messages import Command
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import PLAYER_COMMANDS

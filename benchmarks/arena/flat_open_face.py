@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 
 from threerows_domain.games import GAMES
-from threerows_domain.games.chinese_poker.model import ROW_SIZES
 from threerows_domain.games.open_face.model import EMPTY_BOARD, FIRST_ROUND, Board
+from threerows_domain.games.rows import ROW_SIZES
 from threerows_domain.messages import Move
 from threerows_domain.table.view import View
 from threerows_engine.arrays import Floats, Ints

@@ -15,11 +15,11 @@ from scripts import tabulate_fantasyland, train_open_face
 from tests.engine.open_face_tables import holding, in_fantasyland
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games import GAMES
-from threerows_domain.games.chinese_poker.model import ROW_SIZES
 from threerows_domain.games.open_face.boards import fantasyland_earned, fouls, royalties, royalty
 from threerows_domain.games.open_face.choices import every_move
 from threerows_domain.games.open_face.model import Board, CardsSet, PineappleOptions
 from threerows_domain.games.open_face.scoring import settle
+from threerows_domain.games.rows import ROW_SIZES
 from threerows_domain.hands import rank
 from threerows_domain.table.commands import Resign
 from threerows_domain.table.events import HandEnded

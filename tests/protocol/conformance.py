@@ -4,7 +4,8 @@ from functools import cache
 
 from jsonschema_rs import Draft202012Validator
 
-from threerows_protocol.specs import asyncapi, openapi
+from threerows_api.endpoints import openapi
+from threerows_protocol.specs import asyncapi
 
 OPENAPI, ASYNCAPI = openapi(), asyncapi()
 

@@ -10,10 +10,10 @@ from msgspec.json import encode
 import threerows_web
 from tests.domain.playing import HOUSE_RULES, Sitting, random_sitting
 from tests.protocol.conformance import ASYNCAPI, OPENAPI, validator
+from threerows_api.typescript import declarations
 from threerows_domain.games import GAMES
 from threerows_domain.table.view import summary, view
 from threerows_protocol.specs import options_schema
-from threerows_protocol.specs.typescript import declarations
 
 
 def plain(struct):
@@ -83,4 +83,4 @@ def test_an_options_schema_is_enough_to_build_a_form(game):
 
 def test_the_committed_typescript_types_are_current():
     committed = Path(threerows_web.__file__).parent / "static/sdk/types.d.ts"
-    assert committed.read_text("utf-8") == declarations(), "Run the command in threerows_protocol/specs/typescript.py"
+    assert committed.read_text("utf-8") == declarations(), "Run the command in threerows_api/typescript.py"

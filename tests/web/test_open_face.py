@@ -9,9 +9,9 @@ from tests.web.audit import inspect
 from tests.web.browsers import PHONE, button, cards_in, drag, expect_one_screen, headline, in_session_loop, region
 from tests.web.room import signed
 from threerows_domain.cards import FULL_DECK
-from threerows_domain.games.chinese_poker.model import ROW_SIZES
 from threerows_domain.games.open_face.boards import fouls, royalty
 from threerows_domain.games.open_face.model import Board
+from threerows_domain.games.rows import ROW_SIZES
 from threerows_domain.hands import rank
 
 pytestmark = in_session_loop

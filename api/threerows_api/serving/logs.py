@@ -60,11 +60,6 @@ def start_logging(level: str) -> None:
     logging.getLogger("uvicorn.error").addFilter(_not_an_outage)
 
 
-def log_command(table: str, player: str | None, code: str) -> None:
-    if logger.isEnabledFor(logging.INFO):
-        logger.info("Refused a frame", extra={"fields": {"table": table, "player": player, "code": code}})
-
-
 def logging_requests(app: Any) -> Any:
     """ASGI middleware: gives each request an id, for its log lines and its `X-Request-Id` header."""
 

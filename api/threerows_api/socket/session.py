@@ -1,10 +1,10 @@
 """The I/O behind one connection: its limits, its token, its backlogs and its commands."""
 
 import asyncio
+import logging
 from contextlib import nullcontext
 from functools import partial
 
-from threerows_api.serving.logs import log_command
 from threerows_api.socket.audience import Audience
 from threerows_api.socket.backlog import backlog
 from threerows_api.socket.connection import HELLO_SECONDS, Connection, TableConnection
@@ -21,6 +21,8 @@ from threerows_services.eventstore.pending import PendingCommand, Reply
 from threerows_services.eventstore.streams import refresh
 from threerows_services.limits.quotas import CommandMeter
 from threerows_services.limits.rates import Caller
+
+logger = logging.getLogger("threerows")
 
 _BACKLOGS_AT_ONCE = 16
 
@@ -73,7 +75,8 @@ class Session:
     def record_error(self, subscription: Subscription | None, code: str) -> None:
         if self._node.metrics:
             self._node.metrics.commands.labels(code).inc()
-        log_command(subscription.id if subscription else "", self._caller.player, code)
+        fields = {"table": subscription.id if subscription else "", "player": self._caller.player, "code": code}
+        logger.info("Refused a frame", extra={"fields": fields})
 
     def end(self) -> None:
         """The socket is closing. Safe to call twice."""

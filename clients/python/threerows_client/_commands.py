@@ -8,8 +8,9 @@ from msgspec import json, to_builtins
 
 from threerows_client._errors import ThreeRowsError
 from threerows_client._reading import UnknownMove
+from threerows_domain.games import MOVES
 from threerows_domain.messages import Command
-from threerows_protocol.commands import MAX_MESSAGE_BYTES, MOVES
+from threerows_protocol.commands import MAX_MESSAGE_BYTES
 
 AnyCommand = Command | Mapping[str, Any]
 

@@ -5,7 +5,6 @@ from threerows_client._receipts import Receipt
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games.chinese_poker.model import (
     Arrange,
-    CardsDealt,
     ChinesePokerOptions,
     ChinesePokerPlay,
     ChinesePokerPosition,
@@ -41,6 +40,7 @@ from threerows_domain.games.open_face.model import (
     SetCards,
     TurnPassed,
 )
+from threerows_domain.games.rows import CardsDealt
 from threerows_domain.hands import Rank
 from threerows_domain.messages import Command, Event, Move
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Rematch, Remove, Resign

@@ -28,10 +28,7 @@ from threerows_domain.table.commands import (
 from threerows_domain.table.dealing import rules_of
 from threerows_domain.table.decision import Decision, StandIn, first_legal
 from threerows_domain.table.events import MAX_HANDS, ClockExtended, TableCreated
-from threerows_domain.table.rematch import rematch_id
 from threerows_domain.table.state import TIMEOUTS_TO_RESIGN, Table, evolve
-
-__all__ = ["TIMEOUTS_TO_RESIGN", "create", "decide", "rematch_id", "require_seats"]
 
 
 def create(settings: TableCreated, now: int, shoe: Shoe, bots: Mapping[Seat, Level] | None = None) -> Decision:

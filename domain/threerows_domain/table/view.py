@@ -10,24 +10,7 @@ from threerows_domain.table.events import Queue, Reason
 from threerows_domain.table.state import Occupant, Status, Table
 
 
-class LaterFields(Struct, frozen=True, kw_only=True, gc=False):
-    """Fields of every summary and view that are given by name, so that the others keep their positions."""
-
-    hands_left: int = 0
-    """The counted hands that are yet to be dealt. `hand` counts extra ones too, so it can pass `hands`."""
-    title: str | None = None
-    invited: tuple[str, ...] | None = None
-    declined: tuple[str, ...] = ()
-    expires: int | None = None
-    """When a waiting table will be given up."""
-    ended: int | None = None
-    queue: Queue | None = None
-    """Whom a quick-match table is for."""
-    tournament: str | None = None
-    rematch_of: str | None = None
-
-
-class Summary(LaterFields, Generic[Options], frozen=True, gc=False):
+class Summary(Struct, Generic[Options], frozen=True, kw_only=True, gc=False):
     """A view without `play`, `legal` and `result`, as lists give it. `seat` is the viewer's own."""
 
     table: str
@@ -50,9 +33,21 @@ class Summary(LaterFields, Generic[Options], frozen=True, gc=False):
     private: bool
     rated: bool
     rematch: str | None
+    hands_left: int = 0
+    """The counted hands that are yet to be dealt. `hand` counts extra ones too, so it can pass `hands`."""
+    title: str | None = None
+    invited: tuple[str, ...] | None = None
+    declined: tuple[str, ...] = ()
+    expires: int | None = None
+    """When a waiting table will be given up."""
+    ended: int | None = None
+    queue: Queue | None = None
+    """Whom a quick-match table is for."""
+    tournament: str | None = None
+    rematch_of: str | None = None
 
 
-class View(Summary[Options], Generic[Options, Play, Result], frozen=True):
+class View(Summary[Options], Generic[Options, Play, Result], frozen=True, kw_only=True):
     """A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move."""
 
     play: Play | None
@@ -67,29 +62,26 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
     """
     settings, game = table.settings, table.game
     return View(
-        settings.table,
-        settings.game,
-        settings.options,
-        table.seq,
-        table.status,
-        settings.host,
-        seat,
-        table.seats,
-        table.hand,
-        settings.hands,
-        table.scores,
-        table.to_act,
-        table.deadline,
-        table.reason,
-        table.winners,
-        settings.at,
-        settings.turn_seconds,
-        settings.private,
-        table.rated,
-        table.rematch,
-        table.play if reveal else visible_play(table, game, seat),
-        () if past else legal_moves(table, game, seat),
-        table.result,
+        table=settings.table,
+        game=settings.game,
+        options=settings.options,
+        seq=table.seq,
+        status=table.status,
+        host=settings.host,
+        seat=seat,
+        seats=table.seats,
+        hand=table.hand,
+        hands=settings.hands,
+        scores=table.scores,
+        to_act=table.to_act,
+        deadline=table.deadline,
+        reason=table.reason,
+        winners=table.winners,
+        created=settings.at,
+        turn_seconds=settings.turn_seconds,
+        private=settings.private,
+        rated=table.rated,
+        rematch=table.rematch,
         hands_left=table.hands_left,
         title=settings.title,
         invited=settings.invited,
@@ -99,6 +91,9 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
         queue=settings.queue,
         tournament=settings.tournament,
         rematch_of=settings.rematch_of,
+        play=table.play if reveal else visible_play(table, game, seat),
+        legal=() if past else legal_moves(table, game, seat),
+        result=table.result,
     )
 
 

@@ -12,8 +12,9 @@ import numpy as np
 
 from threerows_domain.cards import FULL_DECK, RANKS, Card, Cards
 from threerows_domain.games.chinese_poker.arranging import ranking_for
-from threerows_domain.games.chinese_poker.model import HAND_SIZE, ROW_SIZES, ChinesePokerOptions, Setting
+from threerows_domain.games.chinese_poker.model import HAND_SIZE, ChinesePokerOptions, Setting
 from threerows_domain.games.chinese_poker.scoring import ROYALTIES
+from threerows_domain.games.rows import ROW_SIZES
 from threerows_domain.hands import Ranking, rank
 from threerows_engine.arrays import Ints
 

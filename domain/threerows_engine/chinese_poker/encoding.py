@@ -6,14 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from threerows_domain.cards import Cards
-from threerows_domain.games.chinese_poker.model import (
-    HAND_SIZE,
-    ROW_SIZES,
-    Arrange,
-    ChinesePokerOptions,
-    Declare,
-    Surrender,
-)
+from threerows_domain.games.chinese_poker.model import HAND_SIZE, Arrange, ChinesePokerOptions, Declare, Surrender
+from threerows_domain.games.rows import ROW_SIZES
 from threerows_domain.messages import Move, Seat
 from threerows_domain.table.view import View
 from threerows_engine.arrays import Ints

@@ -8,9 +8,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from threerows_domain.cards import ACE, Cards, rank_of
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, Row
 from threerows_domain.games.open_face.boards import QUEEN, ROYALTIES, fantasyland_earned, fouls, royalty
 from threerows_domain.games.open_face.model import Board, EitherOptions, SetCards
+from threerows_domain.games.rows import ROW_SIZES, Row
 from threerows_domain.hands import CATEGORIES, Category, rank
 from threerows_domain.messages import Seat
 from threerows_domain.table.view import View

@@ -6,8 +6,8 @@ past each of some marks of strength. A foul is all zeros.
 
 import numpy as np
 
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, Row
 from threerows_domain.games.open_face.boards import royalty
+from threerows_domain.games.rows import ROW_SIZES, Row
 from threerows_engine.arrays import Floats, Ints
 from threerows_engine.open_face.boards import in_order
 from threerows_engine.open_face.rows import EXAMPLES, ROOM, SIZE, STRENGTH

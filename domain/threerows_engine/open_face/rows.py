@@ -9,8 +9,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from threerows_domain.cards import FULL_DECK, RANKS, SUITS, Card
-from threerows_domain.games.chinese_poker.model import ROW_SIZES
 from threerows_domain.games.open_face.model import Board
+from threerows_domain.games.rows import ROW_SIZES
 from threerows_domain.hands import rank
 from threerows_engine.arrays import Ints
 

@@ -1,11 +1,11 @@
 """Which arrangements foul, and one that does not."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
-from threerows_domain.cards import Cards, rank_of
+from threerows_domain.cards import Cards
 from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, Setting
-from threerows_domain.hands import Ranking, fives_by_strength, rank
+from threerows_domain.games.rows import splits
+from threerows_domain.hands import Ranking, rank
 
 
 def ranking_for(options: ChinesePokerOptions) -> Ranking:
@@ -25,16 +25,5 @@ def foul_in(setting: Setting, options: ChinesePokerOptions) -> str | None:
 @lru_cache(maxsize=4096)  # every view of a seat that has yet to act asks again
 def plain_setting(cards: Cards, options: ChinesePokerOptions) -> Setting:
     """The best five cards at the back and the best of the rest in the middle, stepping down if that fouls."""
-    ranking = ranking_for(options)
-    settings = (
-        Setting(front, middle, back)
-        for back, rest in _best_fives(tuple(sorted(cards, key=rank_of, reverse=True)), ranking)
-        for middle, front in _best_fives(rest, ranking)
-    )
+    settings = (Setting(*rows) for rows in splits(cards, ranking_for(options)))
     return next(setting for setting in settings if foul_in(setting, options) is None)
-
-
-def _best_fives(cards: Cards, ranking: Ranking) -> Iterator[tuple[Cards, Cards]]:
-    """Every five of `cards`, strongest first, with the cards left over."""
-    for five in fives_by_strength(cards, ranking):
-        yield five, tuple(card for card in cards if card not in five)

@@ -5,13 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from threerows_domain.cards import Cards
+from threerows_domain.games.rows import Pairing
 from threerows_domain.hands import RankedRow
-from threerows_domain.messages import Event, Move, Moved, Seat
+from threerows_domain.messages import Move, Moved
 
 HAND_SIZE = 13
-
-Row = Literal["front", "middle", "back"]
-ROW_SIZES: dict[Row, int] = {"front": 3, "middle": 5, "back": 5}
 
 Natural = Literal["six_pairs", "three_straights", "three_flushes", "dragon"]
 
@@ -86,13 +84,6 @@ class Setting(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
         return self.front, self.middle, self.back
 
 
-class CardsDealt(Event, frozen=True, kw_only=True, tag="cards_dealt"):
-    """Cards dealt to a seat, hidden from everyone else."""
-
-    seat: Seat
-    cards: Cards | None
-
-
 class HandSet(Moved, frozen=True, kw_only=True, tag="hand_set"):
     """A seat has acted. How is hidden from everyone else."""
 
@@ -114,30 +105,6 @@ class ShownSeat(Struct, frozen=True, gc=False):
     middle: RankedRow | None = None
     back: RankedRow | None = None
     natural: Natural | None = None
-
-
-class Item(Struct, frozen=True, gc=False):
-    """One reason for which points changed hands. `points` are those of the pair's first seat."""
-
-    kind: Literal["row", "bonus", "royalty", "home_run", "surrender", "natural"]
-    label: str
-    points: int
-
-
-class Pairing(Struct, frozen=True, gc=False):
-    """Two seats compared. Each row names its winner; the numbers are the first seat's.
-
-    `points` is the rows plus `royalties` plus `bonus`, which is everything else. `items` add up to `points` too.
-    """
-
-    seats: tuple[Seat, Seat]
-    front: Seat | None
-    middle: Seat | None
-    back: Seat | None
-    bonus: int
-    royalties: int
-    points: int
-    items: tuple[Item, ...]
 
 
 class ChinesePokerResult(Struct, frozen=True, gc=False):

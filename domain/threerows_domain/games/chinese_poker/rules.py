@@ -8,9 +8,7 @@ from threerows_domain.game import Game, Shuffled
 from threerows_domain.games.chinese_poker.arranging import foul_in, plain_setting, ranking_for
 from threerows_domain.games.chinese_poker.model import (
     HAND_SIZE,
-    ROW_SIZES,
     Arrange,
-    CardsDealt,
     ChinesePokerOptions,
     ChinesePokerPlay,
     ChinesePokerPosition,
@@ -22,6 +20,7 @@ from threerows_domain.games.chinese_poker.model import (
 )
 from threerows_domain.games.chinese_poker.naturals import best_natural
 from threerows_domain.games.chinese_poker.scoring import settle
+from threerows_domain.games.rows import ROW_SIZES, CardsDealt
 from threerows_domain.hands import Ranking
 from threerows_domain.messages import Event, Move, Moved, Seat
 from threerows_domain.refusal import Refusal

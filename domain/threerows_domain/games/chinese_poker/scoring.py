@@ -4,28 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from threerows_domain.games.chinese_poker.arranging import foul_in, ranking_for
-from threerows_domain.games.chinese_poker.model import (
-    ROW_SIZES,
-    ChinesePokerOptions,
-    ChinesePokerResult,
-    Item,
-    Pairing,
-    Row,
-    Setting,
-    ShownSeat,
-)
+from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, ChinesePokerResult, Setting, ShownSeat
 from threerows_domain.games.chinese_poker.naturals import PRICES, best_natural
+from threerows_domain.games.rows import ROW_SIZES, Item, Pair, Row, Winners, pairing_of
 from threerows_domain.hands import Category, rank, ranked_row, stronger
-from threerows_domain.messages import Seat
 
 ROYALTIES: dict[Row, dict[Category, int]] = {
     "front": {"three_of_a_kind": 3},
     "middle": {"full_house": 2, "four_of_a_kind": 8, "straight_flush": 10, "royal_flush": 10},
     "back": {"four_of_a_kind": 4, "straight_flush": 5, "royal_flush": 5},
 }
-
-Pair = tuple[Seat, Seat]
-Winners = tuple[Seat | None, ...]
 
 
 def settle(options: ChinesePokerOptions, settings: Sequence[Setting]) -> ChinesePokerResult:
@@ -96,10 +84,3 @@ def _for_rows(pair: Pair, winners: Winners, shown: Sequence[ShownSeat], options:
             hand = getattr(shown[winner], row)
             if royalty := ROYALTIES[row].get(hand.category):
                 yield Item("royalty", f"{hand.label} in the {row}", sign[winner] * royalty)
-
-
-def pairing_of(pair: Pair, winners: Winners, items: Sequence[Item]) -> Pairing:
-    front, middle, back = winners
-    bonus = sum(item.points for item in items if item.kind not in ("row", "royalty"))
-    royalties = sum(item.points for item in items if item.kind == "royalty")
-    return Pairing(pair, front, middle, back, bonus, royalties, sum(item.points for item in items), tuple(items))

@@ -1,8 +1,8 @@
 """What one board is worth: its royalties, whether it fouls, and whether it earns Fantasyland."""
 
 from threerows_domain.cards import Cards, rank_of
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, Row
 from threerows_domain.games.open_face.model import BOARD_SIZE, Board, EitherOptions, PineappleOptions
+from threerows_domain.games.rows import ROW_SIZES, Row
 from threerows_domain.hands import CATEGORIES, Category, rank
 
 QUEEN = 12

@@ -1,14 +1,13 @@
 """The moves that a seat is offered."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 from threerows_domain.cards import Cards, rank_of
-from threerows_domain.games.chinese_poker.arranging import plain_setting
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, ChinesePokerOptions
+from threerows_domain.games.open_face.boards import fouls
 from threerows_domain.games.open_face.model import BOARD_SIZE, Board, SetCards
-
-_EQUAL_ROWS = ChinesePokerOptions(equal_rows=True)
+from threerows_domain.games.rows import ROW_SIZES, splits
+from threerows_domain.hands import STANDARD
 
 
 def room_in(board: Board) -> tuple[int, ...]:
@@ -29,10 +28,11 @@ def every_move(board: Board, cards: Cards, to_set: int, hand: int) -> tuple[SetC
     )
 
 
+@lru_cache(maxsize=4096)  # every view of a seat that has yet to act asks again
 def plain_board(cards: Cards, hand: int) -> SetCards:
     """A Fantasyland board that does not foul, from the thirteen highest cards."""
     highest = tuple(sorted(cards, key=rank_of, reverse=True)[:BOARD_SIZE])
-    front, middle, back = plain_setting(highest, _EQUAL_ROWS).rows
+    front, middle, back = next(rows for rows in splits(highest, STANDARD) if not fouls(Board(*rows)))
     return SetCards(hand=hand, front=front, middle=middle, back=back)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from threerows_domain.cards import Cards
-from threerows_domain.games.chinese_poker.model import Pairing
+from threerows_domain.games.rows import Pairing
 from threerows_domain.hands import RankedRow
 from threerows_domain.messages import Event, Move, Moved, Seat
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from threerows_domain.cards import FULL_DECK, SUITS, Cards, rank_of, read_card, read_cards, require_distinct
 from threerows_domain.game import Game, LastHand, Shuffled
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, CardsDealt
 from threerows_domain.games.open_face.boards import fantasyland_cards
 from threerows_domain.games.open_face.choices import every_move, plain_board, room_in
 from threerows_domain.games.open_face.model import (
@@ -30,6 +29,7 @@ from threerows_domain.games.open_face.model import (
     TurnPassed,
 )
 from threerows_domain.games.open_face.scoring import settle
+from threerows_domain.games.rows import ROW_SIZES, CardsDealt
 from threerows_domain.hands import STANDARD, Ranking
 from threerows_domain.messages import Event, Move, Moved, Seat
 from threerows_domain.refusal import Refusal

@@ -2,10 +2,9 @@
 
 from itertools import combinations
 
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, Item, Pairing
-from threerows_domain.games.chinese_poker.scoring import Pair, Winners, pairing_of
 from threerows_domain.games.open_face.boards import fantasyland_earned, fouls, royalties, royalty
 from threerows_domain.games.open_face.model import Board, EitherOptions, OpenFacePlay, OpenFaceResult, ShownBoard
+from threerows_domain.games.rows import ROW_SIZES, Item, Pair, Pairing, Winners, pairing_of
 from threerows_domain.hands import RankedRow, rank, ranked_row, stronger
 
 SCOOP = 3

@@ -16,15 +16,14 @@ from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games.chinese_poker.arranging import foul_in, ranking_for
 from threerows_domain.games.chinese_poker.model import (
     HAND_SIZE,
-    ROW_SIZES,
     Arrange,
-    CardsDealt,
     Declare,
     HandSet,
     Setting,
     ShownSeat,
     Surrender,
 )
+from threerows_domain.games.rows import ROW_SIZES, CardsDealt
 from threerows_domain.hands import rank
 from threerows_domain.messages import Event, Move, Seat, tag_of
 from threerows_domain.table.view import View

@@ -4,7 +4,8 @@ from itertools import chain
 
 from threerows_cli.terminal.games.rows import row_named, split_words
 from threerows_domain.cards import Card, read_card, require_distinct
-from threerows_domain.games.chinese_poker.model import HAND_SIZE, ROW_SIZES, Arrange, Setting
+from threerows_domain.games.chinese_poker.model import HAND_SIZE, Arrange, Setting
+from threerows_domain.games.rows import ROW_SIZES
 from threerows_domain.refusal import Refusal
 
 _ROW_PLACES = {"front": range(3), "middle": range(3, 8), "back": range(8, HAND_SIZE)}

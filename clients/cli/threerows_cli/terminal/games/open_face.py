@@ -14,7 +14,6 @@ from threerows_cli.terminal.seats import name, nameplate
 from threerows_cli.terminal.text import counted, signed
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.cards import Cards
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, CardsDealt, Row
 from threerows_domain.games.open_face.boards import royalty
 from threerows_domain.games.open_face.model import (
     EMPTY_BOARD,
@@ -26,6 +25,7 @@ from threerows_domain.games.open_face.model import (
     SetCards,
     TurnPassed,
 )
+from threerows_domain.games.rows import ROW_SIZES, CardsDealt, Row
 from threerows_domain.hands import rank
 from threerows_domain.messages import Event, Move, Seat
 from threerows_domain.table.view import View

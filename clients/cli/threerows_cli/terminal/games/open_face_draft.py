@@ -2,9 +2,9 @@
 
 from threerows_cli.terminal.games.rows import by_rank, row_named, split_words
 from threerows_domain.cards import Card, Cards, read_card
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, Row
 from threerows_domain.games.open_face.choices import room_in
 from threerows_domain.games.open_face.model import Board, SetCards
+from threerows_domain.games.rows import ROW_SIZES, Row
 from threerows_domain.refusal import Refusal
 
 _DISCARD = "x"

@@ -8,7 +8,7 @@ from rich.text import Text
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import plain, signed
 from threerows_domain.cards import Card, rank_of
-from threerows_domain.games.chinese_poker.model import ROW_SIZES, Pairing, Row
+from threerows_domain.games.rows import ROW_SIZES, Pairing, Row
 from threerows_domain.table.view import View
 
 _WIDTHS = (18, 29, 29)

@@ -1,0 +1,54 @@
+"""Every HTTP route of the protocol, and the routes that serve its specifications."""
+
+from functools import cache
+from typing import Any
+
+from litestar import Response
+
+from threerows_api.openapi import document
+from threerows_api.pages import serve_file
+from threerows_api.routes import chat, finding, logs, matchmaking, players, rules, service, tables, tournaments
+from threerows_api.routes.context import AnyRequest
+from threerows_api.routes.routing import RouteGroup
+from threerows_protocol.specs import asyncapi
+
+route = RouteGroup("Service")
+
+ROUTE_GROUPS = [
+    players.route,
+    tables.route,
+    matchmaking.route,
+    finding.route,
+    logs.route,
+    tournaments.route,
+    chat.route,
+    rules.route,
+    service.route,
+    route,
+]
+
+
+_asyncapi = cache(asyncapi)
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    return document(ROUTE_GROUPS)
+
+
+@route("GET", "/openapi.json", "getOpenApi")
+async def get_openapi() -> dict[str, Any]:
+    """Get this document."""
+    return openapi()
+
+
+@route("GET", "/asyncapi.json", "getAsyncApi")
+async def get_asyncapi() -> dict[str, Any]:
+    """Get the sockets' AsyncAPI document."""
+    return _asyncapi()
+
+
+@route("GET", "/docs", "getDocs", media_type="text/html")
+async def get_docs(request: AnyRequest) -> Response[bytes]:
+    """Read both documents as a page."""
+    return serve_file(request, "sdk/docs.html")
