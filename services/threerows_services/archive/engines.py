@@ -49,7 +49,7 @@ def engine_for(url: URL) -> Engine:
     def connect() -> sqlite3.Connection:
         # With mode=rw, a file that has gone is an error, and not the start of an empty archive.
         address = f"{Path(url.database or '').as_uri()}?mode=rw"
-        connection = sqlite3.connect(address, _SQLITE_BUSY_SECONDS, uri=True, check_same_thread=False)
+        connection = sqlite3.connect(address, timeout=_SQLITE_BUSY_SECONDS, uri=True, check_same_thread=False)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")
         return connection
