@@ -22,7 +22,9 @@ RUN python -c "import threerows_cli.ops.serve, threerows_api.serving.serve, thre
 USER 10001
 WORKDIR /home/threerows
 EXPOSE 8000
+# Docker passes its own proxy settings to every container, and the check must not follow them.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["python", "-c", \
-    "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/readyz' % os.getenv('THREEROWS_PORT', 8000))"]
+    "import os, urllib.request as r; \
+    r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:%s/readyz' % os.getenv('THREEROWS_PORT', 8000))"]
 ENTRYPOINT ["threerows"]
 CMD ["serve"]

@@ -33,7 +33,8 @@ services:
     depends_on:
       api: { condition: service_healthy }
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8000/healthz"]
+      # `-Y off` ignores the proxy settings that Docker passes to every container.
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8000/healthz"]
       interval: 10s
       timeout: 5s
 
@@ -119,7 +120,7 @@ services:
       - metrics:/prometheus
     networks: [front]
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
       interval: 10s
       timeout: 5s
 
@@ -141,7 +142,7 @@ services:
     networks: [front]
     depends_on: [prometheus]
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:3000/api/health"]
       interval: 10s
       timeout: 5s
       start_period: 1m
