@@ -14,6 +14,7 @@ from benchmarks.scenarios import (
     footprint,
     lists,
     long_match,
+    pages,
     scaling,
     tournaments,
 )
@@ -29,6 +30,7 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "two-nodes": scaling.two_nodes,
     "long-match": long_match.long_match,
     "cold-table": long_match.cold_table,
+    "pages": pages.pages,
     "floods": floods.floods,
     "bots": bots.bots,
     "pineapple-bots": bots.pineapple_bots,

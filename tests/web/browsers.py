@@ -9,13 +9,12 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import Browser, ConsoleMessage, Locator, Page, expect
 
+from tests.support.chromium import PLAIN_HOST
 from tests.web.room import Player
 
 PATIENCE = 30_000
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 375, "height": 667}
-PLAIN_HOST = "cards.test"
-"""Another name for loopback, which Chromium does not count as a secure context."""
 
 in_session_loop = pytest.mark.asyncio(loop_scope="session")
 

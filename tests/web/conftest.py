@@ -1,36 +1,25 @@
 """One real Chromium for the session. Any page that logs a fault, breaks its CSP or asks another host fails its test."""
 
-import shutil
 from collections.abc import AsyncIterator, Callable, Iterator
-from os import environ
 
 import pytest
 import pytest_asyncio
 from playwright.async_api import Browser, async_playwright, expect
 
+from tests.support.chromium import FLAGS, NO_CHROMIUM, find_chromium
 from tests.support.servers import Server
-from tests.web.browsers import PATIENCE, PLAIN_HOST, Browsers, missing
+from tests.web.browsers import PATIENCE, Browsers, missing
 from tests.web.room import Room
-
-# The same engine with no windows around it, and much quicker for that.
-_SHELL = "chromium-headless-shell"
-# Only loopback resolves, so nothing that a page or Chromium itself asks for can leave the machine.
-_RESOLVER = f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-# Each window would draw its address bar's menus in a process of their own, which costs as much as the page.
-_COSTLY = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
-# Our list of features to turn off replaces Playwright's, so it repeats those of theirs that matter here.
-_DISTURBING = "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,LensOverlay,MediaRouter,OptimizationHints"
-_FLAGS = ["--disable-gpu", "--no-proxy-server", _RESOLVER, f"--disable-features={_COSTLY},{_DISTURBING}"]
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium() -> AsyncIterator[Browser]:
-    program = shutil.which(environ.get("THREEROWS_CHROMIUM") or shutil.which(_SHELL) or "chromium")
+    program = find_chromium()
     if program is None:
-        missing("the browser tests need Chromium: put `chromium` on PATH or set THREEROWS_CHROMIUM")
+        missing(NO_CHROMIUM)
     expect.set_options(timeout=PATIENCE)
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program, args=_FLAGS)
+        browser = await playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         await browser.close()
 
