@@ -1,17 +1,20 @@
 """The frames of `/v1/tables/{id}/socket`. A client also sends commands, as they are."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from threerows_domain.messages import Event, Seat
+from threerows_domain.messages import Event, Move, Seat
 from threerows_domain.table.view import View
 from threerows_protocol.chat import Chat
 
 MAX_SEQ = 2**53 - 1
 MAX_FRAME_BYTES = 256 * 1024
 """The server sends no frame longer than this."""
+
+Detail = Literal["view", "legal", "events"]
+"""What an update holds beside its events: the view, only the view's `legal`, or nothing."""
 
 
 class Close(IntEnum):
@@ -32,6 +35,7 @@ class Hello(Struct, frozen=True, tag="hello", omit_defaults=True, forbid_unknown
     after: Annotated[int, Meta(ge=0, le=MAX_SEQ)] | None = None
     mark: str | None = None
     chat: bool = False
+    detail: Detail = "view"
 
 
 class Ping(Struct, frozen=True, tag="ping", forbid_unknown_fields=True):
@@ -50,12 +54,13 @@ class Welcome(Struct, frozen=True, tag="welcome", gc=False):
 
 
 class Update(Struct, frozen=True, tag="update", omit_defaults=True, gc=False):
-    """The next events, and the view after them. `ack` names your command that caused them."""
+    """The next events, and as `detail` asks the `view` or `legal` after them. `ack` names the command behind them."""
 
     seq: int
     mark: str
     events: tuple[Event, ...]
-    view: View
+    view: View | None = None
+    legal: tuple[Move, ...] | None = None
     ack: str | None = None
 
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, defstruct
 from threerows_domain.messages import Command
 from threerows_domain.table.view import Summary
 from threerows_protocol.commands import COMMANDS
-from threerows_protocol.frames import MAX_SEQ
+from threerows_protocol.frames import MAX_SEQ, Detail
 
 MAX_FOLLOWED = 1000
 
@@ -17,12 +17,13 @@ StreamId = Annotated[str, Meta(min_length=1, max_length=64)]
 class SocketHello(Struct, frozen=True, tag="hello", omit_defaults=True, forbid_unknown_fields=True):
     """The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges.
 
-    `chat` asks for the chat of everything that you follow.
+    `chat` asks for the chat of everything that you follow. `detail` holds for each `follow` that names none.
     """
 
     token: str | None = None
     available: Annotated[tuple[str, ...], Meta(max_length=64)] = ()
     chat: bool = False
+    detail: Detail = "view"
 
 
 class Follow(Struct, frozen=True, tag="follow", omit_defaults=True, forbid_unknown_fields=True):
@@ -33,6 +34,7 @@ class Follow(Struct, frozen=True, tag="follow", omit_defaults=True, forbid_unkno
     mark: str | None = None
     tournament: StreamId | None = None
     chat: bool = False
+    detail: Detail | None = None
 
 
 class Unfollow(Struct, frozen=True, tag="unfollow", omit_defaults=True, forbid_unknown_fields=True):

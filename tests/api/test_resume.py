@@ -57,6 +57,11 @@ async def test_a_long_backlog_goes_on_in_updates_and_joins_the_live_game(near, f
     assert seated.view == await near.view(table, players[0], at=seated.view["seq"])
     assert seated.view["legal"] == []
 
+    brief = await far.socket(table, after=0, detail="events")
+    assert (await brief.next("update")).keys() == {"type", "seq", "mark", "events"}
+    await brief.reaches(late.view["seq"])
+    assert brief.events == late.events
+
 
 async def test_a_client_ahead_of_the_log_or_on_another_history_starts_again(near, far, stored):
     table, players = await near.started()

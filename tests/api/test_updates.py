@@ -1,4 +1,4 @@
-"""The encoder that reuses part of each frame gives just what the plain one would."""
+"""Whatever its detail, and however it is encoded, an update holds just what the view and the redacted events do."""
 
 from random import Random
 
@@ -12,7 +12,6 @@ from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.view import view
-from threerows_protocol.frames import Update
 from threerows_services.eventstore.entry import Entry
 
 
@@ -27,7 +26,7 @@ def next_command(table, random):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
-def test_every_update_holds_the_whole_view(game, seed):
+def test_an_update_shows_what_the_view_shows_and_no_more(game, seed):
     size = {"seats": game.seats[-1], "hands": 3, "options": read_options(game, None), "turn_seconds": 5}
     settings = TableCreated(table="t", game=game.id, host="h", commitment="", **size)
     shoe, random, updates = shoe_for(settings, f"secret {seed}"), Random(seed), TableUpdates()
@@ -35,8 +34,15 @@ def test_every_update_holds_the_whole_view(game, seed):
     while not table.rematch:
         decision = decide(table, *next_command(table, random), table.deadline or table.at, shoe)
         table, entry = decision.table, Entry(decision.table.seq, "7", decision.events, "", "", 0)
-        for seat, ack in [(None, None), *((seat, random.choice([None, '"}'])) for seat in range(len(table.seats)))]:
-            events = tuple(game.redact(event, seat) for event in entry.events)
-            plain = encode(Update(entry.seq, entry.mark, events, view(table, seat), ack))
-            frame = updates.encode(table, entry, seat, ack)
+        viewers = [
+            (seat, detail) for seat in (None, *range(len(table.seats))) for detail in ("view", "legal", "events")
+        ]
+        # Some of them, in any order: no frame may depend on which were encoded before it.
+        for seat, detail in random.sample(viewers, random.randint(1, len(viewers))):
+            ack, seen = random.choice([None, '"}']), view(table, seat)
+            events = [game.redact(event, seat) for event in entry.events]
+            expected = {"type": "update", "seq": entry.seq, "mark": "7", "events": events}
+            expected |= {"view": {"view": seen}, "legal": {"legal": seen.legal}, "events": {}}[detail]
+            plain = encode(expected | ({"ack": ack} if ack else {}))
+            frame = updates.encode(table, entry, seat, detail, ack)
             assert (decode(frame), len(frame)) == (decode(plain), len(plain))

@@ -246,9 +246,9 @@ class Socket:
 
     def _take(self, frame: Json, after: int) -> None:
         assert [event["seq"] for event in frame["events"]] == list(range(after + 1, frame["seq"] + 1))
-        assert frame["view"]["seq"] == frame["seq"]
         self.events += frame["events"]
-        self.view = frame["view"]
+        self.view = frame.get("view") or {"seq": frame["seq"], "legal": frame.get("legal")}
+        assert self.view["seq"] == frame["seq"]
 
 
 async def play_out(table: str, players: list[Player], *doors: Door) -> list[list[tuple[Json, int]]]:

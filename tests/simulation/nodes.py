@@ -124,10 +124,9 @@ class Socket:
             if not resync:
                 self._audiences[subscription] = await node.open(subscription.topic, subscription.id)
                 self._audiences[subscription].add(subscription)
-            audience, request = self._audiences[subscription], subscription.request
-            after, mark = (0, None) if resync else (request.after, request.mark)
+            audience = self._audiences[subscription]
             try:
-                async for frame in backlog(node.reader, audience, self._connection.player, after, mark, resync):
+                async for frame in backlog(node.reader, audience, subscription, resync):
                     await wait_for(node.scheduler.later)
                     subscription.send(frame)
             except Rewound:

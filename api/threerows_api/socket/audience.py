@@ -1,4 +1,4 @@
-"""The subscriptions to one stream at this node. An update is encoded once for each viewpoint. No I/O."""
+"""The subscriptions to one stream at this node. An update is encoded once for each viewpoint and detail. No I/O."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -6,6 +6,7 @@ from typing import Any
 
 from threerows_api.socket.subscription import Subscription
 from threerows_api.socket.topic import Topic
+from threerows_protocol.frames import Detail
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.pending import PendingCommand
@@ -24,8 +25,8 @@ class Audience:
         self.on_delivered: Callable[[Entry], None] | None = None
         self._members = topic.members(live.state)
         self._encode_update = topic.update_encoder()
-        self._in_step: dict[Hashable, dict[Subscription, None]] = {}
-        """The subscriptions that have been sent everything so far, by viewpoint."""
+        self._in_step: dict[tuple[Hashable, Detail], dict[Subscription, None]] = {}
+        """The subscriptions that have been sent everything so far, by viewpoint and detail."""
 
     def add(self, subscription: Subscription) -> None:
         self.subscriptions[subscription] = None
@@ -34,14 +35,14 @@ class Audience:
     def admit(self, subscription: Subscription) -> None:
         """A subscription has caught up, and gets every update from here on."""
         viewpoint = self.topic.viewpoint(self.live.state, subscription.owner.player)
-        self._in_step.setdefault(viewpoint, {})[subscription] = None
+        self._in_step.setdefault((viewpoint, subscription.request.detail), {})[subscription] = None
 
     def remove(self, subscription: Subscription) -> None:
         del self.subscriptions[subscription]
-        for viewpoint, group in list(self._in_step.items()):
+        for key, group in list(self._in_step.items()):
             group.pop(subscription, None)
             if not group:
-                del self._in_step[viewpoint]
+                del self._in_step[key]
         player = subscription.owner.player or ""
         self.players[player] -= 1
         if not self.players[player]:
@@ -59,13 +60,13 @@ class Audience:
         if self.topic.members(state) is not self._members:
             self._regroup()
         sender = pending and pending.sender
-        for viewpoint, group in self._in_step.items():
+        for (viewpoint, detail), group in self._in_step.items():
             shared = None
             for subscription in group:
                 if subscription is sender:
-                    subscription.acknowledge(encode(state, entry, viewpoint, entry.command))
+                    subscription.acknowledge(encode(state, entry, viewpoint, detail, entry.command))
                 else:
-                    shared = shared or encode(state, entry, viewpoint, None)
+                    shared = shared or encode(state, entry, viewpoint, detail, None)
                     subscription.send(shared)
         if self.on_delivered:
             self.on_delivered(entry)

@@ -7,19 +7,22 @@ from msgspec import Raw
 from msgspec.json import encode
 
 from threerows_api.socket.audience import Audience
-from threerows_protocol.frames import MAX_FRAME_BYTES, Update, Welcome
+from threerows_api.socket.subscription import Subscription
+from threerows_api.socket.updates import update
+from threerows_protocol.frames import MAX_FRAME_BYTES, Welcome
 from threerows_services.eventstore.errors import Rewound
 from threerows_services.eventstore.reader import Reader
 
 
 async def backlog(
-    reader: Reader[Any], audience: Audience, player: str | None, after: int | None, mark: str | None, resync: bool
+    reader: Reader[Any], audience: Audience, subscription: Subscription, resync: bool
 ) -> AsyncIterator[bytes]:
     """The `welcome`, then updates. When it ends, the client has been sent exactly what the live stream holds.
 
     Raises `Rewound` if the log changes under it.
     """
-    topic, live = audience.topic, audience.live
+    topic, live, player, request = audience.topic, audience.live, subscription.owner.player, subscription.request
+    after, mark = (0, None) if resync else (request.after, request.mark)
     seq, at_mark = live.state.seq, live.head.mark
     if after is not None:
         seq, found, lost = await reader.resume(live.head, after, mark)
@@ -38,9 +41,10 @@ async def backlog(
             shown += map(Raw, texts)
             seq, at_mark = events[-1].seq, reached
         seen = topic.view(state, topic.viewpoint(state, player), past=seq < live.state.seq)
-        yield encode(
-            Update(seq, at_mark, shown, seen) if welcomed else Welcome(seq, end.seq, at_mark, resync, shown, seen)
-        )
+        if welcomed:
+            yield encode(update(seq, at_mark, shown, seen, request.detail))
+        else:
+            yield encode(Welcome(seq, end.seq, at_mark, resync, shown, seen))
         welcomed = True
     if (seq, at_mark) != (live.state.seq, live.head.mark):
         raise Rewound

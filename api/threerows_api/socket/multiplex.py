@@ -109,7 +109,8 @@ class MultiplexConnection(Connection):
             too_many = f"One socket follows at most {MAX_FOLLOWED:,} tables. Unfollow some, or open another."
             self._refuse_for(topic, id, None, Refusal("bad_request", too_many))
         elif follow:
-            self._subscribe(topic, id, replace(follow, chat=follow.chat or self.hello.chat), self._sender(topic, id))
+            follow = replace(follow, chat=follow.chat or self.hello.chat, detail=follow.detail or self.hello.detail)
+            self._subscribe(topic, id, follow, self._sender(topic, id))
         for item, size in behind:
             self._route(topic, id, item, size)
 

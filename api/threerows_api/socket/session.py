@@ -140,9 +140,8 @@ class Session:
 
     async def _send_backlog(self, subscription: Subscription, resync: bool) -> None:
         audience, reader = self._audiences[subscription], self._node.streams[subscription.topic.kind].reader
-        after, mark = (0, None) if resync else (subscription.request.after, subscription.request.mark)
         try:
-            async for frame in backlog(reader, audience, self._caller.player, after, mark, resync):
+            async for frame in backlog(reader, audience, subscription, resync):
                 await self.connection.transport.drain()
                 subscription.send(frame)
         except Rewound:

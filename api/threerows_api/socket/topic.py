@@ -5,17 +5,17 @@ from typing import Any, Protocol
 
 from msgspec.json import encode
 
-from threerows_api.socket.updates import TableUpdates
+from threerows_api.socket.updates import TableUpdates, update
 from threerows_domain.messages import Event
 from threerows_domain.table.state import Table
 from threerows_domain.table.view import view
 from threerows_domain.tournament import view as tournament_view
 from threerows_domain.tournament.state import Tournament
-from threerows_protocol.frames import Update
+from threerows_protocol.frames import Detail
 from threerows_services.eventstore.entry import Entry
 
-UpdateEncoder = Callable[[Any, Entry, Any, str | None], bytes]
-"""The frame for a state, the entry that led to it, a viewpoint, and the id of the command to acknowledge."""
+UpdateEncoder = Callable[[Any, Entry, Any, Detail, str | None], bytes]
+"""The frame for a state, the entry that led to it, a viewpoint, a detail, and the command to acknowledge."""
 
 
 class Topic(Protocol):
@@ -80,8 +80,8 @@ class TournamentTopic:
         return tournament_view.abridged(tournament_view.view(state))
 
     def update_encoder(self) -> UpdateEncoder:
-        return lambda state, entry, _, ack: encode(
-            Update(entry.seq, entry.mark, tuple(entry.events), self.view(state, None), ack)  # type: ignore[arg-type]
+        return lambda state, entry, _, detail, ack: encode(
+            update(entry.seq, entry.mark, entry.events, self.view(state, None), detail, ack)
         )
 
 

@@ -1,5 +1,7 @@
 """Encoding a table's updates, from parts that are each encoded no more often than they change."""
 
+from typing import Any
+
 from msgspec import UNSET, Struct
 from msgspec.json import Encoder
 from msgspec.structs import replace
@@ -8,9 +10,16 @@ from threerows_domain.game import Game
 from threerows_domain.messages import Event, Move, Seat
 from threerows_domain.table.state import Table
 from threerows_domain.table.view import legal_moves, view, visible_play
+from threerows_protocol.frames import Detail, Update
 from threerows_services.eventstore.entry import Entry
 
 _encode = Encoder().encode
+
+
+def update(seq: int, mark: str, events: Any, seen: Any, detail: Detail, ack: str | None = None) -> Update:
+    """An update with as much of the view `seen` as `detail` asks for. A tournament's has no moves."""
+    legal = getattr(seen, "legal", ()) if detail == "legal" else None
+    return Update(seq, mark, events, seen if detail == "view" else None, legal, ack)
 
 
 class _Turn(Struct, gc=False):
@@ -43,7 +52,7 @@ _WITHOUT_TURN = dict.fromkeys(_Turn.__struct_fields__ + _Own.__struct_fields__, 
 
 
 class TableUpdates:
-    """For one table's entries, in order. The frames hold just what `Update` and `view` would give."""
+    """For one table's entries, in order. The frames hold just what `update` and `view` would give."""
 
     __slots__ = ("_game", "_hand", "_of_entry", "_of_hand", "_seats", "_seq")
     _game: Game
@@ -53,7 +62,12 @@ class TableUpdates:
         self._seats: object = None
         self._of_hand = self._of_entry = b""
 
-    def encode(self, table: Table, entry: Entry, seat: Seat | None, ack: str | None) -> bytes:
+    def encode(self, table: Table, entry: Entry, seat: Seat | None, detail: Detail, ack: str | None) -> bytes:
+        if detail != "view":
+            game = table.game
+            events: Any = [game.redact(event, seat) for event in entry.events] if game.has_secrets else entry.events
+            legal = legal_moves(table, game, seat) if detail == "legal" else None
+            return _encode(Update(entry.seq, entry.mark, events, None, legal, ack))
         if entry.seq != self._seq or self._game.has_secrets:
             self._encode_entry(table, entry, seat)
         own = _encode(_Own(seat, legal_moves(table, self._game, seat)))[1:]

@@ -49,10 +49,9 @@ def _extended(prefix: str, frame: Any, *fields: Any) -> Any:
 
 def _socket_frames() -> Iterator[Any]:
     yield from (Ready, TableNotice, Pong)
-    for frame in (Welcome, Update):
+    for frame, view in ((Welcome, ("view", TournamentView)), (Update, ("view", TournamentView | None, None))):
         yield _extended("Table", frame, ("table", str))
-        of_tournament = ("events", tuple[TournamentEvent, ...]), ("view", TournamentView)
-        yield _extended("Tournament", frame, ("tournament", str), *of_tournament)
+        yield _extended("Tournament", frame, ("tournament", str), ("events", tuple[TournamentEvent, ...]), view)
     for other in SERVER_FRAMES:
         if other not in (Welcome, Update, Pong):
             yield _extended("Socket", other, ("table", str | None, None), ("tournament", str | None, None))

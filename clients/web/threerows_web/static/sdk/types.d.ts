@@ -466,6 +466,8 @@ export type Decline = {
 
 export type Departure = "withdrew" | "removed" | "absent";
 
+export type Detail = "view" | "legal" | "events";
+
 export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
@@ -741,6 +743,7 @@ export type Follow = {
   tournament?: string | null;
   /** Default: `false`. */
   chat?: boolean;
+  detail?: Detail | null;
 };
 
 export type GameId = "east-west" | "chinese-poker" | "pineapple" | "open-face";
@@ -785,6 +788,8 @@ export type Hello = {
   mark?: string | null;
   /** Default: `false`. */
   chat?: boolean;
+  /** Default: `"view"`. */
+  detail?: Detail;
 };
 
 /** The move that the strong bot would make in your seat. */
@@ -1694,7 +1699,7 @@ export type SocketError = {
   tournament?: string;
 };
 
-/** The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges. `chat` asks for the chat of everything that you follow. */
+/** The first frame. No `token` makes a spectator. `available` lists the games at which you take challenges. `chat` asks for the chat of everything that you follow. `detail` holds for each `follow` that names none. */
 export type SocketHello = {
   type: "hello";
   token?: string | null;
@@ -1702,6 +1707,8 @@ export type SocketHello = {
   available?: string[];
   /** Default: `false`. */
   chat?: boolean;
+  /** Default: `"view"`. */
+  detail?: Detail;
 };
 
 /** The seats with a live socket, and how many other sockets are watching. */
@@ -1893,13 +1900,14 @@ export type TableSurrender = {
   table: string;
 };
 
-/** The next events, and the view after them. `ack` names your command that caused them. */
+/** The next events, and as `detail` asks the `view` or `legal` after them. `ack` names the command behind them. */
 export type TableUpdate = {
   type: "update";
   seq: number;
   mark: string;
   events: Event[];
-  view: View;
+  view?: View;
+  legal?: Move[];
   ack?: string;
   table: string;
 };
@@ -2007,14 +2015,15 @@ export type TournamentSummary = {
   podium: Standing[];
 };
 
-/** The next events, and the view after them. `ack` names your command that caused them. */
+/** The next events, and as `detail` asks the `view` or `legal` after them. `ack` names the command behind them. */
 export type TournamentUpdate = {
   type: "update";
   seq: number;
   mark: string;
+  legal?: Move[];
   ack?: string;
   events: TournamentEvent[];
-  view: TournamentView;
+  view?: TournamentView;
   tournament: string;
 };
 
@@ -2076,13 +2085,14 @@ export type Unfollow = {
   tournament?: string | null;
 };
 
-/** The next events, and the view after them. `ack` names your command that caused them. */
+/** The next events, and as `detail` asks the `view` or `legal` after them. `ack` names the command behind them. */
 export type Update = {
   type: "update";
   seq: number;
   mark: string;
   events: Event[];
-  view: View;
+  view?: View;
+  legal?: Move[];
   ack?: string;
 };
 
