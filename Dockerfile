@@ -1,5 +1,5 @@
-# Any Debian-like image with Python 3.11 or later will do.
-ARG BASE=python:3.15.1-slim-trixie
+# Any Debian-like image with Python 3.11 or later will do. The tag follows the patch releases.
+ARG BASE=python:3.15-slim-trixie
 
 FROM ${BASE} AS build
 RUN python3 -m venv /opt/threerows
@@ -18,7 +18,7 @@ ENV PATH=/opt/threerows/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     THREEROWS_HOST=0.0.0.0
 # Python's images ship the standard library uncompiled, and the server's user could not cache what it compiles.
-RUN python -c "import threerows_cli.ops.serve, threerows_api.serving.serve, threerows_services.archive.database"
+RUN python -c "import threerows_cli.ops.serve, threerows_api.serving.serve"
 USER 10001
 WORKDIR /home/threerows
 EXPOSE 8000

@@ -4,12 +4,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 # The first Python that is recent enough, so that an old python3 does not hide a newer one beside it.
-PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python3.15 python; do \
 	$$name $(IS_RECENT) 2>/dev/null && echo $$name && exit; done; echo python3)
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 PYTEST := $(BIN)/python -m pytest --numprocesses 3 -rsfE
 
-.PHONY: run test lint soak bench arena chaos requirements
+.PHONY: run test lint installs soak bench arena chaos requirements
 
 run: $(VENV)/run.installed
 	@exec $(BIN)/threerows serve $(ARGS)
@@ -22,6 +22,9 @@ lint: $(VENV)/dev.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+installs: $(VENV)/dev.installed
+	$(BIN)/python -m pytest -rsfE -m slow tests/deploy/test_pythons.py tests/deploy/test_docker.py $(ARGS)
 
 soak: $(VENV)/dev.installed
 	$(PYTEST) -m slow --timeout 3600 $(ARGS)

@@ -17,7 +17,7 @@ x-many-sockets: &many-sockets
 services:
   caddy:
     <<: *service
-    image: caddy:2.11.4-alpine
+    image: caddy:2.11-alpine
     ports:
       - "${THREEROWS_HOST:-127.0.0.1}:${THREEROWS_PORT:-8000}:8000"
       # The host's 80 and 443 are taken only once there is a domain. Until then nothing listens behind these two.
@@ -77,7 +77,7 @@ services:
 
   redis:
     <<: *service
-    image: redis:8.8.2-alpine
+    image: redis:8.8-alpine
     command: [redis-server, /etc/redis/redis.conf, --maxmemory, "${REDIS_MAXMEMORY:-0}"]
     volumes:
       - ./deploy/redis.conf:/etc/redis/redis.conf:ro
@@ -93,7 +93,7 @@ services:
 
   postgres:
     <<: *service
-    image: postgres:18.6-alpine
+    image: postgres:18-alpine
     environment:
       POSTGRES_USER: threerows
       POSTGRES_DB: threerows

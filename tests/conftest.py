@@ -14,6 +14,7 @@ _running: list[Server] = []
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "allow_tracebacks: the test expects a server to log a traceback")
+    config.addinivalue_line("markers", "may_skip: the test needs a Docker engine, which CI does not have")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -30,8 +31,9 @@ def pytest_runtest_call(item: pytest.Item) -> Iterator[None]:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport() -> Iterator[None]:
-    return _forbid_skip((yield))
+def pytest_runtest_makereport(item: pytest.Item) -> Iterator[None]:
+    report = yield
+    return report if item.get_closest_marker("may_skip") else _forbid_skip(report)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -48,10 +48,10 @@ def test_caddy_alone_is_on_the_network_that_can_have_ipv6(services):
 
 def test_images_are_pinned_and_checked_and_their_files_exist(services):
     every = services()
-    assert re.search(r"^ARG BASE=python:\d+\.\d+\.\d+", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
+    assert re.search(r"^ARG BASE=python:\d+\.\d+-", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
     for service in [every[name] for name in every if name != "api"]:
-        # PostgreSQL's full versions have two parts.
-        assert re.search(r"^postgres:\d+\.\d+|:v?\d+\.\d+\.\d+", service["image"])
+        # A tag may follow patch releases, which in PostgreSQL are the second part.
+        assert re.search(r"^postgres:\d+|:v?\d+\.\d+", service["image"])
         assert service["healthcheck"]["test"]
         assert all(Path(volume["source"]).exists() for volume in service["volumes"] if volume["type"] == "bind")
     assert [volume["type"] for volume in every["redis"]["volumes"] if volume["target"] == "/data"] == ["volume"]
