@@ -35,13 +35,30 @@ def test_the_url_carries_logins_and_certificates_but_shows_none():
 
 
 @pytest.mark.parametrize(
+    "password", ["p@ss", "p@ss?word", "p@ss/0", "p@/s", "12/3", "a?b=c&d#e", "[@]:@", "100%", "пароль@"]
+)
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [
+        ("redis://:{}@a/0", "a:6379"),
+        ("rediss://user:{}@a:7000/1?ssl_ca_certs=/me@home/ca.pem", "a:7000"),
+        ("redis+sentinel://:{}@a,b/cards?sentinel_password=s@t", "a:26379,b:26379"),
+        ("unix://:{}@/run/redis@cards/socket", "/run/redis@cards/socket"),
+    ],
+)
+def test_a_password_may_be_pasted_as_it_is(form, shown, password):
+    url = read_url(form.format(password))
+    assert (url.login["password"], str(url)) == (password, shown)
+
+
+@pytest.mark.parametrize(
     ("url", "cause"),
     [
         ("hunter2:6379", "scheme"),
         ("redis+ring://:hunter2@a", "scheme"),
         ("redis://:hunter2@", "host is missing"),
         ("redis://a:hunter2", "port"),
-        ("redis://:hunter2/x@a", "port"),
+        ("redis://:x@hunter2/1@a", "unclear where its password ends"),
         ("redis://a:70000", "port"),
         ("redis://a,b", "several hosts"),
         ("redis://a/hunter2", "database"),

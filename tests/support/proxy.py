@@ -18,6 +18,8 @@ class Network:
         self.flowing = asyncio.Event()
         """Clear it for a black hole: connections stay open and nothing moves."""
         self.flowing.set()
+        self.targets: dict[int, int] = {}
+        """Where each proxy leads. Change one to move an address: connections that are open stay where they are."""
         self._loop = asyncio.get_running_loop()
         self._listeners: list[asyncio.Server] = []
         self._links: dict[asyncio.Task, asyncio.StreamWriter] = {}
@@ -25,7 +27,8 @@ class Network:
     def proxy(self, target: int) -> int:
         """A new port that leads to `target`. Call it from another thread than the loop's."""
         port = free_port()
-        listening = asyncio.start_server(lambda *client: self._link(target, *client), "127.0.0.1", port)
+        self.targets[port] = target
+        listening = asyncio.start_server(lambda *client: self._link(self.targets[port], *client), "127.0.0.1", port)
         self._listeners.append(asyncio.run_coroutine_threadsafe(listening, self._loop).result())
         return port
 

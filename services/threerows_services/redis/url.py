@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from msgspec import Struct
 
 from threerows_services.errors import SetupError
+from threerows_services.urls import split_login
 
 Address = tuple[str, int]
 """A host and a port, or a Unix socket's path and 0."""
@@ -48,10 +49,9 @@ def _read(url: str) -> RedisUrl:
     if not separator or topology not in _KINDS or (protocol not in ("redis", "rediss") and scheme != "unix"):
         raise ValueError("it does not start with a known scheme")
     kind = _KINDS[topology]
+    username, password, rest = split_login(rest, _OPTIONS, "/" if scheme == "unix" else "")
     rest, _, query = rest.partition("?")
-    authority, _, path = rest.partition("/")
-    user, _, hosts = authority.rpartition("@")
-    username, _, password = user.partition(":")
+    hosts, _, path = rest.partition("/")
     options = dict(parse_qsl(query))
     if not options.keys() <= set(_OPTIONS):
         raise ValueError(f"its options can be only {', '.join(_OPTIONS)}")
@@ -75,11 +75,7 @@ def _read(url: str) -> RedisUrl:
         addresses,
         unquote(service),
         {name: options[name] for name in _TLS_OPTIONS if name in options} if protocol == "rediss" else None,
-        {
-            "username": unquote(username) or None,
-            "password": unquote(password) or options.get("password"),
-            "db": int(db),
-        },
+        {"username": username or None, "password": password or options.get("password"), "db": int(db)},
         {"username": options.get("sentinel_username"), "password": options.get("sentinel_password")},
     )
 
@@ -90,6 +86,6 @@ def _address(text: str, default_port: int) -> Address:
         host, port = parts.hostname, parts.port
     except ValueError:
         raise ValueError("a port is not a number up to 65535") from None
-    if not host:
+    if not host or "@" in text:
         raise ValueError("a host is missing")
     return host, port or default_port
