@@ -44,6 +44,9 @@ async def test_a_domain_brings_tls_and_a_new_node_is_found(tmp_path, start_serve
         trusting = ssl.create_default_context(cafile=authority_of(tmp_path))
         assert httpx.get(f"{url}/readyz", verify=trusting).status_code == 200
         assert httpx.get(f"{url}/metrics", verify=trusting).status_code == 404
+        for accepted, coding in ("gzip", "gzip"), ("identity", None):
+            document = httpx.get(f"{url}/openapi.json", verify=trusting, headers={"Accept-Encoding": accepted})
+            assert (document.headers.get("content-encoding"), "paths" in document.json()) == (coding, True)
         assert "threerows_sockets" in httpx.get(f"http://127.0.0.1:{metrics_port}/metrics").text
 
         hosts[:] = ["127.0.0.3"]

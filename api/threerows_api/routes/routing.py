@@ -25,6 +25,7 @@ from litestar.types import Empty
 from msgspec import ValidationError, convert
 from msgspec.json import Decoder
 
+from threerows_api.compression import Compressed
 from threerows_api.routes.context import AnyRequest, RequestContext, authenticate
 from threerows_domain.messages import Command
 from threerows_domain.refusal import Code
@@ -67,6 +68,7 @@ class RouteOptions(TypedDict, total=False):
     refusals: Sequence[Code]
     example: Mapping[str, Any]
     upload: bool
+    only_reads: bool
     on_error: ErrorHandler
 
 
@@ -92,6 +94,9 @@ class Route:
     """A request body."""
     upload: bool = False
     """The body is a file, which the handler reads and bounds itself."""
+    only_reads: bool = False
+    """A POST whose answer is compressed as a GET's is. Not for a move, which would wait for that, nor for an answer
+    with a token, which its compressed length could give away."""
     on_error: ErrorHandler | None = None
 
     @cached_property
@@ -127,6 +132,7 @@ class Route:
             cache_control=_NO_STORE if self.media_type == "application/json" else None,
             request_max_body_size=None if self.upload else Empty,
             dependencies={name: Provide(provider) for name, provider in providers.items() if provider},
+            middleware=[Compressed] if self.method == "GET" or self.only_reads else None,
             exception_handlers={Exception: self.on_error} if self.on_error else None,
         )(self.function)
 

@@ -45,6 +45,7 @@ def _games() -> GameList:
     "/v1/rank",
     "rankHands",
     limit="scoring",
+    only_reads=True,
     bytes_per_count=256,
     refusals=["bad_card"],
     example={"game": "chinese-poker", "hands": [["7h", "7c", "7d", "9s", "9h"], ["Qs", "Qd", "5c"]]},
@@ -62,6 +63,7 @@ async def rank_hands(context: Context, payload: Body[RankRequest]) -> Ranks:
     "/v1/score",
     "scoreHand",
     limit="scoring",
+    only_reads=True,
     refusals=["bad_card", "foul", "not_offered", "no_natural"],
     example={
         "game": "east-west",
@@ -93,7 +95,7 @@ class _Choice(Struct):
     options: dict[str, Any] | None = None
 
 
-@route("POST", "/v1/verify", "verifyLog", limit="analysis", upload=True)
+@route("POST", "/v1/verify", "verifyLog", limit="analysis", upload=True, only_reads=True)
 async def verify_log(request: AnyRequest, context: Context) -> Response[Verification]:
     """Verify a saved log.
 
