@@ -11,7 +11,7 @@ from tests.web.browsers import button, in_session_loop, region, table_of
 
 pytestmark = in_session_loop
 
-FORMULA = '=HYPERLINK("x","y"), Ünal'
+FORMULA = '=HYPERLINK("x","y"), Ünal;=1;"@a|-1'
 
 
 async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(browsers, room):
@@ -61,10 +61,14 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
     await expect(region(host, "Tables")).to_contain_text("007absent")
     async with host.expect_download() as saved:
         await button(host, "Results as CSV").click()
-    rows = list(csv.reader(Path(await (await saved.value).path()).read_text("utf-8-sig").splitlines()))
+    lines = Path(await (await saved.value).path()).read_text("utf-8-sig").splitlines()
+    for separator in ";,|\t":
+        cells = [cell for row in csv.reader(lines, delimiter=separator) for cell in row]
+        assert [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))] == []
+    rows = list(csv.reader(lines))
     assert [row[:6] for row in rows] == [
         ["place", "name", "points", "tiebreak", "score", "withdrawn"],
-        ["1", f"'{FORMULA}", "2", "0", "0", "false"],
+        ["1", """'=HYPERLINK("x","y"), Ünal;'=1;'"@a|'-1""", "2", "0", "0", "false"],
         ["2", "'007", "0", "2", "0", "true"],
         ["2", "W" * 40, "0", "2", "0", "false"],
     ]

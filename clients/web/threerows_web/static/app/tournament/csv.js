@@ -7,8 +7,14 @@ const HEADINGS = ["place", "name", "points", "tiebreak", "score", "withdrawn", "
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
 
+/** Where a formula could start inside a name: a spreadsheet that splits at another separator ignores our quotes. */
+const FORMULA_AFTER_SEPARATOR = /[;,|\t](?=[\s"\p{Cf}]*[=+\-@＝＋－＠])/gu;
+
 /** A spreadsheet would run `=1+1`, and turn `007` into 7. After an apostrophe both stay text. @param {string} name */
-const textCell = (name) => `"${/^\p{L}/u.test(name) ? "" : "'"}${name.replaceAll('"', '""')}"`;
+function textCell(name) {
+  const guarded = name.replace(/^(?!\p{L})/u, "'").replace(FORMULA_AFTER_SEPARATOR, "$&'");
+  return `"${guarded.replaceAll('"', '""')}"`;
+}
 
 /** @param {number} points */
 const numberCell = (points) => Number(points.toFixed(4));
