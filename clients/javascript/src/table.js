@@ -1,7 +1,7 @@
 // A live table.
 
 import { completed } from "./commands.js";
-import { closed, hasCode } from "./errors.js";
+import { ThreeRowsError, closed, hasCode } from "./errors.js";
 import { Feed } from "./feed.js";
 import { tablePath } from "./http.js";
 import { Link, PATIENCE } from "./link.js";
@@ -18,6 +18,14 @@ import { Stream } from "./stream.js";
 /** @typedef {StreamUpdate<Wire.View, Wire.Event>} TableUpdate */
 /** @typedef {StreamEvents<Wire.View, Wire.Event>} TableEvents */
 
+const NEVER_LATE = ["bad_request", "unauthorized", "not_found", "damaged", "bad_response", "closed"];
+
+/**
+ * The same for as long as one decision is yours to make, whatever the other seats do meanwhile.
+ * @param {Wire.View | null} view
+ */
+const turnIn = (view) => JSON.stringify([view?.hand, view?.legal[0]]);
+
 /**
  * A live table, from `Client.connect` or `Socket.follow`. It reconnects, resumes and resends by itself.
  * @extends {Stream<Wire.View, Wire.Event>}
@@ -25,6 +33,8 @@ import { Stream } from "./stream.js";
 export class Table extends Stream {
   #feed;
   #outbox;
+  /** @type {Wire.View | null} The view that `turns` gave last, until a command answers it. */
+  #asked = null;
 
   /**
    * @param {Client} client
@@ -50,7 +60,24 @@ export class Table extends Stream {
       const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
       if (view.status === "ended") return;
       offered = changes();
-      yield view;
+      yield (this.#asked = view);
+    }
+  }
+
+  /**
+   * Answer the view that `turns` gave.
+   * @param {Draft} move
+   * @returns {Promise<boolean>} False if that turn has passed, as after a resignation or a timeout.
+   */
+  async move(move) {
+    const asked = this.#asked ?? this.view ?? (await this.waitFor());
+    try {
+      await this.send(completed(move, asked.hand));
+      return true;
+    } catch (error) {
+      const isRefusal = error instanceof ThreeRowsError && !error.retry && !NEVER_LATE.includes(error.code);
+      if (isRefusal && turnIn(this.view) !== turnIn(asked)) return false;
+      throw error;
     }
   }
 
@@ -63,6 +90,7 @@ export class Table extends Stream {
     // A move needs the view for its `hand`. Until there is one, every command waits here, which keeps their order.
     while (!this.view && this.state !== "closed") await this.#feed.change();
     if (this.state === "closed") throw this.error ?? closed();
+    this.#asked = null;
     return this.#outbox.send(completed(command, this.view?.hand ?? 0));
   }
 

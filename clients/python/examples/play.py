@@ -14,7 +14,7 @@ async def main(url: str = "http://127.0.0.1:8000", game: str = "east-west") -> N
             await table.join()
             await table.add_bot("easy")
             async for view in table.turns():
-                await table.send(view.legal[0])
+                await table.move(view.legal[0])
             print(f"Scores {list(table.view.scores)}. Replay: {url}/t/{table.id}")
 
 

@@ -15,6 +15,8 @@ from threerows_client._stream import Channel, Stream
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Level, Rematch, Remove, Resign
 from threerows_domain.table.view import View
 
+_NEVER_LATE = ("bad_request", "unauthorized", "not_found", "damaged", "bad_response", "closed")
+
 
 class Table(Stream[View]):
     """From `Client.connect` or `Socket.follow`, for `async with`. It reconnects, resumes and resends by itself."""
@@ -27,6 +29,8 @@ class Table(Stream[View]):
         self._sending = asyncio.Lock()
         self._unanswered = 0
         self._refusals = 0
+        self._asked: View | None = None
+        """The view that `turns` gave last, until a command answers it."""
 
     async def turns(self) -> AsyncIterator[View]:
         """The view each time that you are to move, and again after a refusal, until the table ends."""
@@ -38,7 +42,21 @@ class Table(Stream[View]):
 
         while (view := await self.wait_for(is_due)).status != "ended":
             offered = (view.seq, self.mark, self._refusals)
+            self._asked = view
             yield view
+
+    async def move(self, move: AnyCommand) -> bool:
+        """Answer the view that `turns` gave. False if that turn has passed, as after a resignation or a timeout."""
+        asked, wire = self._asked or self.view, to_wire(move)
+        if lacks_hand(wire):
+            name_hand(wire, asked.hand)
+        try:
+            await self.send(wire)
+        except ThreeRowsError as error:
+            if error.code in _NEVER_LATE or error.retry or _turn_in(self.view) == _turn_in(asked):
+                raise
+            return False
+        return True
 
     async def send(self, command: AnyCommand) -> int:
         """Returns, once the command is stored and `view` shows it, the `seq` of the last event that it caused.
@@ -48,6 +66,7 @@ class Table(Stream[View]):
         wire, hand = to_wire(command), self.view.hand
         if lacks_hand(wire):
             name_hand(wire, hand)
+        self._asked = None
         self._unanswered += 1
         try:
             async with self._sending:
@@ -122,3 +141,8 @@ class Table(Stream[View]):
             await self._channel.write(wire)
         await feed.until(lambda: feed.answer is not None or feed.losses != losses)
         return feed.answer
+
+
+def _turn_in(view: View) -> object:
+    """The same for as long as one decision is yours to make, whatever the other seats do meanwhile."""
+    return view.hand, view.legal[:1]

@@ -52,6 +52,7 @@ class Table(_Stream[View]):
     updates = iterating(Stream[View].updates)
     turns = iterating(aio.Table.turns)
     send = blocking(aio.Table.send)
+    move = blocking(aio.Table.move)
     join = blocking(aio.Table.join)
     leave = blocking(aio.Table.leave)
     resign = blocking(aio.Table.resign)

@@ -11,7 +11,7 @@ const table = client.connect(created.table);
 await table.join();
 await table.addBot("easy");
 for await (const view of table.turns()) {
-  await table.send(view.legal[0]);
+  await table.move(view.legal[0]);
 }
 console.log(`Scores ${JSON.stringify(table.view?.scores)}. Replay: ${url}/t/${table.id}`);
 table.close();

@@ -15,7 +15,7 @@ table.on("update", ({ events, resync }) => {
 
 try {
   await table.join();
-  for await (const view of table.turns()) await table.send(view.legal[0]);
+  for await (const view of table.turns()) await table.move(view.legal[0]);
   if (table.events.length !== report.events.length) throw new Error("`events` differs from what listeners were told");
   console.log(JSON.stringify({ ...report, scores: table.view.scores, clock: table.now() - Date.now() }));
 } catch (error) {

@@ -15,7 +15,7 @@ from redis.asyncio import Redis
 from tests.clients.python.meddler import Meddler, from_the_future
 from tests.support.waiting import eventually
 from threerows_client import Client
-from threerows_client.messages import Join
+from threerows_client.messages import Join, Resign
 
 
 class Match:
@@ -66,6 +66,35 @@ async def match_at(server, game="east-west", **settings):
 
 class ConnectionContract:
     shares_socket = False
+
+    async def test_the_loop_goes_on_when_its_move_crosses_a_timeout_or_a_resignation(self, server, play):
+        async def hold_up(wire, frame):
+            async def timed_out():
+                return (await match.client.view(match.table)).hand > frame["hand"]
+
+            if frame["type"] == "arrange" and frame["hand"] == 1:
+                await eventually(timed_out)
+            elif frame["type"] == "arrange":
+                await match.client.send(match.table, Resign())
+            return frame
+
+        async def note_refusal(wire, frame):
+            refusals.extend([frame["code"]] if frame["type"] == "error" else [])
+            return frame
+
+        refusals = []
+        async with match_at(server, "chinese-poker", hands=9, turn_seconds=2) as match, Meddler(server.url) as meddler:
+            meddler.upward, meddler.downward = hold_up, note_refusal
+            assert "error" not in await play(meddler.url, match.guest, match.table)
+        assert refusals == ["wrong_status"] * 2
+
+    async def test_a_move_that_is_in_time_and_breaks_the_rules_still_raises(self, server, play):
+        async def spoil(wire, frame):
+            return frame | {"front": frame["back"][:3]} if frame["type"] == "arrange" else frame
+
+        async with match_at(server, "chinese-poker") as match, Meddler(server.url) as meddler:
+            meddler.upward = spoil
+            assert await play(meddler.url, match.guest, match.table) == {"error": "bad_card"}
 
     @pytest.mark.parametrize(("game", "hands"), [("east-west", 1), ("chinese-poker", 3)])
     async def test_plays_a_whole_match_with_short_ids_and_fresh_entropy(self, server, play, game, hands):

@@ -38,7 +38,7 @@ def play(request):
                 listening = asyncio.create_task(listen(table, report))
                 await table.join()
                 async for view in table.turns():
-                    await table.send(view.legal[0])
+                    await table.move(view.legal[0])
         except ThreeRowsError as error:
             return {"error": error.code}
         await listening
