@@ -8,9 +8,7 @@ import sys
 import httpx
 import pytest
 
-from tests.support.release import released_program, released_source
-from tests.support.shared_redis import ROOT
-from threerows_client.sync import Client, ThreeRowsError
+from tests.support.release import released_source
 from threerows_domain.games import GAMES
 
 
@@ -45,20 +43,3 @@ def test_python(release, server):
 def test_javascript(release, server):
     node = ["node", "--experimental-websocket", "--no-warnings"]
     check_that_it_plays_every_game([*node, release[0] / "clients/web/examples/play.mjs"], server)
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="The JavaScript SDK's tests need Node")
-def test_todays_sdks_still_get_a_quick_match_from_its_server(start_server, tmp_path):
-    server = start_server(program=released_program(tmp_path))
-    script = f"""
-        import {{ Client }} from "{ROOT.as_uri()}/clients/web/threerows_web/static/sdk/threerows.js";
-        const client = new Client("{server.url}");
-        await client.register("Bo");
-        console.log((await client.quickMatch("east-west")).table);
-    """
-    with Client(server.url) as client:
-        client.register("Ann")
-        table = client.quick_match("east-west").table
-        assert subprocess.check_output(["node", "--input-type=module", "--eval", script], text=True) == f"{table}\n"
-        with pytest.raises(ThreeRowsError, match="not shown before the join"):
-            client.check_receipt(table)

@@ -1,10 +1,10 @@
 // A server's routes.
 
 import { pause, sleep } from "./backoff.js";
-import { completed, freshEntropy, freshId, lacksHand } from "./commands.js";
+import { completed, freshId, lacksHand } from "./commands.js";
 import { ThreeRowsError, hasCode } from "./errors.js";
 import { Http, parsed, tablePath, tournamentPath } from "./http.js";
-import { Receipts, checkEvents, keepCommitment, keepEntropy, seeCommitment } from "./receipts.js";
+import { Receipts, checkEvents, keepEntropy, seeCommitment } from "./receipts.js";
 import { Socket } from "./socket.js";
 import { Table } from "./table.js";
 
@@ -188,16 +188,7 @@ export class Client {
   async quickMatch(game, { seats, entropy, join = true } = {}) {
     for (let attempt = 0; ; attempt++) {
       // Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
-      const found = await this.#http
-        .json("POST", "/v1/quick-match", { body: { game, seats, join: false } })
-        .catch(async (error) => {
-          if (!(join && hasCode(error, "bad_request") && error.message.includes("`join`"))) throw error;
-          // A server older than `join` takes one step. The receipt has no commitment, since none was seen first.
-          const body = { game, seats, entropy: entropy ?? freshEntropy() };
-          const seated = await this.#http.json("POST", "/v1/quick-match", { body });
-          keepCommitment(this.receipts, seated.table, null);
-          return seated;
-        });
+      const found = await this.#http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
       if (found.seat !== null || !join) return found;
       try {
         return (await this.send(found.table, { type: "join", entropy })).view;

@@ -23,7 +23,7 @@ export function freshId() {
   return randomText(12);
 }
 
-export function freshEntropy() {
+function freshEntropy() {
   return randomText(22);
 }
 

@@ -43,16 +43,8 @@ export async function seeCommitment(client, table, events) {
   } catch (error) {
     if (!hasCode(error, "bad_response")) throw error;
   }
-  keepCommitment(client.receipts, table, first?.type === "table_created" ? first.commitment : null);
-}
-
-/**
- * @param {Receipts} receipts
- * @param {string} table
- * @param {string | null} commitment
- */
-export function keepCommitment(receipts, table, commitment) {
-  if (!receipts.has(table)) receipts.set(table, { commitment, player: null, entropy: null });
+  const commitment = first?.type === "table_created" ? first.commitment : null;
+  if (!client.receipts.has(table)) client.receipts.set(table, { commitment, player: null, entropy: null });
 }
 
 /**

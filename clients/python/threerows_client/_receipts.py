@@ -51,9 +51,6 @@ class ReceiptBook:
                 raise
             events = ()
         commitment = events[0].commitment if events and isinstance(events[0], TableCreated) else None
-        self.keep_commitment(table, commitment)
-
-    def keep_commitment(self, table: str, commitment: str | None) -> None:
         self.receipts.setdefault(table, Receipt(commitment))
         if len(self.receipts) > _MAX_RECEIPTS:
             del self.receipts[next(iter(self.receipts))]

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, Literal, TypedDict, Unpack
 
 from threerows_client._backoff import pause
-from threerows_client._commands import AnyCommand, fresh_entropy, fresh_id, lacks_hand, name_hand, to_wire
+from threerows_client._commands import AnyCommand, fresh_id, lacks_hand, name_hand, to_wire
 from threerows_client._errors import ThreeRowsError
 from threerows_client._http import retry_after, segment
 from threerows_client._reading import parse, read
@@ -90,12 +90,7 @@ class TableRoutes(Routes):
         attempts = count()
         while True:
             # Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
-            try:
-                found = await self._post(View, "/v1/quick-match", bodies.QuickMatch(game, seats, join=False))
-            except ThreeRowsError as error:
-                if not (join and error.code == "bad_request" and "`join`" in error.message):
-                    raise
-                return await self._quick_match_in_one_step(game, seats)
+            found = await self._post(View, "/v1/quick-match", bodies.QuickMatch(game, seats, join=False))
             if found.seat is not None or not join:
                 return found
             try:
@@ -197,12 +192,6 @@ class TableRoutes(Routes):
     async def say(self, table: str, text: str, *, id: str | None = None) -> ChatLine:
         """Write in your own room at a table: the players', or the spectators'. The same `id` again adds nothing."""
         return await self._post(ChatLine, f"{table_path(table)}/chat", {"id": id or fresh_id(), "text": text})
-
-    async def _quick_match_in_one_step(self, game: str, seats: int | None) -> View:
-        """For a server older than `join`. Its receipt has no commitment, since none was seen first."""
-        view = await self._post(View, "/v1/quick-match", bodies.QuickMatch(game, seats, fresh_entropy()))
-        self._receipts.keep_commitment(view.table, None)
-        return view
 
     @cached_property
     def _receipts(self) -> ReceiptBook:
