@@ -6,13 +6,15 @@ from typing import Any
 
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, InternalServerException
+from msgspec import UNSET
 from msgspec.json import encode
+from msgspec.structs import replace
 
 from threerows_domain.refusal import Refusal
 from threerows_protocol.bodies import Problem
 from threerows_protocol.codes import RETRYABLE, STATUSES
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
-from threerows_services.errors import RateLimited
+from threerows_services.errors import RateLimited, Unauthorized
 
 logger = logging.getLogger("threerows")
 
@@ -23,6 +25,9 @@ def problem(error: BaseException) -> Problem:
     """What to tell the client. A bug is logged here, and the client learns nothing of it."""
     if isinstance(error, HTTPException) and error.status_code == 413:
         error = TOO_LARGE
+    if isinstance(error, Unauthorized):
+        until = None if error.reason == "banned" else UNSET
+        return replace(_problem(401, error.code, error.message), reason=error.reason, until=until)
     if isinstance(error, Refusal):
         return _problem(STATUSES[error.code], error.code, error.message, error.code in RETRYABLE)
     if isinstance(error, HTTPException) and error.status_code == 404:

@@ -1,8 +1,8 @@
 """The bodies of HTTP requests and answers."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.cards import Cards
@@ -15,6 +15,7 @@ from threerows_domain.table.view import Summary, View
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Seats = Annotated[int, Meta(ge=1, le=64)]
 PlayerId = Annotated[str, Meta(min_length=1, max_length=40)]
+TokenFault = Literal["missing", "unknown", "deleted", "banned"]
 
 MAX_INVITED = 20
 MAX_OWN_TABLES = 1000
@@ -228,7 +229,7 @@ class State(Struct, frozen=True):
     status: str
 
 
-class Problem(Struct, frozen=True):
+class Problem(Struct, frozen=True, omit_defaults=True):
     """An RFC 9457 problem document. With `retry`, sending the same request again is safe and may work."""
 
     type: str
@@ -237,3 +238,7 @@ class Problem(Struct, frozen=True):
     detail: str
     code: str
     retry: bool
+    reason: TokenFault | UnsetType = UNSET
+    """In a 401: what is wrong with the token."""
+    until: int | UnsetType | None = UNSET
+    """With the reason `banned`: when the ban ends, or `null` if it is for good."""

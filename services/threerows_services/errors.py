@@ -1,5 +1,7 @@
 """What can go wrong outside the rules."""
 
+from typing import Literal
+
 from threerows_domain.refusal import Refusal
 
 
@@ -13,6 +15,14 @@ class Unavailable(Refusal):
     def __init__(self, cause: str, message: str = "The server cannot do that just now. Send it again.") -> None:
         super().__init__("unavailable", message)
         self.cause = cause
+
+
+class Unauthorized(Refusal):
+    """The caller has no token that works."""
+
+    def __init__(self, reason: Literal["missing", "unknown", "deleted", "banned"], message: str) -> None:
+        super().__init__("unauthorized", message)
+        self.reason = reason
 
 
 class RateLimited(Refusal):

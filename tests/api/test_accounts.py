@@ -87,6 +87,7 @@ async def test_deletion_leaves_every_table_ends_the_token_and_withdraws_every_na
     assert (await delete(near, player)).status_code == 204
     assert await own.close_code() == 4401
     assert refusal(await delete(near, player)) == refusal(await far.get("/v1/me", player)) == (401, "unauthorized")
+    assert (await far.get("/v1/me", player)).json()["reason"] == "deleted"
     assert [(await far.view(table))["reason"] for table in (playing, joined, hosted)] == ["resigned", None, "abandoned"]
     await watching.sees(lambda view: view["seats"] == [None, None])
     for door in (near, far):
@@ -159,6 +160,9 @@ async def test_a_ban_frees_seats_resigns_games_ends_bot_tables_and_can_void_resu
     await seek(cheat)
 
     assert "3 open tables" in await admin(server, "ban", cheat.id, "--void")
+    told, guessed = [(await near.get("/v1/me", who)).json() for who in (cheat, cheat._replace(token=f"{cheat.id}.x"))]
+    assert (told["code"], told["reason"], told["until"]) == ("unauthorized", "banned", None)
+    assert (guessed["reason"], "until" in guessed) == ("unknown", False)
     assert [(await near.view(table))["reason"] for table in (playing, robots, theirs)] == [
         "resigned",
         "abandoned",

@@ -28,6 +28,7 @@ async def test_writing_needs_a_token(near):
     ]:
         assert refusal(response) == (401, "unauthorized")
         assert response.headers["www-authenticate"] == "Bearer"
+        assert response.json()["reason"] == "missing"
 
 
 async def test_a_wrong_token_is_never_a_silent_spectator(near):
@@ -37,6 +38,7 @@ async def test_a_wrong_token_is_never_a_silent_spectator(near):
     for token in ["nonsense", west.id, west.token[:-1], west.token.replace(west.id, east.id)]:
         for path in paths:
             assert refusal(await near.get(path, west._replace(token=token))) == (401, "unauthorized"), path
+        assert (await near.get("/v1/me", west._replace(token=token))).json()["reason"] == "unknown"
     for header in ["Bearer", f"Basic {west.token}", west.token]:
         assert refusal(await near.http.get("/v1/tables", headers={"authorization": header})) == (401, "unauthorized")
 

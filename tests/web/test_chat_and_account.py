@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from tests.maintenance.room import store_of, tool
 from tests.web.browsers import button, in_session_loop, region
 
 pytestmark = in_session_loop
@@ -60,3 +61,18 @@ async def test_a_player_renames_becomes_a_program_and_deletes_their_account(brow
     assert "After" not in await page.evaluate("JSON.stringify(localStorage)")
     profile = room.ask(f"players/{player['id']}")
     assert (profile["name"], profile["program"]) == ("Deleted player", True)
+
+
+async def test_a_banned_player_is_told_so_at_once_and_after_a_reload(browsers, room, server):
+    player, other = room.players("Eve", "Ann")
+    page = await browsers.open(f"/t/{room.table('east-west', [player, other])}", player)
+    await expect(button(page, "Resign")).to_be_visible()
+    assert tool("admin", "ban", player["id"], **store_of(server)).returncode == 0
+    told = page.get_by_text("You are banned from playing here as Eve.")
+    await expect(told).to_be_visible()
+    await page.goto(f"{browsers.url}/me")
+    await expect(told).to_be_visible()
+    await page.set_viewport_size({"width": 390, "height": 700})
+    await page.get_by_label("Your key").fill(player["token"])
+    await button(page, "Use this key").click()
+    await expect(page.get_by_text("This player is banned.")).to_be_visible()

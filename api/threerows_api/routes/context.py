@@ -5,8 +5,8 @@ from typing import Any
 from litestar import Request
 
 from threerows_domain.messages import Seat
-from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
+from threerows_services.errors import Unauthorized
 from threerows_services.limits.rates import Caller
 from threerows_services.node import Node
 from threerows_services.players.players import Player
@@ -31,7 +31,7 @@ class RequestContext:
 
     def require_player(self) -> Player:
         if self._player is None:
-            raise Refusal("unauthorized", "This needs a token: send `Authorization: Bearer TOKEN`.")
+            raise Unauthorized("missing", "This needs a token: send `Authorization: Bearer TOKEN`.")
         return self._player
 
     def seat_at(self, table: Table) -> Seat | None:
@@ -45,11 +45,10 @@ async def authenticate(request: AnyRequest) -> RequestContext:
         return RequestContext(request, None)
     scheme, _, token = authorization.partition(" ")
     if scheme.lower() != "bearer":
-        raise Refusal("unauthorized", "Send the token as `Authorization: Bearer TOKEN`.")
+        raise Unauthorized("missing", "Send the token as `Authorization: Bearer TOKEN`.")
     node: Node = request.app.state.node
     try:
         return RequestContext(request, await node.players.authenticate(token.strip()))
-    except Refusal as refusal:
-        if refusal.code == "unauthorized":
-            await node.limits.take("reads", RequestContext(request, None).caller)
+    except Unauthorized:
+        await node.limits.take("reads", RequestContext(request, None).caller)
         raise

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from inspect import cleandoc
 from typing import Any, NamedTuple, NewType, get_args, get_origin
 
-from msgspec import NODEFAULT, structs, to_builtins
+from msgspec import NODEFAULT, UNSET, structs, to_builtins
 from msgspec.json import schema as msgspec_schema
 from msgspec.json import schema_components
 
@@ -225,7 +225,7 @@ def options_schema(game: Game | str) -> Schema:
 
 def _optional(schema: Schema, field: structs.FieldInfo, use: _Use) -> Schema:
     if not use.sent:
-        return _without_null(schema)
+        return schema if field.default is UNSET else _without_null(schema)
     if field.default in (None, NODEFAULT):
         return schema
     # In words, because openapi-typescript makes a field with a `default` required.

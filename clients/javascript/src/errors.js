@@ -1,13 +1,27 @@
 // The SDK's one exception.
 
+/**
+ * @typedef {object} ErrorDetails
+ * @property {number | null} [status]
+ * @property {boolean} [retry]
+ * @property {number} [retryAfter]
+ * @property {string | null} [reason]
+ * @property {number | null} [until]
+ * @property {unknown} [cause]
+ */
+
 /** Anything that did not work. `code` is the server's, or `unreachable`, `bad_response`, `closed` or `tampered`. */
 export class ThreeRowsError extends Error {
   /**
    * @param {string} code
    * @param {string} message The cause, in words a player could read.
-   * @param {{status?: number | null, retry?: boolean, retryAfter?: number, cause?: unknown}} [details]
+   * @param {ErrorDetails} [details]
    */
-  constructor(code, message, { status = null, retry = false, retryAfter = 0, cause } = {}) {
+  constructor(
+    code,
+    message,
+    { status = null, retry = false, retryAfter = 0, reason = null, until = null, cause } = {},
+  ) {
     super(message, { cause });
     this.name = "ThreeRowsError";
     this.code = code;
@@ -17,6 +31,10 @@ export class ThreeRowsError extends Error {
     this.retry = retry;
     /** How long the server asked you to wait; 0 if it did not say. */
     this.retryAfter = retryAfter;
+    /** With status 401: `missing`, `unknown`, `deleted` or `banned`. */
+    this.reason = reason;
+    /** When a ban ends, if ever. */
+    this.until = until;
   }
 }
 

@@ -61,7 +61,7 @@ export class Http {
       if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
     }
     const sent = new Headers(headers);
-    if (this.#client.token && !anonymous) sent.set("Authorization", `Bearer ${this.#client.token}`);
+    if (this.#client.token && !anonymous) sent.set("Authorization", bearer(this.#client.token));
     if (body) sent.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
     const request = { method, headers: sent, body: body instanceof Blob ? body : body && JSON.stringify(body) };
 
@@ -110,6 +110,13 @@ export class Http {
   }
 }
 
+/** @param {string} token */
+function bearer(token) {
+  // The runtime's own complaint would quote the token.
+  if (/^[ -~]+$/.test(token.trim())) return `Bearer ${token.trim()}`;
+  throw new ThreeRowsError("unauthorized", "The token holds characters that no token has.", { reason: "unknown" });
+}
+
 /**
  * One attempt at a request. Never throws.
  * @param {URL} url
@@ -141,8 +148,10 @@ async function ask(url, request, timeout, streamed) {
  * @param {number} retryAfter
  */
 function problem(status, text, retryAfter) {
-  const { code, detail, retry } = jsonOrNothing(text) ?? {};
-  if (typeof code === "string") return new ThreeRowsError(code, detail, { status, retry: retry === true, retryAfter });
+  const { code, detail, retry, reason, until } = jsonOrNothing(text) ?? {};
+  if (typeof code === "string") {
+    return new ThreeRowsError(code, detail, { status, retry: retry === true, retryAfter, reason, until });
+  }
   // Not the server's own answer: a proxy's, perhaps, while the server restarts.
   const passing = status >= 502 && status <= 504;
   const message = `The server answered with HTTP status ${status}.`;

@@ -1,6 +1,6 @@
 // A program's account, kept between runs.
 
-import { ThreeRowsError, hasCode } from "./errors.js";
+import { ThreeRowsError } from "./errors.js";
 
 /** @import { Client } from "./client.js" */
 
@@ -23,9 +23,9 @@ export async function signInProgram(client, name, tokenFile) {
     await client.register(name, { program: true });
   }
   const me = await client.me().catch((error) => {
-    if (!file || !hasCode(error, "unauthorized")) throw error;
+    if (!file || !["unknown", "deleted"].includes(error.reason)) throw error;
     const advice = `${file} must hold this server's token alone, as UTF-8. To register anew, move it away.`;
-    throw new ThreeRowsError("unauthorized", `${error.message} ${advice}`, { status: 401 });
+    throw new ThreeRowsError("unauthorized", `${error.message} ${advice}`, { status: 401, reason: error.reason });
   });
   if (!me.program) {
     throw new ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.");

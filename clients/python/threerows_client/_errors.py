@@ -6,10 +6,19 @@ class ThreeRowsError(Exception):
 
     `message` is the cause in words a player could read. With `retry`, the same request may work later.
     `retry_after` is the seconds that the server asked you to wait, or 0; `status` the HTTP status, if there was one.
+    With status 401, `reason` is `missing`, `unknown`, `deleted` or `banned`, and `until` is when a ban ends, if ever.
     """
 
     def __init__(
-        self, code: str, message: str, *, retry: bool = False, retry_after: float = 0, status: int | None = None
+        self,
+        code: str,
+        message: str,
+        *,
+        retry: bool = False,
+        retry_after: float = 0,
+        status: int | None = None,
+        reason: str | None = None,
+        until: int | None = None,
     ) -> None:
         super().__init__(code, message)
         self.code = code
@@ -17,6 +26,8 @@ class ThreeRowsError(Exception):
         self.retry = retry
         self.retry_after = retry_after
         self.status = status
+        self.reason = reason
+        self.until = until
 
     def __str__(self) -> str:
         return self.message

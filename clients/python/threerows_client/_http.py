@@ -117,7 +117,7 @@ def _headers(token: str | None, body: Any) -> dict[str, str]:
     if token:
         # The HTTP library's own complaint would quote the token.
         if not (token.isascii() and token.isprintable()) or token != token.strip():
-            raise ThreeRowsError("unauthorized", "The token holds characters that no token has.")
+            raise ThreeRowsError("unauthorized", "The token holds characters that no token has.", reason="unknown")
         headers["Authorization"] = f"Bearer {token}"
     return headers
 
@@ -126,8 +126,11 @@ def _problem(response: httpx.Response) -> ThreeRowsError:
     status = response.status_code
     with suppress(ThreeRowsError):
         match parse(response.content):
-            case {"code": str(code), "detail": str(detail), "retry": bool(retry)}:
-                return ThreeRowsError(code, detail, retry=retry, retry_after=retry_after(response), status=status)
+            case {"code": str(code), "detail": str(detail), "retry": bool(retry), **rest}:
+                wait, reason, until = retry_after(response), rest.get("reason"), rest.get("until")
+                return ThreeRowsError(
+                    code, detail, retry=retry, retry_after=wait, status=status, reason=reason, until=until
+                )
     # Not the server's own answer: a proxy's, perhaps, while the server restarts.
     passing = 502 <= status <= 504
     message = f"The server answered with HTTP status {status}."

@@ -23,10 +23,10 @@ async def sign_in_program(client: Client, name: str, token_file: str | PathLike[
     try:
         me = await client.me()
     except ThreeRowsError as error:
-        if not file or error.code != "unauthorized":
+        if not file or error.reason not in ("unknown", "deleted"):
             raise
         advice = f"{file} must hold this server's token alone, as UTF-8. To register anew, move it away."
-        raise ThreeRowsError(error.code, f"{error} {advice}", status=error.status) from None
+        raise ThreeRowsError(error.code, f"{error} {advice}", status=error.status, reason=error.reason) from None
     if not me.program:
         raise ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.")
     return me

@@ -11,7 +11,7 @@ from msgspec import Struct, json
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor
 from threerows_services.clock import now
-from threerows_services.errors import Unavailable
+from threerows_services.errors import Unauthorized, Unavailable
 from threerows_services.ids import new_id, spell_id
 from threerows_services.players.names import DELETED, as_read, require_name
 from threerows_services.players.withdrawn import GONE, Names, WithdrawnNames
@@ -87,10 +87,12 @@ class Players:
             await self._redis.swap(partition_of(id), self._key(id), "next_token", digest, changes)
             await self._announce(id)
             stored = await self._stored(id)
-        if stored.get("deleted") or not hmac.compare_digest(stored.get("token", ""), digest):
-            raise Refusal("unauthorized", "That token is not valid.")
+        if stored.get("deleted"):  # Its token is gone, so any gets this answer. The profile shows as much.
+            raise Unauthorized("deleted", "This player has been deleted.")
+        if not hmac.compare_digest(stored.get("token", ""), digest):
+            raise Unauthorized("unknown", "That token is not valid.")
         if stored.get("banned"):
-            raise Refusal("unauthorized", "This player is banned.")
+            raise Unauthorized("banned", "This player is banned.")
         return _player(id, stored)
 
     async def rotate(self, player: Player) -> str:

@@ -62,9 +62,13 @@ async def sign_in(client: Client, name: str | None, token: str | None, *, regist
     try:
         me = await client.me()
     except ThreeRowsError as error:
-        if error.code != "unauthorized" or not (known and register):
+        if error.reason == "banned":
+            raise Failure(f"You are banned at {client.url}{f' as {known.name}' if known else ''}.") from None
+        if error.reason not in ("unknown", "deleted") or not (known and register):
             raise
         notice = f"The server no longer takes {known.name}'s token, so you start afresh. For a newer one, use --token."
+        if error.reason == "deleted":
+            notice = f"The player {known.name} has been deleted, so you start afresh."
         click.echo(plain(notice), err=True)
         await _register(client, known.name)
         me = await client.me()

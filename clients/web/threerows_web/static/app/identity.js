@@ -15,6 +15,9 @@ const saved = new SavedStore("player", /** @type {Credentials | null} */ (null))
 /** A token that the server refused. It stays saved until replaced, since a ban can be lifted. */
 const refused = new Store(/** @type {string | null} */ (null));
 
+/** What the server said is wrong with that token, once known. */
+const refusalReason = new Store(/** @type {string | null} */ (null));
+
 /** Who last signed out here. */
 const signedOut = new SavedStore("signed-out", /** @type {string | null} */ (null));
 
@@ -26,17 +29,20 @@ export const chosenName = new Store(saved.value || signedOut.value ? "" : `${any
 
 const player = () => (saved.value?.token === refused.value ? null : saved.value);
 export const playerId = () => player()?.id ?? "";
+const isLapsed = () => saved.value !== player();
+const reasonLapsed = () => (isLapsed() ? refusalReason.value : null);
 const formerName = () => (player() ? null : (saved.value?.name ?? signedOut.value));
 
 /**
- * A hook: the player, or null for a visitor. `lapsed` says that the saved one is no longer accepted, and `former` is
- * the name under which a visitor has played here before.
+ * A hook: the player, or null for a visitor. `lapsed` says that the saved one is no longer accepted, `reason` is the
+ * server's word for why, and `former` is the name under which a visitor has played here before.
  */
 export function useIdentity() {
   saved.use();
   refused.use();
+  refusalReason.use();
   signedOut.use();
-  return { player: player(), lapsed: saved.value !== player(), former: formerName() };
+  return { player: player(), lapsed: isLapsed(), reason: reasonLapsed(), former: formerName() };
 }
 
 /** @param {Credentials | null} credentials Null signs out. */
@@ -60,7 +66,12 @@ export function forget() {
  */
 export function noticeRefusal(error, token) {
   const isRefusal = token !== null && error instanceof ThreeRowsError && error.code === "unauthorized";
-  if (isRefusal && token === saved.value?.token) refused.set(token);
+  if (isRefusal && token === saved.value?.token && token !== refused.value) {
+    refusalReason.set(error.reason);
+    refused.set(token);
+    // A socket's close code gives no reason.
+    if (!error.reason) new Client(location.origin, { token }).me().catch(({ reason }) => refusalReason.set(reason));
+  }
   return isRefusal;
 }
 
@@ -92,7 +103,7 @@ export async function askAsPlayer(requests) {
     const name = chosenName.value.trim();
     const former = formerName();
     const advice = former ? `Sign in to play as ${former}, or type a name for a new player.` : "Type a name first.";
-    if (!name) throw new ThreeRowsError("no_name", advice);
+    if (!name) throw new ThreeRowsError("no_name", reasonLapsed() === "banned" ? `${former} is banned.` : advice);
     become(await newClient().register(name));
   }
   return ask(requests);

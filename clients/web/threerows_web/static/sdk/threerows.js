@@ -35,14 +35,28 @@ function sleep(delay, signal) {
 
 // The SDK's one exception.
 
+/**
+ * @typedef {object} ErrorDetails
+ * @property {number | null} [status]
+ * @property {boolean} [retry]
+ * @property {number} [retryAfter]
+ * @property {string | null} [reason]
+ * @property {number | null} [until]
+ * @property {unknown} [cause]
+ */
+
 /** Anything that did not work. `code` is the server's, or `unreachable`, `bad_response`, `closed` or `tampered`. */
 class ThreeRowsError extends Error {
   /**
    * @param {string} code
    * @param {string} message The cause, in words a player could read.
-   * @param {{status?: number | null, retry?: boolean, retryAfter?: number, cause?: unknown}} [details]
+   * @param {ErrorDetails} [details]
    */
-  constructor(code, message, { status = null, retry = false, retryAfter = 0, cause } = {}) {
+  constructor(
+    code,
+    message,
+    { status = null, retry = false, retryAfter = 0, reason = null, until = null, cause } = {},
+  ) {
     super(message, { cause });
     this.name = "ThreeRowsError";
     this.code = code;
@@ -52,6 +66,10 @@ class ThreeRowsError extends Error {
     this.retry = retry;
     /** How long the server asked you to wait; 0 if it did not say. */
     this.retryAfter = retryAfter;
+    /** With status 401: `missing`, `unknown`, `deleted` or `banned`. */
+    this.reason = reason;
+    /** When a ban ends, if ever. */
+    this.until = until;
   }
 }
 
@@ -97,9 +115,9 @@ async function signInProgram(client, name, tokenFile) {
     await client.register(name, { program: true });
   }
   const me = await client.me().catch((error) => {
-    if (!file || !hasCode(error, "unauthorized")) throw error;
+    if (!file || !["unknown", "deleted"].includes(error.reason)) throw error;
     const advice = `${file} must hold this server's token alone, as UTF-8. To register anew, move it away.`;
-    throw new ThreeRowsError("unauthorized", `${error.message} ${advice}`, { status: 401 });
+    throw new ThreeRowsError("unauthorized", `${error.message} ${advice}`, { status: 401, reason: error.reason });
   });
   if (!me.program) {
     throw new ThreeRowsError("bad_request", "That token is a person's. A bot needs an account with `program` set.");
@@ -481,7 +499,7 @@ class Http {
       if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
     }
     const sent = new Headers(headers);
-    if (this.#client.token && !anonymous) sent.set("Authorization", `Bearer ${this.#client.token}`);
+    if (this.#client.token && !anonymous) sent.set("Authorization", bearer(this.#client.token));
     if (body) sent.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
     const request = { method, headers: sent, body: body instanceof Blob ? body : body && JSON.stringify(body) };
 
@@ -530,6 +548,13 @@ class Http {
   }
 }
 
+/** @param {string} token */
+function bearer(token) {
+  // The runtime's own complaint would quote the token.
+  if (/^[ -~]+$/.test(token.trim())) return `Bearer ${token.trim()}`;
+  throw new ThreeRowsError("unauthorized", "The token holds characters that no token has.", { reason: "unknown" });
+}
+
 /**
  * One attempt at a request. Never throws.
  * @param {URL} url
@@ -561,8 +586,10 @@ async function ask(url, request, timeout, streamed) {
  * @param {number} retryAfter
  */
 function problem(status, text, retryAfter) {
-  const { code, detail, retry } = jsonOrNothing(text) ?? {};
-  if (typeof code === "string") return new ThreeRowsError(code, detail, { status, retry: retry === true, retryAfter });
+  const { code, detail, retry, reason, until } = jsonOrNothing(text) ?? {};
+  if (typeof code === "string") {
+    return new ThreeRowsError(code, detail, { status, retry: retry === true, retryAfter, reason, until });
+  }
   // Not the server's own answer: a proxy's, perhaps, while the server restarts.
   const passing = status >= 502 && status <= 504;
   const message = `The server answered with HTTP status ${status}.`;
@@ -636,16 +663,8 @@ async function seeCommitment(client, table, events) {
   } catch (error) {
     if (!hasCode(error, "bad_response")) throw error;
   }
-  keepCommitment(client.receipts, table, first?.type === "table_created" ? first.commitment : null);
-}
-
-/**
- * @param {Receipts} receipts
- * @param {string} table
- * @param {string | null} commitment
- */
-function keepCommitment(receipts, table, commitment) {
-  if (!receipts.has(table)) receipts.set(table, { commitment, player: null, entropy: null });
+  const commitment = first?.type === "table_created" ? first.commitment : null;
+  if (!client.receipts.has(table)) client.receipts.set(table, { commitment, player: null, entropy: null });
 }
 
 /**
@@ -1294,6 +1313,14 @@ class Outbox {
 /** @typedef {StreamUpdate<Wire.View, Wire.Event>} TableUpdate */
 /** @typedef {StreamEvents<Wire.View, Wire.Event>} TableEvents */
 
+const NEVER_LATE = ["bad_request", "unauthorized", "not_found", "damaged", "bad_response", "closed"];
+
+/**
+ * The same for as long as one decision is yours to make, whatever the other seats do meanwhile.
+ * @param {Wire.View | null} view
+ */
+const turnIn = (view) => JSON.stringify([view?.hand, view?.legal[0]]);
+
 /**
  * A live table, from `Client.connect` or `Socket.follow`. It reconnects, resumes and resends by itself.
  * @extends {Stream<Wire.View, Wire.Event>}
@@ -1301,6 +1328,8 @@ class Outbox {
 class Table extends Stream {
   #feed;
   #outbox;
+  /** @type {Wire.View | null} The view that `turns` gave last, until a command answers it. */
+  #asked = null;
 
   /**
    * @param {Client} client
@@ -1326,7 +1355,24 @@ class Table extends Stream {
       const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
       if (view.status === "ended") return;
       offered = changes();
-      yield view;
+      yield (this.#asked = view);
+    }
+  }
+
+  /**
+   * Answer the view that `turns` gave.
+   * @param {Draft} move
+   * @returns {Promise<boolean>} False if that turn has passed, as after a resignation or a timeout.
+   */
+  async move(move) {
+    const asked = this.#asked ?? this.view ?? (await this.waitFor());
+    try {
+      await this.send(completed(move, asked.hand));
+      return true;
+    } catch (error) {
+      const isRefusal = error instanceof ThreeRowsError && !error.retry && !NEVER_LATE.includes(error.code);
+      if (isRefusal && turnIn(this.view) !== turnIn(asked)) return false;
+      throw error;
     }
   }
 
@@ -1339,6 +1385,7 @@ class Table extends Stream {
     // A move needs the view for its `hand`. Until there is one, every command waits here, which keeps their order.
     while (!this.view && this.state !== "closed") await this.#feed.change();
     if (this.state === "closed") throw this.error ?? closed();
+    this.#asked = null;
     return this.#outbox.send(completed(command, this.view?.hand ?? 0));
   }
 
@@ -1855,16 +1902,7 @@ class Client {
   async quickMatch(game, { seats, entropy, join = true } = {}) {
     for (let attempt = 0; ; attempt++) {
       // Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
-      const found = await this.#http
-        .json("POST", "/v1/quick-match", { body: { game, seats, join: false } })
-        .catch(async (error) => {
-          if (!(join && hasCode(error, "bad_request") && error.message.includes("`join`"))) throw error;
-          // A server older than `join` takes one step. The receipt has no commitment, since none was seen first.
-          const body = { game, seats, entropy: entropy ?? freshEntropy() };
-          const seated = await this.#http.json("POST", "/v1/quick-match", { body });
-          keepCommitment(this.receipts, seated.table, null);
-          return seated;
-        });
+      const found = await this.#http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
       if (found.seat !== null || !join) return found;
       try {
         return (await this.send(found.table, { type: "join", entropy })).view;

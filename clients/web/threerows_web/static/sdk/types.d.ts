@@ -1438,6 +1438,8 @@ export type Problem = {
   detail: string;
   code: string;
   retry: boolean;
+  reason?: TokenFault;
+  until?: number | null;
 };
 
 /** A player, with a record for each game. */
@@ -1923,6 +1925,8 @@ export type TableWelcome = {
   view: View;
   table: string;
 };
+
+export type TokenFault = "missing" | "unknown" | "deleted" | "banned";
 
 /** A command is stored. `seq` is that of the last event it caused; the view is the current one. */
 export type TournamentAccepted = {

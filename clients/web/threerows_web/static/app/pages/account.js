@@ -3,7 +3,7 @@ import { Client, ThreeRowsError } from "../../sdk/threerows.js";
 import { useAction, useAnswer, useTitle } from "../hooks.js";
 import { ask, askAsPlayer, become, useIdentity } from "../identity.js";
 import { Confirm, CopyField, NameField, setting } from "../parts/controls.js";
-import { problemNote } from "../parts/notices.js";
+import { LapsedKey, problemNote } from "../parts/notices.js";
 import { navigate } from "../router.js";
 import { h, html, typed, useEffect, useState } from "../ui.js";
 import { OwnAccount } from "./own-account.js";
@@ -74,16 +74,16 @@ function YourKey({ token }) {
 /** @param {string} token */
 async function signIn(token) {
   const wrong = new ThreeRowsError("unauthorized", "That key is not valid. Copy it again, whole.");
-  if (!/^[!-~]+$/.test(token)) throw wrong; // it could not even be sent in a header
+  if (!token) throw wrong;
   const { id, name } = await new Client(location.origin, { token }).me().catch((error) => {
-    throw error.code === "unauthorized" ? wrong : error;
+    throw error.reason === "unknown" ? wrong : error;
   });
   become({ id, name, token });
 }
 
 function SignIn() {
   useTitle("Sign in");
-  const { player, lapsed, former } = useIdentity();
+  const { player, reason, former } = useIdentity();
   const [key, setKey] = useState("");
   const [naming, entering] = [useAction(), useAction()];
   /** @param {typeof naming} action @param {() => Promise<unknown>} work */
@@ -99,9 +99,10 @@ function SignIn() {
   </form>`;
   return html`<div class="page narrow">
     <h1>Sign in</h1>
+    ${reason && reason !== "unknown" && h(LapsedKey, {})}
     <form class="panel stack" onSubmit=${submit(entering, () => signIn(key.trim()))}>
       <h2>${former ? html`Go on as <bdi>${former}</bdi>` : "Already playing in another browser"}</h2>
-      ${lapsed && html`<p>Your saved key is no longer accepted. It may have been replaced in another browser.</p>`}
+      ${reason === "unknown" && html`<p>Your saved key is no longer accepted. It may have been replaced in another browser.</p>`}
       <p class="fine">Open your own page in the other browser, choose Show my key, and paste it here.</p>
       <div class="copy-field">
         <input required aria-label="Your key" autocomplete="off" autocapitalize="off" spellcheck=${false} value=${key}

@@ -18,13 +18,12 @@ export function DeadEnd({ title, text }) {
 
 /** Says why a player has become a visitor. */
 export function LapsedKey() {
-  const { lapsed, former } = useIdentity();
+  const { lapsed, reason, former } = useIdentity();
   const signInLink = useSignInLink();
-  return html`<div role="status">${
-    lapsed &&
-    html`<p class="problem lapsed">
-      You are signed out: the key of <bdi>${former}</bdi> was replaced elsewhere, or is no longer accepted.${" "}
-      <a href=${signInLink}>Enter the current key</a>
-    </p>`
-  }</div>`;
+  const name = html`<bdi>${former}</bdi>`;
+  let why = html`You are signed out: the key of ${name} was replaced elsewhere, or is no longer accepted.${" "}
+    <a href=${signInLink}>Enter the current key</a>`;
+  if (reason === "banned") why = html`You are banned from playing here as ${name}. You can still watch.`;
+  if (reason === "deleted") why = html`You are signed out: the account of ${name} has been deleted.`;
+  return html`<div role="status">${lapsed && html`<p class="problem lapsed">${why}</p>`}</div>`;
 }
