@@ -32,6 +32,8 @@ class Verification(Struct, frozen=True):
     hand_open: bool
     events: tuple[Event, ...]
     view: View | None
+    replaced_from: int | None = None
+    """The first hand of a replaced deck. From it on, the server chose its seed after it had the players' entropy."""
 
 
 def encoded_verification(saved: bytes) -> bytes:
@@ -42,4 +44,4 @@ def encoded_verification(saved: bytes) -> bytes:
     if found.fault:
         fault = LogFault(found.fault.seq, log.lines[found.fault.seq - 1], found.fault.cause, found.fault.unknown)
     last = view(fold(None, found.events), None, past=True) if found.events else None
-    return encode(Verification(fault, found.hands_proved, found.hand_open, found.events, last))
+    return encode(Verification(fault, found.hands_proved, found.hand_open, found.events, last, found.replaced_from))

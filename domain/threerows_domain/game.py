@@ -59,6 +59,10 @@ class Game(ABC, Generic[Options, Play, Result]):
         """`deal`, for a game that also needs the options or the last result."""
         return self.deal(seats, last.play if last else None, shuffled)
 
+    def deal_again(self, options: Options, seats: int, cut_short: Play, shuffled: Shuffled) -> Sequence[Event]:
+        """The events that open a hand in place of one that was cut short. By default it opens as a first hand does."""
+        return self.open_hand(options, seats, None, shuffled)
+
     @abstractmethod
     def decide(self, options: Options, play: Play, seat: Seat, move: Move, shuffled: Shuffled) -> Sequence[Event]:
         """The events that a move causes, a `Moved` first. Raises `Refusal`."""

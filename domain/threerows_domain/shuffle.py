@@ -32,6 +32,9 @@ class Shoe(Protocol):
 
     def deck(self, cards: Cards, hand: int, mix: str, purpose: str) -> Cards: ...
 
+    def replaced(self, secret: str, hand: int, last: int) -> tuple["Shoe", str]:
+        """A shoe with a new chain of seeds for the hands after `hand`, up to `last`, and that chain's commitment."""
+
 
 class SecretShoe:
     """The server's shoe: every seed and deck of a table follows from `secret`, which is its last seed."""
@@ -63,6 +66,10 @@ class SecretShoe:
         if self._asked != (hand, mix, purpose):
             self._asked, self._deck = (hand, mix, purpose), shuffled(cards, self.seed(hand), mix, purpose)
         return self._deck
+
+    def replaced(self, secret: str, hand: int, last: int) -> tuple[Shoe, str]:
+        shoe = SecretShoe(secret, last)
+        return shoe, shoe.seed(hand)
 
 
 def _walk_back(seed: str, steps: int) -> str:

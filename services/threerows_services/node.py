@@ -44,7 +44,7 @@ from threerows_services.redis.notifications import Notifications
 from threerows_services.redis.opening import open_store, require_format
 from threerows_services.redis.store import Store
 from threerows_services.settings import Settings
-from threerows_services.tables import clocks
+from threerows_services.tables import clocks, new_decks
 from threerows_services.tables.decider import TableDecider
 from threerows_services.tables.finder import Finder
 from threerows_services.tables.indexes import TableIndexes
@@ -82,6 +82,9 @@ class Core:
         self.tournaments = Tournaments(TournamentDecider(TournamentIndexes(store.keys, settings)), *shared)
         self.streams: dict[str, Streams[Any]] = {"table": self.tables, "tournament": self.tournaments}
         """Every kind of stream, by its decider's `kind`."""
+        self.new_decks = new_decks.NewDecks(store, self.tables, self.background)
+        for streams in self.streams.values():
+            streams.on_rewind.append(self.new_decks.on_rewind)
         self.withdrawn = withdrawn.WithdrawnNames(store, self.redis, self.background, self.streams.values())
         self.players = Players(store, self.redis, self.withdrawn)
         listings = Listings(store, archive)
@@ -132,6 +135,7 @@ class Node(Core):
         every(withdrawn.POLL_SECONDS, self.withdrawn.catch_up)
         every(EXPIRY_POLL_SECONDS, self.chat.set_expiries)
         every(housekeeping.POLL_SECONDS, self.housekeeping.poll)
+        every(new_decks.POLL_SECONDS, self.new_decks.replace_held)
         deadlines = Schedule("clocks", clocks.LEASE_MS, store, tables)
         every(
             clocks.POLL_SECONDS,

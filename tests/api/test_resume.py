@@ -69,17 +69,14 @@ async def test_a_client_ahead_of_the_log_or_on_another_history_starts_again(near
     await near.move(table, players)
     lost = await far.page(table)
     stored.put_back(table, copy)
+    await (await near.socket(table)).sees(lambda view: view["hand"] == 2)  # the new deck makes another history
 
-    async def starts_again():
-        whole = await near.page(table)
-        for door in (near, far):
-            assert await door.page(table, after=lost["seq"], mark=lost["mark"]) == whole | {"resync": True}
-            welcome = (await door.socket(table, after=lost["seq"], mark=lost["mark"])).welcome
+    whole = await near.page(table)
+    for door in (near, far):
+        for after in (lost["seq"], whole["seq"] + 1):
+            assert await door.page(table, after=after, mark=lost["mark"]) == whole | {"resync": True}
+            welcome = (await door.socket(table, after=after, mark=lost["mark"])).welcome
             assert welcome.items() >= (whole | {"resync": True}).items()
-
-    await starts_again()
-    assert (await near.move(table, players))["seq"] == lost["seq"]
-    await starts_again()
 
 
 async def test_a_live_socket_whose_log_was_rewound_is_welcomed_again(near, far, stored):
@@ -90,29 +87,29 @@ async def test_a_live_socket_whose_log_was_rewound_is_welcomed_again(near, far, 
     await sockets[1].reaches(lost["seq"])
     stored.put_back(table, copy)
 
-    # The command's receipt went with its events, so it applies anew.
-    assert (await sockets[0].do(move | {"row": 1}))["seq"] == lost["seq"]
+    # The command's receipt went with its events, and its hand with the old deck.
+    assert (await near.offer(table, mover, move)).json()["code"] in ("unavailable", "wrong_status")
     for socket in sockets:
-        await socket.sees(lambda view, socket=socket: socket.welcome["resync"] and view["seq"] == lost["seq"])
+        await socket.sees(lambda view, socket=socket: socket.welcome["resync"] and view["hand"] == 2)
         assert socket.events == await near.log(table)
 
 
 async def test_with_no_notification_at_all_sockets_still_find_the_truth(near, stored):
     (ahead, players), (rewound, others), (gone, _) = [await near.started() for _ in range(3)]
-    ahead_before, rewound_before = stored.copy(ahead), stored.copy(rewound)
-    moved = await near.move(ahead, players)
+    rewound_before = stored.copy(rewound)
+    ended = await near.send(ahead, players[0], command("resign"))
     await near.move(rewound, others)
-    ahead_after = stored.copy(ahead)
-    stored.put_back(ahead, ahead_before)
     sockets = [await near.socket(table, after=0) for table in (ahead, rewound, gone)]
     for socket in sockets:
         await socket.settle()
 
-    stored.put_back(ahead, ahead_after)
+    offer = {"at": 1, "by": "", "id": "", "sum": 0, "events": '[{"type":"rematch_offered","seat":0,"table":"next"}]'}
+    stored.redis.xadd(stored.stream(ahead), offer, f"{ended['seq'] + 1}-1")
     stored.put_back(rewound, rewound_before)
     stored.redis.delete(stored.stream(gone))
-    await sockets[0].reaches(moved["seq"])
+    await sockets[0].reaches(ended["seq"] + 1)
     assert not sockets[0].welcome["resync"]
     assert (await sockets[1].next("welcome"))["resync"]
+    await sockets[1].sees(lambda view: view["hand"] == 2)
     assert await sockets[2].close_code() == 4404
     assert [socket.events for socket in sockets[:2]] == [await near.log(ahead), await near.log(rewound)]

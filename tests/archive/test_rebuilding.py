@@ -104,7 +104,7 @@ async def test_when_redis_is_lost_a_restore_can_keep_the_games_archived_since_th
     async with open_core(new, new=True) as core:
         with pytest.raises(SetupError, match="--keep-archive"):
             await restore(core, tmp_path / "backup", quiet)
-        await restore(core, tmp_path / "backup", quiet, keep_archive=True)
+        await restore(core, tmp_path / "backup", quiet, keep_archive=True, keep_deals=True)
         assert await projections(core) == before
         leaders, _ = await core.ladder.page(GAME, "people", None, 10)
         assert [(await core.players.find(rung.player)).name for rung in leaders] == ["Ann", "Bob"]

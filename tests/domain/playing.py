@@ -65,6 +65,8 @@ class Sitting:
             **settings,
         )
         self.shoe = shoe or shoe_for(created, sha256(str(seed).encode()).hexdigest())
+        self.shoes = {0: self.shoe}
+        """Each shoe, by the hand after which it deals."""
         self._keep(create(created, self.now, self.shoe, bots))
 
     def send(self, who, command):
@@ -101,8 +103,17 @@ class Sitting:
         self.now = self.table.deadline
         return self.send(SERVER, commands.TimeOut())
 
+    def replace_deck(self):
+        secret = sha256(f"{self.table.id}|{self.table.seq}".encode()).hexdigest()
+        hand, events = self.table.hand, self.send(SERVER, commands.ReplaceDeck(secret=secret))
+        self.shoe = self.shoes[hand] = shoe_for(self.table.settings, secret, self.table.redeals)
+        return events
+
+    def shoe_of(self, hand):
+        return self.shoes[max(after for after in self.shoes if after < hand)]
+
     def deck(self, table):
-        return self.shoe.deck(table.game.deck, table.hand, ",".join(table.entropies), "deal")
+        return self.shoe_of(table.hand).deck(table.game.deck, table.hand, ",".join(table.entropies), "deal")
 
     def log(self, seat=None):
         """The log as a seat, or a spectator, gets it: decoded JSON."""
@@ -116,7 +127,8 @@ class Sitting:
 
 
 def random_sitting(seed, game=None, hands=None):
-    """A whole table under random house rules, with comings and goings, bots, clocks, mistakes and resignations."""
+    """A whole table under random house rules, with comings and goings, bots, clocks, mistakes, resignations and
+    new decks."""
     random = Random(seed)
     game = game or random.choice(list(GAMES))
     seats = random.choice(GAMES[game].seats)
@@ -133,9 +145,13 @@ def random_sitting(seed, game=None, hands=None):
     )
     sitting.stand_in = lambda seen: random.choice(seen.legal)
     absent = random.choice([0, 0.1, 0.6])
+    mishaps = Random(f"decks {seed}")
+    losses = set(mishaps.sample(range(2 * HABITS[game].moves_a_hand), mishaps.choice([0, 0, 1, 3])))
     while sitting.table.status != "ended":
         sitting.now += random.randrange(2000)
-        if sitting.table.status == "waiting":
+        if len(sitting.states) in losses:
+            sitting.replace_deck()
+        elif sitting.table.status == "waiting":
             _gather(sitting, random)
         else:
             _play(sitting, random, absent)

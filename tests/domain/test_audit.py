@@ -37,7 +37,7 @@ def test_every_honest_log_verifies_from_every_seat_and_is_given_back_with_nothin
         met.update({event["type"] for event in sitting.log()} | {sitting.table.reason})
         met["bot at a rematch"] += sitting.table.settings.invited is not None
     rare = {"player_left", "clock_extended", "rematch_offered", "bot at a rematch", "timeout", "resigned", "abandoned"}
-    assert rare <= set(+met)
+    assert rare | {"deck_replaced"} <= set(+met)
 
 
 def test_events_verify_as_well_as_their_json():

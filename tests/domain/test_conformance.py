@@ -118,17 +118,18 @@ def test_legal_moves_and_the_stand_ins_are_accepted(sittings):
     random = Random(0)
     for sitting in sittings:
         for table in (table for table in sitting.states[::5] if table.to_act):
-            seen = view(table, random.choice(table.to_act))
+            seen, shoe = view(table, random.choice(table.to_act)), sitting.shoe_of(table.hand)
             assert len(set(seen.legal)) == len(seen.legal)
             for move in (*random.sample(seen.legal, min(len(seen.legal), 8)), quick_move(seen)):
-                made = decide(table, Actor(table.occupant(seen.seat).player), move, table.at, sitting.shoe).events[0]
+                made = decide(table, Actor(table.occupant(seen.seat).player), move, table.at, shoe).events[0]
                 assert isinstance(made, Moved)
                 assert made.seat == seen.seat
 
 
 def test_no_view_list_or_event_shows_a_hidden_card_or_an_unpublished_seed(sittings):
     for sitting in sittings:
-        seeds = [sitting.shoe.seed(hand).encode() for hand in range(most_hands(sitting.table.settings) + 1)]
+        hands = range(1, most_hands(sitting.table.settings) + sitting.table.redeals + 1)
+        seeds = [None, *(sitting.shoe_of(hand).seed(hand).encode() for hand in hands)]
         results = [None]
         for event, table in zip(sitting.events, every_state(sitting.events), strict=True):
             if isinstance(event, HandEnded):

@@ -21,7 +21,7 @@ def empty(redis_url):
 
 async def restore_here(store, path, progress=lambda *_: None):
     async with open_core(Settings(**store), new=True) as core:
-        return await restore(core, path, progress)
+        return await restore(core, path, progress, keep_deals=True)
 
 
 def keys_in(store):
@@ -38,7 +38,7 @@ def test_only_its_owner_can_read_a_backup(room):
 def test_a_backup_of_one_redis_opens_whole_in_a_cluster_and_comes_back(room, start_server, tmp_path):
     with Cluster(tmp_path) as cluster:
         store = {"redis_url": cluster.url, "prefix": "moved"}
-        assert tool("restore", room.backup, **store).returncode == 0
+        assert tool("restore", room.backup, "--keep-deals", **store).returncode == 0
         server = start_server(**store)
         assert answers(server.url, room.tokens, room.tables) == room.answers
         assert tool("backup", tmp_path / "again", **store).returncode == 0

@@ -45,7 +45,7 @@ async def restored(format, redis_url, archive_url=""):
     """The settings of a new store that holds a format's backup."""
     settings = new_store(redis_url, archive_url)
     async with open_core(settings, new=True) as core:
-        assert (await restore(core, FIXTURES / format / "room.backup", quiet)).damaged == []
+        assert (await restore(core, FIXTURES / format / "room.backup", quiet, keep_deals=True)).damaged == []
     return {"prefix": settings.prefix, "archive_url": archive_url}
 
 

@@ -10,6 +10,7 @@ from tests.support.playing import play_out, two_seated
 from tests.support.topologies import OneRedis, Sentinels
 from tests.support.waiting import wait_until
 from threerows_client import Client
+from threerows_domain.messages import tag_of
 
 
 async def test_nothing_is_acknowledged_or_shown_until_a_replica_has_it(tmp_path, start_server):
@@ -60,6 +61,6 @@ async def test_without_waiting_a_failover_can_take_a_move_back_and_clients_are_r
             await asyncio.gather(*(seat.wait_for(lambda view: view.seq > before) for seat in seats))
             primary.kill()
 
-            await asyncio.gather(*(seat.wait_for(lambda view: view.seq == before) for seat in seats))
-            assert len(mover.events) == before
+            await asyncio.gather(*(seat.wait_for(lambda view: view.hand == 2) for seat in seats))
+            assert [tag_of(event) for event in mover.events[before : before + 2]] == ["hand_ended", "deck_replaced"]
             await play_out(*seats)

@@ -8,6 +8,7 @@ from rich.console import Console
 
 from threerows_cli.terminal.links import server_option
 from threerows_cli.terminal.logs import load_each
+from threerows_cli.terminal.narration import replaced_deck
 from threerows_cli.terminal.receipts import kept_receipts, objection
 from threerows_cli.terminal.seats import name as seat_name
 from threerows_cli.terminal.text import Failure, counted, open_console, plain, signed
@@ -53,7 +54,7 @@ def _verify_one(console: Console, log: Log | Failure) -> bool:
 
 
 def _verify_many(console: Console, logs: Iterable[tuple[str, Log | Failure]]) -> bool:
-    """A line for each log that is not both right and whole, then the totals."""
+    """A line for each log that is wrong, stops early or has a replaced deck, then the totals."""
     passed = failed = hands = 0
 
     def say(line: str, style: str) -> None:
@@ -70,6 +71,8 @@ def _verify_many(console: Console, logs: Iterable[tuple[str, Log | Failure]]) ->
             say(f"{name}: {_verdict(log, found.fault)}", "bold red")
             continue
         passed, hands = passed + 1, hands + found.hands_proved
+        if found.replaced_from:
+            say(f"{name}: {replaced_deck(found.replaced_from)}", "yellow")
         if not found.ended:
             say(f"{name}: right so far, but it stops at seq {len(log.entries)}, before the table's end.", "yellow")
     totals = f"{counted(passed, 'log')} verified, {counted(hands, 'hand')} proved."
@@ -104,6 +107,8 @@ def _report(found: Audit) -> Iterator[tuple[str, str]]:
     yield f"Commitment: {table.settings.commitment}", ""
     if table.hand and kept_receipts(table.id):
         yield "That, and your entropy, are as this machine saw and sent them.", ""
+    if found.replaced_from:
+        yield replaced_deck(found.replaced_from), "bold yellow"
     if found.ended:
         yield f"The table ended: {table.reason}.", ""
     else:

@@ -46,6 +46,7 @@ from threerows_domain.messages import Command, Event, Move
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Rematch, Remove, Resign
 from threerows_domain.table.events import (
     ClockExtended,
+    DeckReplaced,
     HandEnded,
     HandStarted,
     InvitationDeclined,
@@ -118,6 +119,7 @@ __all__ = [
     "Command",
     "Credentials",
     "DealerCut",
+    "DeckReplaced",
     "Declare",
     "Decline",
     "EastWestOptions",

@@ -16,11 +16,13 @@ from threerows_domain.table.commands import (
     Leave,
     Rematch,
     Remove,
+    ReplaceDeck,
     Resign,
     TimeOut,
 )
 from threerows_domain.table.events import (
     ClockExtended,
+    DeckReplaced,
     HandEnded,
     InvitationDeclined,
     PlayerJoined,
@@ -32,8 +34,11 @@ from threerows_domain.table.events import (
 from threerows_domain.table.state import Table
 
 
-def cause_of(table: Table, event: Event) -> tuple[Actor, Command]:
-    """Who must have asked for what, for any event but a player's own move. Raises `Refusal` if nothing causes it."""
+def cause_of(table: Table, event: Event, following: object) -> tuple[Actor, Command]:
+    """Who must have asked for what, for any event but a player's own move. Raises `Refusal` if nothing causes it.
+
+    Only the entry `following` tells why a hand was cut short.
+    """
     if getattr(event, "auto", False):
         return SERVER, TimeOut()
     match event:
@@ -54,6 +59,10 @@ def cause_of(table: Table, event: Event) -> tuple[Actor, Command]:
             return actor_at(table, event.seat), Rematch()
         case ClockExtended():
             return SERVER, ExtendClock(deadline=event.deadline)
+        case DeckReplaced():
+            return SERVER, _replacing(event)
+        case HandEnded(result=None) if isinstance(following, DeckReplaced):
+            return SERVER, _replacing(following)
         case HandEnded(result=None) | TableEnded(reason="abandoned"):
             return SERVER, Abandon()
     raise Refusal("wrong_status", f"Nothing has happened that leads to this {tag_of(event)}.")
@@ -63,6 +72,11 @@ def actor_at(table: Table, seat: Seat) -> Actor:
     if not 0 <= seat < len(table.seats) or table.seats[seat] is None:
         raise Refusal("not_seated", "Nobody sits in that seat.")
     return Actor(table.occupant(seat).player)
+
+
+def _replacing(event: DeckReplaced) -> ReplaceDeck:
+    """The log holds no secret. `Evidence` takes the commitment in its place."""
+    return ReplaceDeck(secret=event.commitment)
 
 
 def _bot_adder(table: Table) -> Actor:

@@ -7,8 +7,8 @@ from threerows_domain.audit.reading import Fault, is_digest
 from threerows_domain.cards import Cards
 from threerows_domain.games import rules_for
 from threerows_domain.messages import Event
-from threerows_domain.shuffle import previous_seed, shuffled
-from threerows_domain.table.events import HandEnded, HandStarted, TableCreated
+from threerows_domain.shuffle import Shoe, previous_seed, shuffled
+from threerows_domain.table.events import DeckReplaced, HandEnded, HandStarted, TableCreated
 
 
 class Evidence:
@@ -21,17 +21,21 @@ class Evidence:
     def __init__(self, created: TableCreated, log: Sequence[Event | Fault]) -> None:
         self._game = rules_for(created.game, created.rules_version)
         self._seeds = {0: created.commitment}
+        self._link = created.commitment
+        """What the next hand's seed must hash to."""
         self._hands: dict[int, list[Event]] = {}
         self._endings: dict[int, HandEnded] = {}
         self._decks: dict[tuple[int, str], Cards] = {}
         for event in log:
             if isinstance(event, HandStarted):
                 self._hands[len(self._hands) + 1] = []
+            elif isinstance(event, DeckReplaced):
+                self._link = event.commitment
             elif self._hands and isinstance(event, Event):
                 self._note(len(self._hands), event)
 
     def proves(self, hand: int) -> bool:
-        """Whether this hand's seed is published, and leads back to the commitment."""
+        """Whether this hand's seed is published, and leads back to its chain's commitment."""
         return hand in self._seeds
 
     def shown(self, hand: int) -> Any:
@@ -50,12 +54,16 @@ class Evidence:
             )
         return self._decks[hand, purpose]
 
+    def replaced(self, secret: str, hand: int, last: int) -> tuple[Shoe, str]:
+        """This shoe already has the seeds of every chain. For `secret`, the audit passes the logged commitment."""
+        return self, secret
+
     def _note(self, hand: int, event: Event) -> None:
         self._hands[hand].append(event)
         if isinstance(event, HandEnded) and hand not in self._endings:
             self._endings[hand] = event
-            if is_digest(event.seed) and previous_seed(event.seed) == self._seeds.get(hand - 1):
-                self._seeds[hand] = event.seed
+            if is_digest(event.seed) and previous_seed(event.seed) == self._link:
+                self._link = self._seeds[hand] = event.seed
 
 
 def _presumed(cards: Cards, seen: dict[int, str]) -> Cards:

@@ -12,9 +12,10 @@ from threerows_domain.games import rules_for
 from threerows_domain.messages import Command, Event, Move, Moved, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor, Level
+from threerows_domain.table.dealing import first_replaced_hand
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.decision import Decision, first_legal
-from threerows_domain.table.events import HandEnded, HandStarted, PlayerJoined, TableCreated, TableEnded
+from threerows_domain.table.events import DeckReplaced, HandEnded, HandStarted, PlayerJoined, TableCreated, TableEnded
 from threerows_domain.table.state import Table
 from threerows_domain.table.view import View, view
 
@@ -40,6 +41,11 @@ class Audit(Struct, frozen=True):
         """The log reaches the table's end."""
         return any(isinstance(event, TableEnded) for event in self.events)
 
+    @property
+    def replaced_from(self) -> int | None:
+        """The first hand of a replaced deck. From it on, the server chose its seed after it had the entropy."""
+        return first_replaced_hand(self.events)
+
 
 def audit(log: Iterable[object]) -> Audit:
     """Check a log from its first event, as a spectator or any seat saw it: decoded JSON objects, or events.
@@ -64,6 +70,8 @@ class _Rerun:
         self._evidence = Evidence(created, log)
         self._agreed: list[tuple[Event, Event]] = []  # as logged, and as due
         self._hand = 0
+        self._link = "the commitment"  # what the next seed must hash to, in words
+        self._published = {created.commitment}  # the seeds and commitments so far
         self._recalled: int | None = None
         self._illegal: dict[int, Refusal] = {}  # by seq: moves that were refused, and replaced so as to carry on
 
@@ -83,8 +91,7 @@ class _Rerun:
                     return logged
                 if cause := self._objection(logged, due):
                     return Fault(due.seq, cause)
-                self._agreed.append((logged, due))
-                self._hand += isinstance(due, HandStarted)
+                self._agree(logged, due)
             table = decision.table
         return None
 
@@ -92,6 +99,17 @@ class _Rerun:
         """After the last hand that ended, what was hidden is only presumed, so it stays hidden."""
         proved = max((due.seq for _, due in self._agreed if isinstance(due, HandEnded)), default=0)
         return tuple(due if due.seq <= proved else logged for logged, due in self._agreed)
+
+    def _agree(self, logged: Event, due: Event) -> None:
+        self._agreed.append((logged, due))
+        if isinstance(due, HandStarted):
+            self._hand += 1
+        elif isinstance(due, HandEnded):
+            self._link = f"hand {due.hand}'s seed"
+            self._published.add(due.seed)
+        elif isinstance(due, DeckReplaced):
+            self._link = f"the commitment of seq {due.seq}"
+            self._published.add(due.commitment)
 
     def _create(self) -> Decision:
         created = self._created
@@ -125,7 +143,7 @@ class _Rerun:
                     raise Refusal("not_your_turn", f"It is not seat {opener.seat + 1}'s turn.")
                 asked = actor, self._recall(view(table, opener.seat))
             else:
-                asked = cause_of(table, opener)
+                asked = cause_of(table, opener, self._log[opener.seq] if opener.seq < len(self._log) else None)
             try:
                 return decide(table, *asked, opener.at, self._evidence, self._recall)
             except Refusal as refusal:
@@ -149,11 +167,17 @@ class _Rerun:
             return _refused(logged, self._illegal[due.seq])
         if isinstance(logged, HandEnded) and isinstance(due, HandEnded):
             if not self._evidence.proves(due.hand):
-                before = "the commitment" if due.hand == 1 else f"hand {due.hand - 1}'s seed"
-                return f"The seed of hand {due.hand} does not hash to {before}."
+                return f"The seed of hand {due.hand} does not hash to {self._link}."
+            if due.seed in self._published:
+                return f"The seed of hand {due.hand} was already public, so its cards were no secret."
             hidden = min(self._illegal, default=due.seq)
             if hidden < due.seq:
                 return f"The move of seq {hidden}, as shown here, is against the rules: {self._illegal[hidden]}"
+        if isinstance(logged, DeckReplaced) and isinstance(due, DeckReplaced):
+            if not is_digest(logged.commitment):
+                return "A commitment is 64 lower-case hex digits."
+            if logged.commitment in self._published:
+                return "This commitment belongs to a chain that the table has had before, so the deck is not new."
         if logged == due or logged == self._game.redact(due, None):
             return None
         path, found, wanted = difference(logged, due)

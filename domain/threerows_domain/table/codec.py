@@ -32,6 +32,7 @@ def event_types(game_id: str) -> tuple[Any, ...]:
         events.HandStarted,
         *game.events,
         filled(events.HandEnded, game.play_type, game.result_type),
+        events.DeckReplaced,
         events.ClockExtended,
         events.TableEnded,
         events.RematchOffered,

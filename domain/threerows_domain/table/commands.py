@@ -69,6 +69,12 @@ class Abandon(Command, frozen=True, kw_only=True, tag="abandon"):
     """The server's own: end a table that is idle, or that an operator wants ended."""
 
 
+class ReplaceDeck(Command, frozen=True, kw_only=True, tag="replace_deck"):
+    """The server's own: the cards to come may have been seen, so deal the rest of the match from a new `secret`."""
+
+    secret: str
+
+
 class Skill(Struct, frozen=True, gc=False):
     """A rating, and how far off it may be."""
 

@@ -22,6 +22,7 @@ from threerows_domain.table.commands import (
     Level,
     Rematch,
     Remove,
+    ReplaceDeck,
     Resign,
     TimeOut,
 )
@@ -84,9 +85,11 @@ def decide(
             if due is None or deadline <= due:
                 raise Refusal("wrong_status", "No clock runs out before then.")
             decision.record(ClockExtended(deadline=deadline))
+        case Abandon() | ReplaceDeck() if table.status == "ended":
+            raise Refusal("wrong_status", "This table has already ended.")
+        case ReplaceDeck(secret=secret):
+            decision.replace_deck(secret)
         case Abandon():
-            if table.status == "ended":
-                raise Refusal("wrong_status", "This table has already ended.")
             decision.end_table("abandoned")
         case _:
             raise TypeError(f"No rule for {type(command).__name__}")

@@ -9,7 +9,7 @@ from threerows_domain.game import LastHand
 from threerows_domain.messages import Event, Move, Seat
 from threerows_domain.shuffle import Shoe
 from threerows_domain.table.dealing import most_hands
-from threerows_domain.table.events import HandEnded, HandStarted, PlayerResigned, Reason, TableEnded
+from threerows_domain.table.events import DeckReplaced, HandEnded, HandStarted, PlayerResigned, Reason, TableEnded
 from threerows_domain.table.state import Table, evolve
 from threerows_domain.table.view import View, view
 
@@ -49,6 +49,19 @@ class Decision:
         for event in self.game.open_hand(table.settings.options, len(table.seats), last, self._shuffled):
             self.record(event)
 
+    def replace_deck(self, secret: str) -> None:
+        """The hand in play, if any, is proved from the old chain and dealt again from the new."""
+        table = self.table
+        playing = table.status == "playing"
+        if playing:
+            self._end_hand(None)
+        self.shoe, commitment = self.shoe.replaced(secret, table.hand, self._last_seed() + playing)
+        self.record(DeckReplaced(commitment=commitment))
+        if playing:
+            self.record(HandStarted(hand=table.hand + 1, extra=True))
+            for event in self.game.deal_again(table.settings.options, len(table.seats), table.play, self._shuffled):
+                self.record(event)
+
     def move(self, seat: Seat, move: Move, *, auto: bool = False) -> None:
         table = self.table
         events = self.game.decide(table.settings.options, table.play, seat, move, self._shuffled)
@@ -87,7 +100,7 @@ class Decision:
     def _settle(self) -> None:
         """Score the hand, then deal the next or end the match."""
         table, game = self.table, self.game
-        seed_to_spare = table.hand + table.hands_left < most_hands(table.settings)
+        seed_to_spare = table.hand + table.hands_left < self._last_seed()
         eligible = tuple(self._contenders()) if seed_to_spare else ()
         result = game.limit_extra_hand(game.score(table.settings.options, table.play), eligible)
         self._end_hand(result)
@@ -100,6 +113,9 @@ class Decision:
     def _end_hand(self, result: object) -> None:
         hand = self.table.hand
         self.record(HandEnded(hand=hand, seed=self.shoe.seed(hand), shown=self.table.play, result=result))
+
+    def _last_seed(self) -> int:
+        return most_hands(self.table.settings) + self.table.redeals
 
     def _contenders(self) -> list[Seat]:
         return [seat for seat, occupant in enumerate(self.table.seats) if occupant and not occupant.resigned]

@@ -94,6 +94,15 @@ class HandEnded(Event, Generic[Play, Result], frozen=True, kw_only=True, tag="ha
     result: Result | None
 
 
+class DeckReplaced(Event, frozen=True, kw_only=True, tag="deck_replaced"):
+    """The cards to come may have been seen, so the table has a new seed chain: the next seed hashes to `commitment`.
+
+    A hand in play has just been cut short, and an extra hand is dealt in its place.
+    """
+
+    commitment: str
+
+
 class ClockExtended(Event, frozen=True, kw_only=True, tag="clock_extended"):
     """The seats to act have until `deadline`, since the service was down; or a waiting table waits until then."""
 
@@ -123,6 +132,7 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     PlayerResigned,
     HandStarted,
     HandEnded,
+    DeckReplaced,
     ClockExtended,
     TableEnded,
     RematchOffered,

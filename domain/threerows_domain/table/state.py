@@ -12,6 +12,7 @@ from threerows_domain.messages import Event, Moved, Options, Play, Result, Seat
 from threerows_domain.table.commands import Level, Skill
 from threerows_domain.table.events import (
     ClockExtended,
+    DeckReplaced,
     HandEnded,
     HandStarted,
     InvitationDeclined,
@@ -74,6 +75,8 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
     removed: tuple[str, ...] = ()
     """The players whom the host has sent away."""
     ended_at: int | None = None
+    redeals: int = 0
+    """How many hands were cut short by a new deck, and dealt again."""
 
     @property
     def id(self) -> str:
@@ -212,6 +215,8 @@ def _changes(table: Table, event: Event) -> dict[str, Any]:
             points = result.points if result else (0,) * len(table.seats)
             scores = tuple(map(sum, zip(table.scores, points, strict=True)))
             return {"hand_over": True, "to_act": (), "result": result, "scores": scores}
+        case DeckReplaced():
+            return {"redeals": table.redeals + (table.status == "playing")}
         case ClockExtended(deadline=deadline):
             return {"extended_to": deadline}
         case TableEnded():

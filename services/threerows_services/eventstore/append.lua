@@ -5,7 +5,7 @@
 -- Scripts do not roll back, so every check comes before a job's first write. The line above makes a full Redis refuse
 -- the whole script up front. Running a job twice is harmless: the second time, the stream has moved on.
 
-local STORED, BEHIND, BROKEN = 1, 0, -1
+local STORED, BEHIND, BROKEN, HELD = 1, 0, -1, -2
 local call, try = redis.call, redis.pcall
 local signature, all_nodes, own, channel_suffix = ARGV[2], ARGV[3], tonumber(ARGV[4]), ARGV[5]
 
@@ -45,6 +45,11 @@ local function append(stream, after, id, at, by, command, sum, events, subscribe
       return BEHIND
     end
   end
+  -- A held stream takes only an entry with a new secret, which frees it: see tables/new_decks.py.
+  local partition, name = string.match(stream, '^(.-}:).-:(.*)')
+  if not secret and call('ZSCORE', partition .. 'held', name) then
+    return HELD
+  end
 
   local added
   if secret then
@@ -58,9 +63,13 @@ local function append(stream, after, id, at, by, command, sum, events, subscribe
   for index = 1, writes and #writes or 0 do
     call(unpack(writes[index]))
   end
-  if announcing and not secret and subscribers(stream .. channel_suffix) > (subscribed and 1 or 0) then
+  if secret then
+    call('ZREM', partition .. 'held', name)
+  end
+  if announcing and subscribers(stream .. channel_suffix) > (subscribed and 1 or 0) then
     local fields = {'at', at, 'by', by, 'id', command, 'sum', sum, 'events', events}
-    call('SPUBLISH', stream .. channel_suffix, signature .. cmsgpack.pack({after, id, fields}))
+    -- A secret is not published. With no entry in the message, the other nodes read the log.
+    call('SPUBLISH', stream .. channel_suffix, signature .. (secret and '' or cmsgpack.pack({after, id, fields})))
   end
   return STORED
 end

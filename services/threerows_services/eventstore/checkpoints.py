@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from msgspec.json import encode
 
-from threerows_services.eventstore.decider import State, StreamState
+from threerows_services.eventstore.decider import Checkpoint, State, StreamState
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.head import Head, Receipt, StreamKeys
 from threerows_services.redis.connections import Call
@@ -35,32 +35,32 @@ def crossed(entry: Entry) -> int:
     return entry.seq // SPAN if entry.seq % SPAN < len(entry.events) else 0
 
 
-def text_of(state: StreamState, mark: str) -> bytes:
-    return encode((mark, state))
+def text_of(state: StreamState, mark: str, secret: str = "") -> bytes:
+    return encode(Checkpoint(mark, state, secret))
 
 
-def saving(keys: StreamKeys, state: StreamState, mark: str, receipts: Mapping[str, Receipt]) -> list[Call]:
+def saving(keys: StreamKeys, state: StreamState, mark: str, secret: str, receipts: Mapping[str, Receipt]) -> list[Call]:
     """The writes that store a checkpoint. The state comes last: where it is, the receipts are too."""
     fields = [text for name, (seq, digest) in receipts.items() for text in (name, f"{seq} {digest}")]
-    fields += (str(state.seq // SPAN), text_of(state, mark).decode())
+    fields += (str(state.seq // SPAN), text_of(state, mark, secret).decode())
     starts = range(0, len(fields), _FIELDS_A_CALL)
     return [("HSET", keys.checkpoints, *fields[start : start + _FIELDS_A_CALL]) for start in starts]
 
 
-async def nearest(redis: HashReader, head: Head[State], seq: int) -> tuple[str, State] | None:
-    """The mark and state of the last checkpoint at or before `seq`."""
+async def nearest(redis: HashReader, head: Head[State], seq: int) -> Checkpoint[State] | None:
+    """The last checkpoint at or before `seq`."""
     if number := seq // SPAN:
         (saved,) = await redis.read(head.keys.partition, ("HMGET", head.keys.checkpoints, number, number - 1))
         return first_usable(head, saved, seq)
     return None
 
 
-def first_usable(head: Head[State], saved: Iterable[bytes | None], seq: int) -> tuple[str, State] | None:
+def first_usable(head: Head[State], saved: Iterable[bytes | None], seq: int) -> Checkpoint[State] | None:
     for text in filter(None, saved):
         with suppress(ValueError):  # the log can still be read without it
-            mark, state = head.codec.checkpoint.decode(text)
-            if state.seq <= seq:
-                return mark, head.codec.scrub(state)
+            found = head.codec.checkpoint.decode(text)
+            if found.state.seq <= seq:
+                return Checkpoint(found.mark, head.codec.scrub(found.state), found.secret)
     return None
 
 

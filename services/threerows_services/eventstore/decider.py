@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from msgspec import Struct
 from msgspec.json import Decoder
 
 from threerows_domain.messages import Command, Event
@@ -42,6 +43,14 @@ class Listing(NamedTuple):
     time: int
 
 
+class Checkpoint(Struct, Generic[State], array_like=True):
+    """A stream after one of its entries. With no `secret`, that of its first entry holds."""
+
+    mark: str
+    state: State
+    secret: str = ""
+
+
 class Codec(NamedTuple):
     """Reads one stream's events and checkpoints back from JSON."""
 
@@ -52,7 +61,7 @@ class Codec(NamedTuple):
 
 @cache
 def codec_for(event_type: Any, state_type: Any) -> Codec:
-    return Codec(Decoder(filled(list, event_type)), Decoder(filled(tuple, str, state_type)))
+    return Codec(Decoder(filled(list, event_type)), Decoder(filled(Checkpoint, state_type)))
 
 
 class Decider(Protocol[State]):
@@ -62,7 +71,10 @@ class Decider(Protocol[State]):
     """Names the streams in keys and in messages."""
 
     def context(self, state: State, secret: str) -> Any:
-        """What `decide` needs besides the state, made once from the stream's secret. For a table, its shoe."""
+        """What `decide` needs besides the state, made from the stream's secret. For a table, its shoe.
+
+        A command that has a `secret` replaces the stream's, for the commands after it.
+        """
 
     def decide(
         self, state: State, actor: Actor, command: Command, now: int, context: Any

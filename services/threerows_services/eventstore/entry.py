@@ -31,7 +31,7 @@ class Entry(Struct, frozen=True, gc=False):
     """The id that the player gave the command, if any."""
     fingerprint: int
     secret: str = ""
-    """In a stream's first entry only. A table's is its last seed."""
+    """In a stream's first entry, and in one whose command replaced it. A table's is its last seed."""
 
     @property
     def id(self) -> str:

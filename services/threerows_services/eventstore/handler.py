@@ -8,10 +8,11 @@ It does the I/O that each `LiveStream` asks for, a whole batch at each stage.
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from contextvars import Context
 from functools import partial
-from typing import Generic
+from typing import Any, Generic
 
 from threerows_domain.refusal import Refusal
 from threerows_services.background import Background
@@ -19,12 +20,17 @@ from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.checkpoints import CheckpointGone
 from threerows_services.eventstore.decider import State
+from threerows_services.eventstore.errors import NoSuchStream
+from threerows_services.eventstore.head import Head
 from threerows_services.eventstore.live import CATCHING_UP, FINDING_RECEIPT, RELOADING, LiveStream
 from threerows_services.eventstore.log import STORED, Append, Log
 from threerows_services.eventstore.reader import Reader
 from threerows_services.metrics import Metrics
 
 logger = logging.getLogger("threerows")
+
+OnRewind = Callable[[Head[Any]], Awaitable[None]]
+"""Told of a head that its log no longer has, before the stream goes on from what is left."""
 
 
 class CommandHandler(Generic[State]):
@@ -40,6 +46,7 @@ class CommandHandler(Generic[State]):
     ) -> None:
         self.after_append: list[Callable[[State], None]] = []
         """Told of each append that wrote to an index, so that follow-up work need not wait for its next poll."""
+        self.on_rewind: list[OnRewind] = []
         self._log = log
         self._reader = reader
         self._watched = watched
@@ -62,7 +69,7 @@ class CommandHandler(Generic[State]):
                 if append := live.next_step(moment):
                     self._log.append(append, partial(self._appended, live, append, started))
                 elif live.phase is CATCHING_UP:
-                    self._background.spawn(read_for(live, self._reader))
+                    self._background.spawn(read_for(live, self._reader, self.on_rewind))
             except Exception as error:  # a bug at one stream must not strand the rest of the batch
                 logger.exception("Serving %s %s failed", live.keys.kind, live.keys.id)
                 live.on_read_failed(error)
@@ -83,7 +90,7 @@ class CommandHandler(Generic[State]):
                 callback(live.head.state)
 
 
-async def read_for(live: LiveStream[State], reader: Reader[State]) -> None:
+async def read_for(live: LiveStream[State], reader: Reader[State], on_rewind: Sequence[OnRewind] = ()) -> None:
     """The slow path: read what a stream asks for, until it has caught up or failed to."""
     while live.phase in (CATCHING_UP, RELOADING, FINDING_RECEIPT):
         head = live.head
@@ -91,10 +98,23 @@ async def read_for(live: LiveStream[State], reader: Reader[State]) -> None:
             if live.phase is CATCHING_UP:
                 live.on_page(await reader.page(head, head.state.seq, head.id))
             elif live.phase is RELOADING:
-                live.on_reload(await reader.head(head.keys, for_command=True, until=live.reload_until))
+                live.on_reload(await _reload(live, reader, on_rewind))
             else:
                 live.on_receipt(await reader.older_receipt(head, live.wanted_receipt))
         except Exception as error:
             live.on_read_failed(error)
             if not isinstance(error, Refusal | CheckpointGone):
                 raise
+
+
+async def _reload(live: LiveStream[State], reader: Reader[State], on_rewind: Sequence[OnRewind]) -> Head[State]:
+    """The log's head as it is now. An open stream that has vanished was rewound to before its first entry."""
+    old, new = live.head, None
+    with suppress(NoSuchStream):
+        new = await reader.head(old.keys, for_command=True, until=live.reload_until)
+    if new.id != old.id if new else old.decider.ended_at(old.state) is None:
+        for callback in on_rewind:
+            await callback(old)
+    if new is None:
+        raise NoSuchStream(old.keys.kind)
+    return new

@@ -3,7 +3,7 @@
 from typing import Generic, NamedTuple
 from zlib import crc32
 
-from threerows_services.eventstore.decider import Codec, Decider, State
+from threerows_services.eventstore.decider import Checkpoint, Codec, Decider, State
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.errors import UNREADABLE, DamagedLog
 from threerows_services.redis.keys import Keys, partition_of
@@ -81,6 +81,7 @@ class Head(Generic[State]):
                 self.receipts[receipt_name(player, entry.command)] = (entry.seq, entry.fingerprint)
         except UNREADABLE:
             raise DamagedLog(self.keys, f"entry {entry.id} cannot follow those before it") from None
+        self.secret = entry.secret or self.secret
         self.move_to(state, entry.mark)
 
     def rely_on(self, checkpoint: int) -> None:
@@ -92,9 +93,10 @@ class Head(Generic[State]):
                 older[bit >> 3] |= 1 << (bit & 7)
         self.checkpoint, self.receipts = checkpoint, {}
 
-    def jump_to(self, state: State, mark: str, checkpoint: int) -> None:
+    def jump_to(self, saved: Checkpoint[State], checkpoint: int) -> None:
         """Skip to a checkpoint, without seeing the receipts before it."""
-        self.move_to(state, mark)
+        self.secret = saved.secret or self.secret
+        self.move_to(saved.state, saved.mark)
         self.checkpoint, self.receipts, self._older = checkpoint, {}, None
 
     def may_have_older(self, name: str) -> bool:

@@ -19,7 +19,7 @@ from threerows_services.eventstore.decider import State
 from threerows_services.eventstore.entry import Entry, new_mark
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream, Rewound
 from threerows_services.eventstore.head import Head, Receipt
-from threerows_services.eventstore.log import BEHIND, STORED, Append
+from threerows_services.eventstore.log import BEHIND, HELD, STORED, Append
 from threerows_services.eventstore.pending import PendingCommand
 from threerows_services.eventstore.reader import Page
 
@@ -189,6 +189,8 @@ class LiveStream(Generic[State]):
             pending.tries += 1
             if isinstance(reply, Unavailable):
                 self._inbox.popleft().reply(reply)
+            elif reply == HELD:
+                self._inbox.popleft().reply(Unavailable(f"the {self.keys.kind} waits for a new secret"))
             elif reply != BEHIND:
                 self._inbox.popleft().reply(DamagedLog(self.keys, "Redis will not append to it"))
             elif pending.tries == _MAX_TRIES:
@@ -247,11 +249,12 @@ class LiveStream(Generic[State]):
             raise Refusal("wrong_status", f"The {decider.kind} has moved on.")
         events, new = decider.decide(old, pending.actor, command, now, self._context)
         by = "" if decider.implied_sender(new, events[0]) else pending.actor.id
-        entry = Entry(new.seq, self._new_mark(), events, by, command.id, pending.fingerprint)
+        secret = getattr(command, "secret", "")
+        entry = Entry(new.seq, self._new_mark(), events, by, command.id, pending.fingerprint, secret)
         writes = decider.index_writes(old, new)
         if saves := checkpoints.crossed(entry):
             own = {pending.name: (entry.seq, entry.fingerprint)} if command.id else {}
-            writes += checkpoints.saving(self.keys, new, entry.mark, head.receipts | own)
+            writes += checkpoints.saving(self.keys, new, entry.mark, secret or head.secret, head.receipts | own)
         # A new checkpoint adds to the last one's receipts, so that one must still be there.
         guarded = head.checkpoint and (saves or head.may_have_older(pending.name))
         guard = (str(head.checkpoint), pending.name) if guarded else None
@@ -259,6 +262,9 @@ class LiveStream(Generic[State]):
         return Append(self.keys, head.id, entry, decider.write_events(events), writes, guard)
 
     def _publish(self, entry: Entry, pending: PendingCommand | None) -> None:
+        if entry.secret:
+            self.head.secret = entry.secret
+            self._context = self.head.decider.context(self.state, entry.secret)
         if checkpoint := checkpoints.crossed(entry):
             self.head.rely_on(checkpoint)
         if self.listener:

@@ -20,8 +20,9 @@ from threerows_services.redis.store import Store
 _READ = Script(__name__, "read")
 _AMEND = Script(__name__, "amend")
 
-STORED, BEHIND, BROKEN = 1, 0, -1
-"""An append's replies. `BEHIND`: another came first. `BROKEN`: Redis refuses to read or extend that key."""
+STORED, BEHIND, BROKEN, HELD = 1, 0, -1, -2
+"""An append's replies. `BEHIND`: another came first. `BROKEN`: Redis refuses to read or extend that key. `HELD`: the
+stream waits for a new secret."""
 
 
 class Append(Struct, gc=False):
@@ -51,7 +52,7 @@ class Log:
         self._reads = Batcher(store, background, _READ, 16, durable=True)
 
     def append(self, append: Append, done: Done) -> None:
-        """`done` gets one of the three replies, or an `Unavailable` if the outcome is unknown."""
+        """`done` gets one of those replies, or an `Unavailable` if the outcome is unknown."""
         keys, entry, writes = append.keys, append.entry, append.writes
         touched: tuple[str, ...] = (keys.stream,)
         extras: object = False

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, Protocol
 from threerows_domain.messages import Event
 from threerows_services.eventstore import checkpoints
 from threerows_services.eventstore.checkpoints import HashReader
-from threerows_services.eventstore.decider import Codec, Decider, Scrub, State, unchanged
+from threerows_services.eventstore.decider import Checkpoint, Codec, Decider, Scrub, State, unchanged
 from threerows_services.eventstore.entry import Entry, StoredEntry, events_text, read_entry
 from threerows_services.eventstore.errors import UNREADABLE, DamagedLog, NoSuchStream, Rewound
 from threerows_services.eventstore.head import Head, Receipt, StreamKeys
@@ -83,8 +83,7 @@ class Reader(Generic[State]):
         head, (last, entries) = await self.opening(keys, PAGE_ENTRIES)
         last = min(last, until or last)
         if saved := await self._checkpoint(head, last, archived=not for_command):
-            mark, state = saved
-            head.jump_to(state, mark, state.seq // checkpoints.SPAN)
+            head.jump_to(saved, saved.state.seq // checkpoints.SPAN)
         else:
             for entry in entries[1:]:
                 if entry.after < last:
@@ -98,7 +97,8 @@ class Reader(Generic[State]):
 
     async def at(self, head: Head[State], seq: int) -> State:
         """The state as it was after event `seq`."""
-        mark, state = await self._checkpoint(head, seq, archived=True) or (None, None)
+        saved = await self._checkpoint(head, seq, archived=True)
+        mark, state = (saved.mark, saved.state) if saved else (None, None)
         async for events, _ in self.events(head, state.seq if state else 0, mark, seq):
             try:
                 for event in events:
@@ -136,7 +136,7 @@ class Reader(Generic[State]):
             return None
         return await checkpoints.older_receipt(self._redis, head.keys, head.checkpoint, name)
 
-    async def _checkpoint(self, head: Head[State], seq: int, *, archived: bool) -> tuple[str, State] | None:
+    async def _checkpoint(self, head: Head[State], seq: int, *, archived: bool) -> Checkpoint[State] | None:
         found, number = await checkpoints.nearest(self._redis, head, seq), seq // checkpoints.SPAN
         if found or not (archived and number):
             return found

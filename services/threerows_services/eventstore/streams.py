@@ -49,6 +49,7 @@ class Streams(Generic[State]):
         """The streams that have sockets here, which the cache never drops."""
         self._handler = CommandHandler(log, self.reader, self.watched, background, metrics)
         self.after_append = self._handler.after_append
+        self.on_rewind = self._handler.on_rewind
         self._keys = keys
         self._most = most
         self._recent: OrderedDict[str, LiveStream[State]] = OrderedDict()

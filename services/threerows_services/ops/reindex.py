@@ -95,7 +95,7 @@ class Reindexer:
         async for entry in streams.reader.entries(head, head.state.seq, head.mark):
             head.apply(entry)
             if number := checkpoints.crossed(entry):
-                saving = checkpoints.saving(head.keys, head.state, head.mark, head.receipts)
+                saving = checkpoints.saving(head.keys, head.state, head.mark, head.secret, head.receipts)
                 await self._core.redis.write(head.keys.partition, *saving)
                 head.rely_on(number)
 

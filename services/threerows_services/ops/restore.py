@@ -63,6 +63,7 @@ async def restore(
     progress: Progress,
     *,
     abandon_live: bool = False,
+    keep_deals: bool = False,
     skip_damaged: bool = False,
     keep_archive: bool = False,
 ) -> Report:
@@ -91,6 +92,8 @@ async def restore(
         for streams in batches(sorted(contents.open), "Ending live tables", progress):
             await asyncio.gather(*(_abandon(core, kind, id) for kind, id in streams))
     counts, unreadable = await rebuild(core, progress, restored=True)
+    if not keep_deals:
+        await core.new_decks.replace_all()
     kind = node_kind(core.settings)
     # A heartbeat from long ago tells the first server that there was an outage, so that it gives the grace period.
     silence = ("ZADD", store.keys.shared(HOME, "nodes"), "0", f"{kind}restore")

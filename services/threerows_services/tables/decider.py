@@ -35,7 +35,7 @@ class TableDecider:
         self.index_writes = indexes.between
 
     def context(self, state: Table, secret: str) -> Shoe:
-        return shoe_for(state.settings, secret)
+        return shoe_for(state.settings, secret, state.redeals)
 
     def decide(
         self, state: Table, actor: Actor, command: Command, now: int, context: Shoe

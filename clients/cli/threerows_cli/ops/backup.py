@@ -30,10 +30,11 @@ def backup(file: Path, **options: Any) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option(
-    "--abandon-live",
+    "--keep-deals",
     is_flag=True,
-    help="End the open tables and tournaments. Otherwise they carry on, and may deal cards that were already seen.",
+    help="For a backup taken after the last move: hands in play go on as they are. Otherwise they are dealt again.",
 )
+@click.option("--abandon-live", is_flag=True, help="End the open tables and tournaments.")
 @click.option("--skip-damaged", is_flag=True, help="Leave out the logs that are damaged, and restore the rest.")
 @click.option(
     "--keep-archive",
@@ -41,9 +42,9 @@ def backup(file: Path, **options: Any) -> None:
     help="Redis was lost and its archive was not: take that archive over, with the games that it gained since.",
 )
 @setting_options(INDEX_SETTINGS)
-def restore(file: Path, abandon_live: bool, skip_damaged: bool, keep_archive: bool, **options: Any) -> None:
-    """Read the backup in FILE into an empty store."""
-    choices = {"abandon_live": abandon_live, "skip_damaged": skip_damaged, "keep_archive": keep_archive}
+def restore(file: Path, **options: Any) -> None:
+    """Read the backup in FILE into an empty store. Each open table gets a new deck, and its match goes on."""
+    choices = {name: options.pop(name) for name in ("keep_deals", "abandon_live", "skip_damaged", "keep_archive")}
     with progress_bars() as progress:
         report = run_tool(options, lambda core: restoring.restore(core, file, progress, **choices), new=True)
     name_damaged(report, "Left out")

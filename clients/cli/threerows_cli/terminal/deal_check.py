@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from threerows_cli.terminal.logs import parse
+from threerows_cli.terminal.narration import replaced_deck
 from threerows_cli.terminal.receipts import keep_receipt, kept_receipts, objection
 from threerows_cli.terminal.text import Failure, counted
 from threerows_client import Client, Table
@@ -34,6 +35,8 @@ async def check_match(client: Client, table: Table) -> Text:
     if cause := found.fault or objection(receipts, found.events, started=True):
         raise Failure(f"This table does NOT check out. {cause}")
     proved = f"{counted(found.hands_proved, 'hand')} checked"
+    if found.replaced_from:
+        return Text(f"{proved}. {replaced_deck(found.replaced_from)}", "yellow")
     if receipts:
         return Text(f"{proved}, with the commitment that you first saw and your own entropy.", "green")
     return Text(f"{proved}, but you sat down elsewhere, so this shows only that the log agrees with itself.", "yellow")

@@ -8,6 +8,7 @@ from threerows_cli.terminal.text import signed, words
 from threerows_domain.messages import Event, Moved
 from threerows_domain.table.events import (
     ClockExtended,
+    DeckReplaced,
     HandEnded,
     HandStarted,
     InvitationDeclined,
@@ -21,6 +22,14 @@ from threerows_domain.table.events import (
 from threerows_domain.table.view import Summary, View
 
 _ENDINGS = {"resigned": " by resignation", "timeout": " on time"}
+
+
+def replaced_deck(hand: int) -> str:
+    """What a check cannot show once a deck was replaced."""
+    return (
+        f"The deck was replaced. From hand {hand} on, the server chose its seed after it had the players' entropy, "
+        "so it could have picked those deals."
+    )
 
 
 def is_routine(event: Event, view: Summary) -> bool:
@@ -54,6 +63,8 @@ def _parts(event: Event, view: View) -> list[str | Text]:
             return [f"Hand {hand} is cut short, and is not scored."]
         case HandEnded(hand=hand):
             return [f"Hand {hand} ends: ", _tally(view, event.result.points if event.result else ()), "."]
+        case DeckReplaced():
+            return ["The deck is replaced, since the cards to come may have been seen."]
         case ClockExtended() if not view.hand:
             return ["The table goes on waiting."]
         case ClockExtended():

@@ -116,7 +116,7 @@ class SpectatorSession:
         if isinstance(event, HandEnded):
             if not self.screen:
                 self.console.print(Text(), draw(at_showdown(view, event)), Text())
-            elif event.seq > self._arrived_at or view.result:
+            elif event.result and (event.seq > self._arrived_at or view.result):
                 self._showdown, self._showdown_until = event, monotonic() + self.showdown_seconds
 
     def _narrate(self, line: Text) -> None:

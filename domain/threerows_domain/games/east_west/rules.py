@@ -58,8 +58,13 @@ class EastWest(Game[EastWestOptions, EastWestPlay, EastWestResult]):
             events.append(cut)
         else:
             dealer = EAST if previous.dealer == WEST else WEST
-        deck = shuffled("deal")
-        return [*events, BoardDealt(dealer=dealer, board=deck[:ROWS]), CardDrawn(seat=1 - dealer, card=deck[ROWS])]
+        return [*events, *_opening(dealer, shuffled("deal"))]
+
+    def deal_again(
+        self, options: EastWestOptions, seats: int, cut_short: EastWestPlay, shuffled: Shuffled
+    ) -> Sequence[Event]:
+        assert cut_short.dealer is not None
+        return _opening(cut_short.dealer, shuffled("deal"))
 
     def decide(
         self, options: EastWestOptions, play: EastWestPlay, seat: Seat, move: Move, shuffled: Shuffled
@@ -154,6 +159,10 @@ def _placements(hand: int, card: Card, *has_room: bool) -> tuple[Move, ...]:
 def _turn(play: EastWestPlay, done: int) -> Seat:
     """The non-dealer goes first."""
     return (done + (play.dealer == WEST)) % 2
+
+
+def _opening(dealer: Seat, deck: Cards) -> tuple[Event, ...]:
+    return BoardDealt(dealer=dealer, board=deck[:ROWS]), CardDrawn(seat=1 - dealer, card=deck[ROWS])
 
 
 def _cut(deck: Cards) -> tuple[DealerCut, Seat]:

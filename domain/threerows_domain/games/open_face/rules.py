@@ -82,8 +82,13 @@ class OpenFace(Game[EitherOptions, OpenFacePlay, OpenFaceResult]):
             assert last.play.button is not None
             fantasyland = tuple(shown.fantasyland for shown in last.result.seats)
             button = last.play.button if any(fantasyland) else (last.play.button + 1) % seats
-        placed = ButtonPlaced(button=button, fantasyland=fantasyland)
-        return [*events, placed, *self._deal(self.evolve(self.undealt(seats), placed), shuffled)]
+        return [*events, *self._opening(button, fantasyland, shuffled)]
+
+    def deal_again(
+        self, options: EitherOptions, seats: int, cut_short: OpenFacePlay, shuffled: Shuffled
+    ) -> Sequence[Event]:
+        assert cut_short.button is not None
+        return self._opening(cut_short.button, cut_short.fantasyland, shuffled)
 
     def decide(
         self, options: EitherOptions, play: OpenFacePlay, seat: Seat, move: Move, shuffled: Shuffled
@@ -190,6 +195,10 @@ class OpenFace(Game[EitherOptions, OpenFacePlay, OpenFaceResult]):
                 for place, card in enumerate(shown, start):
                     places.setdefault(place, card)
         return places
+
+    def _opening(self, button: Seat, fantasyland: tuple[int, ...], shuffled: Shuffled) -> list[Event]:
+        placed = ButtonPlaced(button=button, fantasyland=fantasyland)
+        return [placed, *self._deal(self.evolve(self.undealt(len(fantasyland)), placed), shuffled)]
 
     def _deal(self, play: OpenFacePlay, shuffled: Shuffled) -> list[CardsDealt]:
         """The next cards: for the seats in Fantasyland, then for each round of the others, then none."""

@@ -171,7 +171,7 @@ export type ChatLines = {
 
 export type ChatRoom = "players" | "spectators" | "lobby";
 
-export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | ClockExtended | TableEnded | RematchOffered;
+export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type ChinesePokerHandEnded = {
@@ -445,6 +445,14 @@ export type DealerCut = {
   cuts: [Card, Card][];
 };
 
+/** The cards to come may have been seen, so the table has a new seed chain: the next seed hashes to `commitment`. A hand in play has just been cut short, and an extra hand is dealt in its place. */
+export type DeckReplaced = {
+  type: "deck_replaced";
+  seq: number;
+  at: number;
+  commitment: string;
+};
+
 /** Claim the best natural in your cards. */
 export type Declare = {
   type: "declare";
@@ -468,7 +476,7 @@ export type Departure = "withdrew" | "removed" | "absent";
 
 export type Detail = "view" | "legal" | "events";
 
-export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | ClockExtended | TableEnded | RematchOffered;
+export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type EastWestHandEnded = {
@@ -715,7 +723,7 @@ export type ErrorFrame = {
 };
 
 /** A fact. The table stamps `seq` and `at` as it records it. */
-export type Event = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | ClockExtended | TableEnded | RematchOffered | ChinesePokerTableCreated | CardsDealt | HandSet | ChinesePokerHandEnded | PineappleTableCreated | ButtonCut | ButtonPlaced | CardsSet | TurnPassed | PineappleHandEnded | OpenFaceTableCreated | OpenFaceHandEnded;
+export type Event = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered | ChinesePokerTableCreated | CardsDealt | HandSet | ChinesePokerHandEnded | PineappleTableCreated | ButtonCut | ButtonPlaced | CardsSet | TurnPassed | PineappleHandEnded | OpenFaceTableCreated | OpenFaceHandEnded;
 
 /** Events after `after`. `seq` is the log's head; `mark` goes with the last event here. */
 export type EventPage = {
@@ -925,7 +933,7 @@ export type Occupant = {
   program: boolean;
 };
 
-export type OpenFaceEvent = OpenFaceTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | OpenFaceHandEnded | ClockExtended | TableEnded | RematchOffered;
+export type OpenFaceEvent = OpenFaceTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | OpenFaceHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type OpenFaceHandEnded = {
@@ -1151,7 +1159,7 @@ export type Pairing = {
   items: Item[];
 };
 
-export type PineappleEvent = PineappleTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | PineappleHandEnded | ClockExtended | TableEnded | RematchOffered;
+export type PineappleEvent = PineappleTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | PineappleHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type PineappleHandEnded = {
@@ -2107,6 +2115,7 @@ export type Verification = {
   hand_open: boolean;
   events: Event[];
   view: View | null;
+  replaced_from: number | null;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
