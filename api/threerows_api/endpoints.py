@@ -6,9 +6,8 @@ from typing import Any
 from litestar import Response
 
 from threerows_api.openapi import document
-from threerows_api.pages import serve_file
+from threerows_api.pages import page
 from threerows_api.routes import chat, finding, logs, matchmaking, players, rules, service, tables, tournaments
-from threerows_api.routes.context import AnyRequest
 from threerows_api.routes.routing import RouteGroup
 from threerows_protocol.specs import asyncapi
 
@@ -49,6 +48,6 @@ async def get_asyncapi() -> dict[str, Any]:
 
 
 @route("GET", "/docs", "getDocs", media_type="text/html")
-async def get_docs(request: AnyRequest) -> Response[bytes]:
+async def get_docs() -> Response[bytes]:
     """Read both documents as a page."""
-    return serve_file(request, "sdk/docs.html")
+    return page("sdk/docs.html")

@@ -1,187 +1,158 @@
-"""The browser client: its pages and files, compressed once and revalidated by ETag."""
+"""The browser client: its pages, which are never cached, and its files, which are cached for good."""
 
 import asyncio
-import gzip
-import re
 from collections.abc import Callable
-from functools import cache, lru_cache
-from hashlib import sha256
-from os.path import normpath
-from pathlib import Path
-from typing import Any, NamedTuple
+from posixpath import splitext
+from typing import Any
 
-from litestar import HttpMethod, Request, Response, route
+from litestar import HttpMethod, Response, route
 from litestar.exceptions import NotFoundException
 from litestar.handlers import HTTPRouteHandler
 
-import threerows_web
 from threerows_api import previews
+from threerows_api.build import MEDIA_TYPES, current_build
+from threerows_api.compression import Compressed, takes_gzip
 from threerows_api.previews import FRONT, Preview
-from threerows_api.routes.context import RequestContext
+from threerows_api.routes.context import AnyRequest, RequestContext
 from threerows_domain.refusal import Refusal
+from threerows_domain.table.state import Table
 
-_STATIC = Path(threerows_web.__file__).parent / "static"
-
-# No part may start with a dot, so no name can climb out of the folder.
-_FILE_NAME = re.compile(r"(?:[\w-]{1,40}/){0,4}[\w-][\w.-]{0,60}", re.ASCII)
-
-_IMPORT = re.compile(r'^(?:import|export) [^;"]*? from "(\.[^"]+)";', re.MULTILINE)
-
-_MEDIA_TYPES = {
-    ".css": "text/css",
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".json": "application/json",
-    ".svg": "image/svg+xml",
-    ".ts": "text/plain",
-    ".txt": "text/plain",
+_SCREENS = {
+    "/": "pages/lobby.js",
+    "/p/{player:str}": "pages/player.js",
+    "/new": "pages/new-table.js",
+    "/leaderboard": "pages/leaderboard.js",
+    "/scorer": "scorer/page.js",
+    "/rules": "pages/rules.js",
+    "/me": "pages/account.js",
+    "/watch": "watch/page.js",
+    "/tv": "watch/tv.js",
+    "/replay": "watch/saved.js",
+    "/tournaments": "tournament/list-page.js",
+    "/tournaments/new": "tournament/new-page.js",
 }
+"""The module of each screen whose page is the same for everyone. `app/main.js` has the same paths."""
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'"
 )
-_HEADERS = {
-    "Cache-Control": "no-cache",
+_HEADERS = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
+_DOCUMENT_HEADERS = _HEADERS | {
     "Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",  # a private table's address is its key
-    "Vary": "Accept-Encoding",
-    "X-Content-Type-Options": "nosniff",
 }
+_FOR_GOOD = "public, max-age=31536000, immutable"
 
-_PREVIEW_SECONDS = 1
-_MAIN, _EMBED = "app/main.js", "app/watch/embed.js"
-
+_STREAM_SECONDS = 1
 _READ = [HttpMethod.GET, HttpMethod.HEAD]
-_AnyRequest = Request[Any, Any, Any]
 
 
-class _File(NamedTuple):
-    plain: bytes
-    packed: bytes
-    etag: str
+def _page_route(path: str) -> HTTPRouteHandler:
+    return route(path, http_method=_READ, middleware=[Compressed])
 
 
-@route(
-    [
-        "/",
-        "/p/{player:str}",
-        "/new",
-        "/leaderboard",
-        "/scorer",
-        "/rules",
-        "/me",
-        "/watch",
-        "/tv",
-        "/replay",
-        "/tournaments",
-    ],
-    http_method=_READ,
-)
-async def client_page(request: _AnyRequest) -> Response[bytes]:
-    """Every screen is the same page, which reads its own address."""
-    return _respond(request, _page(_MAIN, FRONT), ".html")
+def _screen_route(path: str, module: str) -> HTTPRouteHandler:
+    async def screen() -> Response[bytes]:
+        return _client_page(FRONT, "main.js", module)
+
+    return _page_route(path)(screen)
 
 
-@route("/t/{id:str}", http_method=_READ)
-async def table_page(request: _AnyRequest) -> Response[bytes]:
-    return await _previewed(request, "table", previews.of_table)
+@_page_route("/t/{id:str}")
+async def table_page(request: AnyRequest) -> Response[bytes]:
+    table = await _state(request, "table")
+    return _client_page(_preview(table, previews.of_table), "main.js", "table/page.js", *_game_modules(table))
 
 
-@route(["/tournaments/{id:str}", "/tournaments/{id:str}/projector"], http_method=_READ)
-async def tournament_page(request: _AnyRequest) -> Response[bytes]:
-    return await _previewed(request, "tournament", previews.of_tournament)
-
-
-@route("/t/{id:str}/embed", http_method=_READ)
-async def embedded_table(request: _AnyRequest) -> Response[bytes]:
+@_page_route("/t/{id:str}/embed")
+async def embedded_table(request: AnyRequest) -> Response[bytes]:
     """The one page that may be framed. Its script never acts as a player, and shows no other screen."""
-    page = _respond(request, _page(_EMBED, FRONT), ".html")
-    page.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors *"
-    return page
-
-
-async def _previewed(request: _AnyRequest, kind: str, preview_of: Callable[[Any], Preview]) -> Response[bytes]:
-    """The page with a stream's own title. If that cannot be had at once, the page itself will say why."""
-    context = RequestContext(request, None)
-    try:
-        async with asyncio.timeout(_PREVIEW_SECONDS):
-            await context.node.limits.take("reads", context.caller)
-            preview = preview_of((await context.node.streams[kind].open(request.path_params["id"])).state)
-    except (Refusal, TimeoutError):
-        preview = FRONT
-    return _respond(request, _page(_MAIN, preview), ".html")
-
-
-@route("/static/{name:path}", http_method=_READ)
-async def static_file(request: _AnyRequest) -> Response[bytes]:
-    return serve_file(request, request.path_params["name"].removeprefix("/"))
-
-
-routes: list[HTTPRouteHandler] = [client_page, table_page, tournament_page, embedded_table, static_file]
-
-
-def serve_file(request: _AnyRequest, name: str) -> Response[bytes]:
-    response = _respond(request, _file(name), Path(name).suffix)
-    if name.startswith("sdk/"):
-        response.headers["Access-Control-Allow-Origin"] = "*"  # a page on any site may import the SDK
+    response = _client_page(FRONT, "watch/embed.js", *_game_modules(await _state(request, "table")))
+    response.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors *"
     return response
 
 
-def _file(name: str) -> _File:
-    path = _STATIC / name
-    if not (_FILE_NAME.fullmatch(name) and path.suffix in _MEDIA_TYPES and path.is_file()):
-        raise NotFoundException("There is no such file.")
-    return _read(name, path.stat().st_mtime_ns)
+@_page_route("/tournaments/{id:str}")
+async def tournament_page(request: AnyRequest) -> Response[bytes]:
+    preview = _preview(await _state(request, "tournament"), previews.of_tournament)
+    return _client_page(preview, "main.js", "tournament/page.js")
 
 
-def _respond(request: _AnyRequest, file: _File, suffix: str) -> Response[bytes]:
-    headers = {**_HEADERS, "ETag": f'W/"{file.etag}"'}
-    media_type = _MEDIA_TYPES[suffix]
-    if f'"{file.etag}"' in request.headers.get("if-none-match", ""):
-        return Response(b"", status_code=304, headers=headers, media_type=media_type)
-    body = file.plain
-    if _takes_gzip(request.headers.get("accept-encoding", "")):
-        body, headers["Content-Encoding"] = file.packed, "gzip"
-    return Response(body, headers=headers, media_type=media_type)
+@_page_route("/tournaments/{id:str}/projector")
+async def projector_page(request: AnyRequest) -> Response[bytes]:
+    preview = _preview(await _state(request, "tournament"), previews.of_tournament)
+    return _client_page(preview, "main.js", "tournament/projector.js")
 
 
-def _takes_gzip(accepted: str) -> bool:
-    codings = accepted.lower().replace(" ", "").split(",")
-    return any(re.fullmatch(r"gzip(;q=(?!0\.?0*$).+)?", coding) for coding in codings)
+@route("/static/{name:path}", http_method=_READ)
+async def static_file(request: AnyRequest) -> Response[bytes]:
+    """`/static/BUILD/NAME` never changes, and `/static/NAME` is the current build's."""
+    build, path = current_build(), request.path_params["name"].removeprefix("/")
+    name = path.removeprefix(f"{build.id}/")
+    if name not in build.files:
+        # It may be another build's, which the next node has: no cache may keep this answer.
+        raise NotFoundException("There is no such file.", headers={"Cache-Control": "no-store"})
+    file, suffix = build.files[name], splitext(name)[1]
+    headers = dict(_HEADERS if suffix in (".js", ".css") else _DOCUMENT_HEADERS)
+    if name.startswith("sdk/"):
+        headers["Access-Control-Allow-Origin"] = "*"  # a page on any site may import the SDK
+    if name != path:
+        headers["Cache-Control"] = _FOR_GOOD
+    else:
+        headers["ETag"] = f'W/"{build.id}"'
+        if f'"{build.id}"' in request.headers.get("if-none-match", ""):
+            return Response(b"", status_code=304, headers=headers, media_type=MEDIA_TYPES[suffix])
+    if takes_gzip(request.headers):
+        return Response(file.packed, headers=headers | {"Content-Encoding": "gzip"}, media_type=MEDIA_TYPES[suffix])
+    return Response(file.plain, headers=headers, media_type=MEDIA_TYPES[suffix])
 
 
-@lru_cache(maxsize=256)
-def _read(name: str, modified: int) -> _File:
-    """`modified` is only part of the cache's key: an edited file is served without a restart."""
-    return _packed((_STATIC / name).read_bytes())
+routes: list[HTTPRouteHandler] = [
+    *(_screen_route(path, module) for path, module in _SCREENS.items()),
+    table_page,
+    embedded_table,
+    tournament_page,
+    projector_page,
+    static_file,
+]
 
 
-def _page(entry: str, preview: Preview) -> _File:
-    """The page that runs this module. It is made anew for each request, since a title may hold a name."""
-    page = _file("index.html").plain.replace(b"<!-- modules -->", _modules(entry).encode())
-    return _packed(page.replace(b"<!-- preview -->", preview.tags().encode()))
+def page(name: str, head: str = "") -> Response[bytes]:
+    """An HTML file with `head` in it, and the current build's id in place of each BUILD in an address."""
+    build = current_build()
+    html = build.files[name].plain.decode().replace("<!-- head -->", head)
+    html = html.replace('"/static/BUILD/', f'"/static/{build.id}/')
+    return Response(html.encode(), headers=dict(_DOCUMENT_HEADERS), media_type="text/html")
 
 
-def _packed(plain: bytes) -> _File:
-    return _File(plain, gzip.compress(plain, mtime=0), sha256(plain).hexdigest()[:20])
+def _client_page(preview: Preview, script: str, *screen: str) -> Response[bytes]:
+    """Modules would arrive one level of imports at a time. Named in the page, they are all asked for at once."""
+    modules = current_build().modules([f"app/{name}" for name in (script, *screen)])
+    preloads = "".join(f'<link rel="modulepreload" href="/static/BUILD/{name}" />' for name in modules)
+    return page(
+        "index.html", f'{preview.tags()}{preloads}<script type="module" src="/static/BUILD/app/{script}"></script>'
+    )
 
 
-@cache
-def _modules(entry: str) -> str:
-    """Unbundled modules would arrive one level of imports at a time; named up front, they come together."""
-    names = sorted(module.relative_to(_STATIC).as_posix() for module in _imported_by(_STATIC / entry))
-    preloads = "".join(f'<link rel="modulepreload" href="/static/{name}" />' for name in names)
-    return f'{preloads}<script type="module" src="/static/{entry}"></script>'
+async def _state(request: AnyRequest, kind: str) -> Any:
+    """The table or tournament in the address. If that cannot be had at once, the page itself will say why."""
+    context = RequestContext(request, None)
+    try:
+        async with asyncio.timeout(_STREAM_SECONDS):
+            await context.node.limits.take("reads", context.caller)
+            return (await context.node.streams[kind].open(request.path_params["id"])).state
+    except (Refusal, TimeoutError):
+        return None
 
 
-def _imported_by(first: Path) -> set[Path]:
-    """Every module that loads with this one. A screen that is imported only when it is shown does not."""
-    found: set[Path] = set()
-    waiting = [first]
-    while waiting:
-        module = waiting.pop()
-        imported = {Path(normpath(module.parent / name)) for name in _IMPORT.findall(module.read_text("utf-8"))}
-        waiting.extend(imported - found)
-        found |= imported
-    return found
+def _preview(state: Any, preview_of: Callable[[Any], Preview]) -> Preview:
+    return FRONT if state is None else preview_of(state)
+
+
+def _game_modules(table: Table | None) -> list[str]:
+    """A game's folder in the client is named after the package of its rules."""
+    if table is None:
+        return []
+    folder = type(table.game).__module__.split(".")[-2].replace("_", "-")
+    return [f"games/{folder}/index.js", f"games/{folder}/felt.js"]

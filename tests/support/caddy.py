@@ -47,9 +47,9 @@ def name_server(hosts: list[str]) -> Iterator[str]:
 
 
 @contextmanager
-def caddy(folder: Path, hosts: list[str], port: int, *, tls: bool = False) -> Iterator[str]:
+def caddy(folder: Path, hosts: list[str], port: int, *, tls: bool = False, alternate: bool = False) -> Iterator[str]:
     """The URL of a Caddy in front of the nodes at `hosts` and `port`. With `tls`, the domain is localhost, for which
-    Caddy is its own authority: see `authority_of`."""
+    Caddy is its own authority: see `authority_of`. With `alternate`, every request goes to the next node."""
     env = os.environ | dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
     env["THREEROWS_DOMAIN"] = "localhost" if tls else ""
     adapt = ["caddy", "adapt", "--config", ROOT / "deploy" / "Caddyfile"]
@@ -60,6 +60,8 @@ def caddy(folder: Path, hosts: list[str], port: int, *, tls: bool = False) -> It
             if part.get("source") == "a":
                 assert (part["name"], part["port"]) == ("api", "8000")
                 part |= {"port": str(port), "resolver": {"addresses": [resolver]}}
+            if alternate and "policy" in part:
+                part["policy"] = "round_robin"
             if "listen" in part:
                 part["listen"] = [f"127.0.0.1:{ports[address]}" for address in part["listen"]]
             return part

@@ -23,7 +23,8 @@ def test_every_page_has_a_strict_policy_and_finds_its_files(room, path):
     policy = dict(rule.split(" ", 1) for rule in page.headers["content-security-policy"].split("; "))
     assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
     assert set(policy.values()) == {"'none'", "'self'"}
-    files = re.findall(r'(?:href|src)="/static/([^"]+)"', page.text)
+    assert page.headers["cache-control"] == "no-cache"
+    files = re.findall(r'(?:href|src)="/static/(?:[0-9a-f]{12}/)?([^"]+)"', page.text)
     assert files
     assert [name for name in files if not (STATIC / name).is_file()] == []
 
@@ -40,6 +41,17 @@ def test_a_file_is_compressed_if_wanted_and_sent_only_once(room, name, kind):
     again = room.http.get(f"/static/{name}", headers={"If-None-Match": file.headers["etag"]})
     assert (again.status_code, again.content) == (304, b"")
     assert room.http.get(f"/static/{name}", headers={"If-None-Match": '"other"'}).status_code == 200
+
+
+def test_a_pages_files_are_cached_for_good_and_its_styles_come_as_one(room):
+    page = room.http.get("/").text
+    (styles,) = re.findall(r'"stylesheet" href="([^"]+)"', page)
+    for address in styles, *re.findall(r'"modulepreload" href="([^"]+)"', page):
+        file = room.http.get(address)
+        assert (file.status_code, file.headers["cache-control"]) == (200, "public, max-age=31536000, immutable")
+    joined = room.http.get(styles).text
+    assert [sheet.name for sheet in STATIC.glob("css/*") if sheet.read_text("utf-8") not in joined] == ["all.css"]
+    assert room.http.get("/static/sdk/threerows.js").headers["cache-control"] == "no-cache"
 
 
 def test_any_site_may_import_the_sdk(room):

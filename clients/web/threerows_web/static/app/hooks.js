@@ -80,6 +80,12 @@ export function usePages(request) {
   return { items: value || earlier.cursor ? items : undefined, more, problem };
 }
 
+/** What buttons are doing just now. @type {Set<Promise<unknown>>} */
+const underWay = new Set();
+
+/** A reload waits for this, or it could leave a table made and its seat not taken. */
+export const actionsDone = () => Promise.all(underWay);
+
 /** Runs what a button does, one at a time, and keeps how the last try went, to be shown beside that button. */
 export function useAction() {
   const [state, setState] = useState({ busy: false, done: false, problem: "" });
@@ -89,7 +95,10 @@ export function useAction() {
     if (running.current) return;
     running.current = true;
     setState({ busy: true, done: false, problem: "" });
-    const problem = await action().then(() => "", explained);
+    const outcome = action().then(() => "", explained);
+    underWay.add(outcome);
+    const problem = await outcome;
+    underWay.delete(outcome);
     running.current = false;
     setState({ busy: false, done: !problem, problem });
   }

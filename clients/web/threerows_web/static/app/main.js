@@ -1,7 +1,6 @@
 // The frame around every screen, and which screen goes with which address.
 import { CardArt } from "./cards/art.js";
 import { lazy } from "./lazy.js";
-import { LobbyPage } from "./pages/lobby.js";
 import { Header } from "./parts/header.js";
 import { DeadEnd, LapsedKey } from "./parts/notices.js";
 import { address, followLinks } from "./router.js";
@@ -9,9 +8,12 @@ import { guardAgainstSlips } from "./slips.js";
 import { h, html, render, useEffect, useErrorBoundary, useRef } from "./ui.js";
 import { acceptDroppedLogs } from "./watch/drop.js";
 
-/** The server answers these same paths with this page. @type {[RegExp, (props: {id: string}) => any][]} */
+/**
+ * The server answers these same paths with this page, which then names the screen's modules.
+ * @type {[RegExp, (props: {id: string}) => any][]}
+ */
 const SCREENS = [
-  [/^\/$/, LobbyPage],
+  [/^\/$/, lazy(async () => (await import("./pages/lobby.js")).LobbyPage)],
   [/^\/t\/([^/]+)\/?$/, lazy(async () => (await import("./table/page.js")).TablePage)],
   [/^\/p\/([^/]+)\/?$/, lazy(async () => (await import("./pages/player.js")).PlayerPage)],
   [/^\/new\/?$/, lazy(async () => (await import("./pages/new-table.js")).NewTablePage)],

@@ -7,6 +7,7 @@ import { h, html } from "../ui.js";
 import { Choice, Switch, setting } from "./controls.js";
 import { icon } from "./icons.js";
 
+const ICON = new URL("../../icon.svg", import.meta.url).href;
 const LINKS = [
   ["/", "Play"],
   ["/watch", "Watch"],
@@ -50,7 +51,7 @@ export function Header({ path }) {
     },
   });
   return html`<header class="masthead" data-at-table=${path.startsWith("/t/") || path === "/tv" || undefined}>
-    <a class="brand display" href="/"><img src="/static/icon.svg" alt="" width="28" height="28" />Three Rows</a>
+    <a class="brand display" href="/"><img src=${ICON} alt="" width="28" height="28" />Three Rows</a>
     <nav aria-label="Site">
       ${LINKS.map(
         ([href, text]) => html`<a href=${href} data-resume=${href === "/scorer" || undefined}
