@@ -5,8 +5,8 @@ from html import escape
 
 from benchmarks.figures import OURS, Figure, rounded
 
-_PANEL_WIDTH, _PANEL_HEIGHT, _MARGIN = 430, 160, 20
-_NAME_WIDTH, _BAR_WIDTH, _ROW_HEIGHT = 120, 220, 24
+_PANEL_WIDTH, _HEADING_HEIGHT, _MARGIN = 480, 46, 20
+_NAME_WIDTH, _BAR_WIDTH, _ROW_HEIGHT = 205, 190, 24
 _STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 }
 .title { font-size: 15px; font-weight: 600 } .note { fill: #59636e }
@@ -23,7 +23,11 @@ Panel = tuple[str, str, Sequence[Figure]]
 
 def draw(panels: Sequence[Panel]) -> str:
     """Two panels to a row. A bar is a median, and the line on it runs from the lowest round to the highest."""
-    width, height = 2 * _PANEL_WIDTH + _MARGIN, (len(panels) + 1) // 2 * _PANEL_HEIGHT + _MARGIN
+    tops = [_MARGIN]
+    for first in range(0, len(panels), 2):
+        bars = max(len(figures) for _, _, figures in panels[first : first + 2])
+        tops.append(tops[-1] + _HEADING_HEIGHT + bars * _ROW_HEIGHT + _MARGIN)
+    width, height = 2 * _PANEL_WIDTH + _MARGIN, tops[-1]
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" role="img">',
         "<title>Three Rows beside boardgame.io and Colyseus</title>",
@@ -31,7 +35,7 @@ def draw(panels: Sequence[Panel]) -> str:
         f'<rect class="paper" x=".5" y=".5" width="{width - 1}" height="{height - 1}" rx="8"/>',
     ]
     for number, panel in enumerate(panels):
-        x, y = _MARGIN + number % 2 * _PANEL_WIDTH, _MARGIN + number // 2 * _PANEL_HEIGHT
+        x, y = _MARGIN + number % 2 * _PANEL_WIDTH, tops[number // 2]
         parts += [f'<g transform="translate({x} {y})">', *_panel(*panel), "</g>"]
     return "\n".join([*parts, "</svg>\n"])
 
@@ -40,9 +44,9 @@ def _panel(title: str, note: str, figures: Sequence[Figure]) -> list[str]:
     scale = _BAR_WIDTH / max(max(figure.samples) for figure in figures)
     parts = [f'<text class="title" y="14">{escape(title)}</text>', f'<text class="note" y="33">{escape(note)}</text>']
     for row, figure in enumerate(figures):
-        y = 46 + row * _ROW_HEIGHT
+        y = _HEADING_HEIGHT + row * _ROW_HEIGHT
         low, high = (_NAME_WIDTH + scale * end(figure.samples) for end in (min, max))
-        kind = "ours" if figure.server == OURS else "peer"
+        kind = "ours" if (figure.server or "").startswith(OURS) else "peer"
         parts += [
             f'<text y="{y + 15}">{escape(figure.server or "")}</text>',
             f'<rect class="{kind}" x="{_NAME_WIDTH}" y="{y}" width="{scale * figure.value:.1f}" height="20" rx="2"/>',

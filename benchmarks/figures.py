@@ -8,9 +8,13 @@ from typing import Literal
 
 from msgspec import Struct, json
 
+from benchmarks.toolchains import IMAGE_PYTHON
+
 RESULTS = Path(__file__).with_name("results.json")
 OURS, BOARDGAME, COLYSEUS = "Three Rows", "boardgame.io", "Colyseus"
 STORING_COLYSEUS = "Colyseus + Redis"
+OURS_LEGAL = f"{OURS}, legal"
+ON_IMAGE, LEGAL_ON_IMAGE = (f"{name}, Python {IMAGE_PYTHON}" for name in (OURS, OURS_LEGAL))
 
 _RELATIONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
 
@@ -37,16 +41,23 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     def met(self) -> bool | None:
         return _RELATIONS[self.goal.relation](self.value, self.goal.bound) if self.goal else None
 
+    @property
+    def shown(self) -> str:
+        """The median, with its unit."""
+        return self._with_unit(rounded(self.value))
+
     def row(self) -> tuple[str, str, str, str, str]:
         """Measure, target, median, spread and verdict, in words."""
-        unit = self.unit if self.unit in ("", "×", "%") else f" {self.unit}"
         return (
             f"{self.measure}: {self.server}" if self.server else self.measure,
-            f"{self.goal.relation} {self.goal.bound:g}{unit}" if self.goal else "",
-            rounded(self.value) + unit,
+            self._with_unit(f"{self.goal.relation} {self.goal.bound:g}") if self.goal else "",
+            self.shown,
             f"{rounded(min(self.samples))} to {rounded(max(self.samples))}" if len(self.samples) > 1 else "one run",
             {True: "met", False: "missed", None: ""}[self.met],
         )
+
+    def _with_unit(self, number: str) -> str:
+        return number + self.unit if self.unit in ("", "×", "%") else f"{number} {self.unit}"
 
 
 class Outcome(Struct, frozen=True):
@@ -58,6 +69,8 @@ class Outcome(Struct, frozen=True):
     rounds: int
     seconds: float
     figures: list[Figure]
+    took: int | None = None
+    """The seconds that the whole scenario ran for."""
 
 
 def ratios(above: Sequence[float], below: Sequence[float]) -> list[float]:

@@ -10,18 +10,20 @@ from pathlib import Path
 from msgspec import Struct
 
 from benchmarks import usage
-from benchmarks.figures import BOARDGAME, COLYSEUS, OURS, STORING_COLYSEUS
+from benchmarks.figures import BOARDGAME, COLYSEUS, LEGAL_ON_IMAGE, ON_IMAGE, OURS_LEGAL, STORING_COLYSEUS
 from benchmarks.peers import install
 from benchmarks.peers.boardgame import Boardgame
 from benchmarks.peers.colyseus import Colyseus
+from benchmarks.toolchains import image_python
 from tests.support.processes import Process, free_port, is_listening
-from tests.support.servers import Server
+from tests.support.servers import THREEROWS, Server
 from tests.support.waiting import wait_until
 from threerows_cli.bench.pace import ClosedLoop, Loop
 from threerows_cli.bench.table import LoadError, Table
 from threerows_cli.bench.tally import Tally, play, read_logs, tally
 from threerows_cli.bench.target import Target
 from threerows_cli.bench.threerows import ThreeRows
+from threerows_protocol.frames import Detail
 from threerows_services.archive.archive import own_archive_url
 from threerows_services.redis.own import running_url
 
@@ -59,9 +61,9 @@ class Rig:
     def new_folder(self) -> Path:
         return next(self._folders)
 
-    def interleaved(self, names: Sequence[str]) -> Iterator[str]:
+    def interleaved(self, names: Sequence[str], fewest_rounds: int = 1) -> Iterator[str]:
         """Each name once a round, with a different one going first each time."""
-        for round in range(self.rounds):
+        for round in range(max(self.rounds, fewest_rounds)):
             first = round % len(names)
             yield from (*names[first:], *names[:first])
 
@@ -90,9 +92,11 @@ class Rig:
     @asynccontextmanager
     async def contender(self, name: str) -> AsyncIterator[tuple[Process, Target]]:
         """A fresh server of any kind."""
-        if name == OURS:
-            with self.serve() as server:
-                async with ThreeRows(server.url) as target:
+        if name not in _PEERS:
+            python = image_python() if name in (ON_IMAGE, LEGAL_ON_IMAGE) else sys.executable
+            with self.serve(program=(python, *THREEROWS[1:])) as server:
+                detail: Detail = "legal" if name in (OURS_LEGAL, LEGAL_ON_IMAGE) else "view"
+                async with ThreeRows(server.url, detail=detail) as target:
                     yield server, target
             return
         script, kind = _PEERS[name]

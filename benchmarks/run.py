@@ -62,9 +62,10 @@ async def _measure(rig: Rig, names: tuple[str, ...], results: Path) -> list[str]
             continue
         for figure in found:
             measure, goal, value, spread, verdict = figure.row()
-            click.echo(f"  {measure:60}{value:>10}  {f'({spread})':22}{goal}{verdict and f': {verdict}'}".rstrip())
-        click.echo(f"  took {perf_counter() - started:.0f} s")
-        outcome = figures.Outcome(_TITLES[name], hardware, software, rig.rounds, rig.seconds, found)
+            click.echo(f"  {measure:72}{value:>10}  {f'({spread})':22}{goal}{verdict and f': {verdict}'}".rstrip())
+        took = round(perf_counter() - started)
+        click.echo(f"  took {took} s")
+        outcome = figures.Outcome(_TITLES[name], hardware, software, rig.rounds, rig.seconds, found, took)
         outcomes = figures.load(results) | {name: outcome}
         figures.save(results, {name: outcomes[name] for name in SCENARIOS if name in outcomes})
     return failed

@@ -1,16 +1,14 @@
 """Node and the peers' packages, fetched on first use."""
 
-import asyncio
 import os
 import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 import click
-import rattler
-from platformdirs import user_cache_path
+
+from benchmarks.toolchains import from_conda_forge
 
 FOLDER = Path(__file__).parent
 _NODE = 22
@@ -36,17 +34,4 @@ def version(program: Path) -> str:
 def _find_node() -> Path:
     if (found := shutil.which("node")) and int(version(Path(found)).partition(".")[0]) >= _NODE:
         return Path(found)
-    prefix = user_cache_path("threerows") / f"node-{_NODE}"
-    if not (prefix / "complete").exists():
-        click.echo(f"No Node {_NODE} is on PATH. Installing conda-forge's in {prefix}", err=True)
-        shutil.rmtree(prefix, ignore_errors=True)
-        with ThreadPoolExecutor(1) as thread:  # the caller's event loop may be running
-            thread.submit(asyncio.run, _install(prefix)).result()
-        (prefix / "complete").touch()
-    return prefix / "bin" / "node"
-
-
-async def _install(prefix: Path) -> None:
-    system = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], [f"nodejs {_NODE}.*"], virtual_packages=system)
-    await rattler.install(records, prefix, show_progress=False)
+    return from_conda_forge(f"node-{_NODE}", f"nodejs {_NODE}.*") / "node"

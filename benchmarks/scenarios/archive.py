@@ -91,7 +91,11 @@ def _databases(rig: Rig) -> Iterator[dict[str, str]]:
 
 
 async def archived(rig: Rig) -> list[Figure]:
-    """An archived one-hand game of East-West"""
+    """An archived one-hand game of East-West
+
+    Batches of 500 public games between the same two players, moved to each database in turn. Disk is the growth of the
+    database, without its write-ahead log. A replay is the view and all its events, with nothing cached.
+    """
     figures, in_redis = [], []
     with _databases(rig) as databases:
         for name, url in databases.items():
@@ -121,7 +125,13 @@ async def archived(rig: Rig) -> list[Figure]:
 
 
 async def archiving(rig: Rig) -> list[Figure]:
-    """Moving one-hand games to SQLite, on the core that the server and Redis use"""
+    """Moving one-hand games to SQLite, on the core that the server and Redis use
+
+    A backlog of 2,500 games. Top speed is that of 200 long matches, at 24 moves a hand. The delay is timed at 200 other
+    tables, with the housekeeper held back and then let go. Archiving runs at a lower priority than play, so on a core
+    that play keeps full it falls behind, and catches up in a lull. Its calls still take Redis's time, which is what
+    raises the p99 beside it.
+    """
     played, moved, beside, calm, disturbed = [], [], [], [], []
     async with _archiving(rig) as store:
         busy, paced = await store.target.open(200), await store.target.open(200)

@@ -27,7 +27,10 @@ _LISTS = {
 
 
 async def archived_lists(rig: Rig) -> list[Figure]:
-    """A page of a list, with 1,000,000 tables archived in SQLite against 100,000"""
+    """A page of a list, with 1,000,000 tables archived in SQLite against 100,000
+
+    As `lists`, with copies of one such game written straight to the archive, and no table cached.
+    """
     with ExitStack() as stack:
         servers, regulars = {}, {}
         for size in (_FEW, _MANY):

@@ -18,7 +18,10 @@ from threerows_domain.table.events import MAX_HANDS
 
 
 async def bots(rig: Rig) -> list[Figure]:
-    """People at 200 tables moving once a second, beside 50 tables of strong bots on the same core"""
+    """People at 200 tables moving once a second, beside 50 tables of strong bots on the same core
+
+    Two `strong` bots sit at each of those, with `bot_pace: "instant"`, so the pool is never idle.
+    """
     return await _beside_bots(rig, "east-west")
 
 
@@ -69,7 +72,10 @@ async def _bot_table(target: ThreeRows, game: str, host: str = "") -> Table:
 
 
 async def bot_crowd(rig: Rig) -> list[Figure]:
-    """A person's strong bot, beside one host's 120 tables of strong bots that never pause"""
+    """A person's strong bot, beside one host's 120 tables of strong bots that never pause
+
+    A bot's answer is timed by the log.
+    """
     return [figure for game in ("east-west", "pineapple") for figure in await _beside_a_crowd(rig, game)]
 
 

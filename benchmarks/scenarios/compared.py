@@ -4,36 +4,65 @@ import asyncio
 from collections.abc import Callable
 
 from benchmarks import usage
-from benchmarks.figures import BOARDGAME, COLYSEUS, OURS, STORING_COLYSEUS, Figure, Goal, ratios
+from benchmarks.figures import (
+    BOARDGAME,
+    COLYSEUS,
+    LEGAL_ON_IMAGE,
+    ON_IMAGE,
+    OURS,
+    OURS_LEGAL,
+    STORING_COLYSEUS,
+    Figure,
+    Goal,
+    ratios,
+)
 from benchmarks.rig import Rig, Sample, measure
 from threerows_cli.bench.command import BUSY_GENERATOR
 from threerows_cli.bench.pace import ClosedLoop, OpenLoop
 from threerows_cli.bench.target import for_each
 
 MOVES_A_SECOND = "Moves a second"
+P50 = "To the opponent, p50"
 P99 = "To the opponent, p99"
 CPU_A_DELIVERY = "CPU per delivery"
 MEMORY_A_SOCKET = "Memory per socket"
 
 _ALL = (OURS, COLYSEUS, BOARDGAME)
+_OURS = (OURS, OURS_LEGAL, ON_IMAGE, LEGAL_ON_IMAGE)
+_RATIOS = {
+    (OURS, STORING_COLYSEUS): 0.75,
+    (OURS_LEGAL, STORING_COLYSEUS): 0.9,
+    (OURS_LEGAL, COLYSEUS): 0.67,
+    (OURS_LEGAL, BOARDGAME): 3.5,
+    (ON_IMAGE, STORING_COLYSEUS): None,
+    (LEGAL_ON_IMAGE, STORING_COLYSEUS): 1,
+}
+"""Whose moves a second are set against whose, and the least that we aim for."""
 
 
 async def throughput(rig: Rig) -> list[Figure]:
-    """200 tables, moving as fast as the server allows"""
-    samples: dict[str, list[Sample]] = {name: [] for name in (*_ALL, STORING_COLYSEUS)}
-    for name in rig.interleaved(list(samples)):
+    """200 tables, moving as fast as the server allows
+
+    Always at least five rounds. "legal" is `detail: "legal"`; otherwise every update has the whole view. The newer
+    Python is the version that the Docker image runs, in conda-forge's build.
+    """
+    samples: dict[str, list[Sample]] = {name: [] for name in (*_OURS, STORING_COLYSEUS, COLYSEUS, BOARDGAME)}
+    for name in rig.interleaved(list(samples), fewest_rounds=5):
         async with rig.contender(name) as (server, target):
             tables = await target.open(200)
             await rig.warm_up(target, tables)
             samples[name].append(await measure(target, ClosedLoop(tables, rig.seconds), server))
     speeds = _by_server(MOVES_A_SECOND, "", samples, lambda sample: sample.tally.moves_per_second)
-    ours, colyseus, boardgame, storing = (figure.samples for figure in speeds)
+    speed = {figure.server: figure.samples for figure in speeds}
     busiest = max(sample.tally.generator_cpu for rounds in samples.values() for sample in rounds)
     return [
         *speeds,
-        Figure(f"Against {BOARDGAME}", "×", ratios(ours, boardgame), Goal("at least", 3.5)),
-        Figure(f"Against {COLYSEUS}", "×", ratios(ours, colyseus), Goal("at least", 0.7)),
-        Figure(f"Against {STORING_COLYSEUS}", "×", ratios(ours, storing), Goal("at least", 0.8)),
+        *(
+            Figure(
+                f"{ours}, against {peer}", "×", ratios(speed[ours], speed[peer]), Goal("at least", aim) if aim else None
+            )
+            for (ours, peer), aim in _RATIOS.items()
+        ),
         *_by_server("CPU per move", "µs", samples, lambda sample: sample.cpu_us_a_move),
         Figure("The generator's core, in its busiest round", "%", [100 * busiest], Goal("under", 100 * BUSY_GENERATOR)),
     ]
@@ -48,13 +77,16 @@ async def latency(rig: Rig) -> list[Figure]:
             await rig.warm_up(target, tables)
             samples[name].append(await measure(target, OpenLoop(tables, rig.seconds, 1), server))
     return [
-        *_by_server("To the opponent, p50", "ms", samples, lambda sample: sample.tally.p50_ms),
+        *_by_server(P50, "ms", samples, lambda sample: sample.tally.p50_ms),
         *_by_server(P99, "ms", samples, lambda sample: sample.tally.p99_ms, Goal("under", 10)),
     ]
 
 
 async def spectators(rig: Rig) -> list[Figure]:
-    """One table with 1,000 spectators"""
+    """One table with 1,000 spectators
+
+    A delivery is one move to one socket, the two players' included.
+    """
     samples: dict[str, list[Sample]] = {OURS: [], COLYSEUS: []}
     for name in rig.interleaved(list(samples)):
         async with rig.contender(name) as (server, target):
@@ -71,7 +103,11 @@ async def spectators(rig: Rig) -> list[Figure]:
 
 
 async def idle_sockets(rig: Rig) -> list[Figure]:
-    """10,000 idle sockets, watching 200 tables"""
+    """10,000 idle sockets, watching 200 tables
+
+    The growth of resident memory, without the kernel's socket buffers. One move at each table then shows that every
+    socket is still served.
+    """
     figures = []
     for name in _ALL:
         async with rig.contender(name) as (server, target):

@@ -18,7 +18,11 @@ _QUICK = Goal("under", 1000)
 
 
 async def floods(rig: Rig) -> list[Figure]:
-    """Floods, oversized input and long downloads, with memory capped at 128 MiB over the size at rest"""
+    """Floods, oversized input and long downloads, with memory capped at 128 MiB over the size at rest
+
+    The cap is `RLIMIT_DATA` on the server's process. The unruly clients come from a second loopback address. An answer
+    may be a refusal, but only the one that the protocol names; an oversized frame may also meet a reset.
+    """
     matches = await long_matches(rig)
     waits: dict[str, list[float]] = {title: [] for title in unruly.CLIENTS}
     others, growth = [], []

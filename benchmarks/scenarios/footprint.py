@@ -39,7 +39,11 @@ def used_memory(redis: Redis) -> int:
 
 
 async def storage(rig: Rig) -> list[Figure]:
-    """A finished one-hand game of East-West in Redis"""
+    """A finished one-hand game of East-West in Redis
+
+    Batches of 500 games between the same two players, without Redis's client and file buffers. 1 KB is 1,000 bytes.
+    `MEMORY USAGE` is Redis's own estimate, and can exceed the real growth.
+    """
     with rig.serve() as server, Redis.from_url(redis_url(server)) as redis:
         async with Regulars(server.url) as target:
             token, _ = await target.pair()

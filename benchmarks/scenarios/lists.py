@@ -36,7 +36,12 @@ _LISTS = {
 
 
 async def lists(rig: Rig) -> list[Figure]:
-    """A page of a list, with 100,000 finished tables against 10,000"""
+    """A page of a list, with 100,000 finished tables against 10,000
+
+    Two servers, filled through the services layer with rated games that were resigned at once. There is one player for
+    every ten games, and the history is that of a player who sat at a tenth of them. A sample is the median of five
+    walks through the first ten pages of 20. The goal of 1.2× is the project's own measure of "as fast".
+    """
     with ExitStack() as stack:
         servers = {size: stack.enter_context(rig.serve(archive_after_seconds=10**6)) for size in (_FEW, _MANY)}
         regulars = {size: await _fill(server, size) for size, server in servers.items()}

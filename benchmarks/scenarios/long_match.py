@@ -55,7 +55,10 @@ async def _play_matches(rig: Rig) -> LongMatches:
 
 
 async def long_match(rig: Rig) -> list[Figure]:
-    """The last hands of 1,000 against the first, at six tables"""
+    """The last hands of 1,000 against the first, at six tables
+
+    Stretches of 25 hands, in turn at new tables and at tables that are about to finish their 1,000.
+    """
     matches = await long_matches(rig)
     return [
         Figure("CPU per move, first hands", "µs", matches.early),
@@ -65,7 +68,11 @@ async def long_match(rig: Rig) -> list[Figure]:
 
 
 async def cold_table(rig: Rig) -> list[Figure]:
-    """A table of 1,000 hands on a node that has never seen it"""
+    """A table of 1,000 hands on a node that has never seen it
+
+    The server and its Redis are started again for each round. Half the tables are first opened by socket, half by
+    `?at=`, while 20 other tables move 25 times a second.
+    """
     matches, chance = await long_matches(rig), random.Random(0)
     by_socket, by_seq = matches.tables[::2], matches.tables[1::2]
     opening, seeking, others = [], [], []

@@ -30,7 +30,10 @@ async def many_tables(rig: Rig) -> list[Figure]:
 
 
 async def quick_matches(rig: Rig) -> list[Figure]:
-    """200 tables of one hand with a clock, as quick matches are, from the first move to the showdown"""
+    """200 tables of one hand with a clock, as quick matches are, from the first move to the showdown
+
+    Opening the tables is not timed; their clocks, ends and records are.
+    """
     samples: list[Sample] = []
     with rig.serve() as server:
         async with ThreeRows(server.url, turn_seconds=60) as target:
@@ -65,7 +68,10 @@ async def two_nodes(rig: Rig) -> list[Figure]:
 
 
 async def one_socket(rig: Rig) -> list[Figure]:
-    """Two programs that play 200 tables over `/v1/socket`, against a socket for each seat"""
+    """Two programs that play 200 tables over `/v1/socket`, against a socket for each seat
+
+    The ratio is of CPU time per move.
+    """
     with rig.serve() as first, rig.serve() as second:
         async with ThreeRows(first.url) as separate, OneSocket(second.url) as shared:
             samples = await _in_turn(rig, (separate, [first]), (shared, [second]))

@@ -18,7 +18,11 @@ _NO_SHOW_SECONDS = 1
 
 
 async def tournaments(rig: Rig) -> list[Figure]:
-    """A Swiss of 1,000 entrants, beside people at 200 tables moving once a second"""
+    """A Swiss of 1,000 entrants, beside people at 200 tables moving once a second
+
+    Pairing is timed by itself, on random results. On the server nobody sits down, so rounds follow each other while the
+    moves are timed.
+    """
     with rig.on_server_core():
         slowest = [_slowest_pairing(seed) for seed in range(rig.rounds)]
     quiet, busy, starts = [], [], []

@@ -15,6 +15,7 @@ from threerows_cli.bench.pace import ClosedLoop, Loop, OpenLoop
 from threerows_cli.bench.table import LoadError, Table
 from threerows_cli.bench.tally import Tally, play, read_logs, tally
 from threerows_cli.bench.threerows import ThreeRows
+from threerows_protocol.frames import Detail
 
 BUSY_GENERATOR = 0.9
 """Above this share of a core, the generator may be what limits the figures."""
@@ -50,8 +51,11 @@ def _number(context: click.Context, parameter: click.Parameter, value: float | N
     callback=_number,
     help="Moves a second at each table, on a timetable (open loop). Without it, tables move as fast as they can.",
 )
+@click.option("--detail", type=click.Choice(["view", "legal"]), default="view", help="What the sockets' updates hold.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
-def bench(url: str, tables: int, seconds: float, warm_up: float, rate: float | None, as_json: bool) -> None:
+def bench(
+    url: str, tables: int, seconds: float, warm_up: float, rate: float | None, detail: Detail, as_json: bool
+) -> None:
     """Put your own server under load, and measure it.
 
     Plays East-West at private tables on the server at URL, then reads their logs and counts only the moves found
@@ -61,7 +65,7 @@ def bench(url: str, tables: int, seconds: float, warm_up: float, rate: float | N
     """
     try:
         allow_sockets(2 * tables)
-        result = run(_measure(url, tables, seconds, warm_up, rate))
+        result = run(_measure(url, tables, seconds, warm_up, rate, detail))
     except LoadError as error:
         raise click.ClickException(_printable(str(error))) from None
     click.echo(json.encode(result).decode() if as_json else _describe(result))
@@ -73,11 +77,11 @@ def bench(url: str, tables: int, seconds: float, warm_up: float, rate: float | N
         sys.exit(1)
 
 
-async def _measure(url: str, count: int, seconds: float, warm_up: float, rate: float | None) -> Tally:
+async def _measure(url: str, count: int, seconds: float, warm_up: float, rate: float | None, detail: Detail) -> Tally:
     def loop(tables: list[Table], seconds: float) -> Loop:
         return OpenLoop(tables, seconds, rate) if rate else ClosedLoop(tables, seconds)
 
-    async with ThreeRows(url) as server:
+    async with ThreeRows(url, detail=detail) as server:
         try:
             _say(f"Opening {count:,} tables")
             tables = await server.open(count)

@@ -10,7 +10,7 @@ from threerows_cli.bench.requests import Answer
 from threerows_cli.bench.table import TEXT, Link, LoadError, Table
 from threerows_cli.bench.target import Target, for_each
 from threerows_protocol.bodies import Credentials, Problem
-from threerows_protocol.frames import Hello
+from threerows_protocol.frames import Detail, Hello
 
 RATE_LIMITED = (
     "the server's rate limits refused the load. Start it with THREEROWS_RATE_LIMITS=false for the test, or ask for less"
@@ -27,6 +27,7 @@ class _View(Struct, gc=False):
 class _Frame(Struct, gc=False):
     type: str
     view: _View | None = None
+    legal: tuple[Raw, ...] = ()
     code: str = ""
     message: str = ""
 
@@ -41,13 +42,14 @@ _read_frame = json.Decoder(_Frame).decode
 class ThreeRowsLink(Link):
     """A player's socket, or without a token a spectator's."""
 
-    def __init__(self, table: Table, token: str | None = None) -> None:
+    def __init__(self, table: Table, token: str | None = None, detail: Detail = "view") -> None:
         super().__init__(table)
+        self._detail = detail
         self.token = token
         self._latest = b""
 
     def greet(self) -> None:
-        self.transport.send(TEXT, json.encode(Hello(self.token)))
+        self.transport.send(TEXT, json.encode(Hello(self.token, detail=self._detail)))
 
     def read(self, payload: bytes) -> None:
         if _PLACED in payload:
@@ -62,10 +64,11 @@ class ThreeRowsLink(Link):
             self.welcomed()
 
     def place(self, played: int) -> bool:
-        view = _read_frame(self._latest).view
-        if view is None or not view.legal:
+        frame = _read_frame(self._latest)
+        legal = (frame.view or frame).legal
+        if not legal:
             return False
-        self.transport.send(TEXT, b'{"id":"move-%d",%b' % (played, bytes(view.legal[0])[1:]))
+        self.transport.send(TEXT, b'{"id":"move-%d",%b' % (played, bytes(legal[0])[1:]))
         return True
 
     def explain(self, error: Exception) -> str:
@@ -76,8 +79,11 @@ class ThreeRowsLink(Link):
 class ThreeRows(Target):
     """Each table is private, and has two players of its own. East connects to `east_url`, if that is given."""
 
-    def __init__(self, url: str, east_url: str | None = None, turn_seconds: int | None = None) -> None:
+    def __init__(
+        self, url: str, east_url: str | None = None, turn_seconds: int | None = None, detail: Detail = "view"
+    ) -> None:
         super().__init__(url)
+        self._detail = detail
         self._seat_urls = (self.url, east_url or self.url)
         self._turn_seconds = turn_seconds
         self._tokens: dict[str, tuple[str, str]] = {}
@@ -108,7 +114,7 @@ class ThreeRows(Target):
         for token in tokens:
             await self.command(table.id, token, "join", entropy=secrets.token_urlsafe(16))
         for url, token in zip(self._seat_urls, tokens, strict=True):
-            await ThreeRowsLink(table, token).connect(f"{url}/v1/tables/{table.id}/socket")
+            await ThreeRowsLink(table, token, self._detail).connect(f"{url}/v1/tables/{table.id}/socket")
 
     async def watch(self, table: Table) -> None:
         await ThreeRowsLink(table).connect(f"{self.url}/v1/tables/{table.id}/socket")
