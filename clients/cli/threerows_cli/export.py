@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
-import httpx
 
 from threerows_cli.terminal.identity import name_option, remembered
 from threerows_cli.terminal.links import server_option
+from threerows_cli.terminal.online import open_client, run
 from threerows_cli.terminal.text import Failure, counted
+from threerows_client import ThreeRowsError
 from threerows_domain.games import GAMES
 
-_FIRST_EVENT = b'{"type":"table_created"'
 _SHORTEST_MILLISECONDS = 11
 """Digits. Fewer are a date such as 20260131, or seconds given by mistake."""
 
@@ -55,35 +55,24 @@ def export(output: Path | None, name: str | None, token: str | None, server: str
     token = token.strip() if token else known.token if known else None
     if not token and (name or filters["mine"]):
         raise Failure(f"You have not played at {server}{f' as {name}' if name else ''} yet.")
-    query = {field: value for field, value in filters.items() if value is not None}
-    headers = {b"authorization": f"Bearer {token}".encode()} if token else {}
-    try:
-        with httpx.stream("GET", f"{server}/v1/export", params=query, headers=headers, timeout=60) as response:
-            if response.is_error or response.is_redirect:
-                raise Failure(_refusal(response))
-            with _writing(output) as file:
-                logs = _copy(response, file)
-    except httpx.ConnectError as error:
-        raise Failure(f"Cannot reach {server}: {error}. Is `threerows serve` running there?") from None
-    except httpx.HTTPError as error:
-        raise Failure(f"The export broke off, so it is not whole: {error}") from None
+    logs = run(_download(server, token, filters, output))
     click.echo(f"Exported {counted(logs, 'log')}{f' to {output}' if output else ''}", err=True)
 
 
-def _copy(response: httpx.Response, file: BinaryIO) -> int:
-    logs, carried = 0, b""
-    for chunk in response.iter_bytes():
-        file.write(chunk)
-        seen = carried + chunk
-        logs, carried = logs + seen.count(_FIRST_EVENT), seen[1 - len(_FIRST_EVENT) :]
+async def _download(server: str, token: str | None, filters: dict[str, Any], output: Path | None) -> int:
+    logs = 0
+    async with open_client(server) as client:
+        client.token = token
+        with _writing(output) as file:
+            try:
+                async for log in client.export(**filters):
+                    file.write(log)
+                    logs += 1
+            except ThreeRowsError as error:
+                if logs:
+                    raise Failure(f"The export broke off, so it is not whole. {error}") from None
+                raise
     return logs
-
-
-def _refusal(response: httpx.Response) -> str:
-    if response.headers.get("content-type", "").startswith("application/problem+json"):
-        response.read()
-        return str(response.json()["detail"])
-    return f"{response.url.host} answered {response.status_code} {response.reason_phrase}."
 
 
 @contextmanager

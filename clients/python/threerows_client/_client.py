@@ -39,7 +39,6 @@ class Client(PlayerRoutes, TableRoutes, TournamentRoutes):
         ssl: SSLContext | None = None,
     ) -> None:
         super().__init__(url, token, timeout, retries, ssl)
-        self._ssl = ssl
 
     async def __aenter__(self) -> Self:
         return self
@@ -115,4 +114,4 @@ class Client(PlayerRoutes, TableRoutes, TournamentRoutes):
         return Tournament(tournament, feed, SoleSubscription(router, "tournament", tournament, feed))
 
     def _address(self, path: str) -> Address:
-        return Address(self.url, path, self._ssl, lambda: self.token)
+        return Address(self._network, path, lambda: self.token)

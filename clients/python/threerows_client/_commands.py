@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import json, to_builtins
 
-from threerows_client._errors import ThreeRowsError
+from threerows_client._errors import ThreeRowsError, not_text
 from threerows_client._reading import UnknownMove
 from threerows_domain.games import MOVES
 from threerows_domain.messages import Command
@@ -46,8 +46,12 @@ def to_wire(command: AnyCommand) -> dict[str, Any]:
     wire = with_id(command)
     if wire.get("type") == "join" and wire.get("entropy") is None:
         wire["entropy"] = fresh_entropy()
+    try:
+        size = len(json.encode(wire))
+    except UnicodeError:
+        raise not_text() from None
     # The server would close a socket on it, and each new socket would send it again.
-    if len(json.encode(wire)) > MAX_MESSAGE_BYTES - _ROOM_FOR_HAND_AND_TABLE:
+    if size > MAX_MESSAGE_BYTES - _ROOM_FOR_HAND_AND_TABLE:
         raise ThreeRowsError("too_large", f"A command can hold at most {MAX_MESSAGE_BYTES // 1024} KiB.")
     return wire
 

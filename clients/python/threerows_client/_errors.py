@@ -33,9 +33,8 @@ class ThreeRowsError(Exception):
         return self.message
 
 
-def unreachable(url: str, cause: BaseException | None) -> ThreeRowsError:
-    why = f": {str(cause).rstrip('.') or 'no answer in time'}" if cause else ""
-    return ThreeRowsError("unreachable", f"Cannot reach {url}{why}.", retry=True)
+def not_text() -> ThreeRowsError:
+    return ThreeRowsError("bad_request", "An argument is not valid text: check its encoding.")
 
 
 def closed() -> ThreeRowsError:

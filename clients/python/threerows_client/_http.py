@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, suppress
 from itertools import count
-from ssl import PROTOCOL_TLS_CLIENT, SSLContext
 from typing import Any
 from urllib.parse import quote
 
@@ -12,7 +11,8 @@ import httpx
 from msgspec import json
 
 from threerows_client._backoff import pause
-from threerows_client._errors import ThreeRowsError, unreachable
+from threerows_client._errors import ThreeRowsError, not_text
+from threerows_client._network import Network
 from threerows_client._reading import parse
 
 _LONGEST_RETRY_AFTER = 10
@@ -21,12 +21,10 @@ _LONGEST_RETRY_AFTER = 10
 class Http:
     """Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody."""
 
-    def __init__(self, url: str, timeout: float, retries: int, ssl: SSLContext | None) -> None:
-        self._url = url
+    def __init__(self, network: Network, timeout: float, retries: int) -> None:
+        self._network = network
         self._retries = retries
         self._timeout = timeout
-        # Plain HTTP has no use for the root certificates, which take longer to load than most requests.
-        self._ssl = SSLContext(PROTOCOL_TLS_CLIENT) if url.startswith("http://") else ssl
         self._closed = False
         self._pools: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
 
@@ -53,21 +51,26 @@ class Http:
 
         `body` is sent as JSON, unless it is bytes. `long` allows for an answer that is slow to come.
         """
-        request = self._pool().build_request(
-            method,
-            self._url + path,
-            params={name: value for name, value in (query or {}).items() if value is not None},
-            content=body if body is None or isinstance(body, bytes) else json.encode(body),
-            timeout=6 * self._timeout if long else self._timeout,
-            headers={**_headers(token, body), **(headers or {})},
-        )
+        timeout = 6 * self._timeout if long else self._timeout
+        try:
+            request = self._pool().build_request(
+                method,
+                self._network.url + path,
+                params={name: value for name, value in (query or {}).items() if value is not None},
+                content=body if body is None or isinstance(body, bytes) else json.encode(body),
+                timeout=timeout,
+                headers={**_headers(token, body), **(headers or {})},
+            )
+        except UnicodeError:
+            raise not_text() from None
+        except httpx.InvalidURL as cause:
+            raise ThreeRowsError("bad_request", f"That cannot be asked for: {cause}.") from None
         for attempt in count():
+            pool = self._pool()
             try:
-                response = await self._pool().send(request, stream=stream)
-                if not response.is_success:
-                    await response.aread()
-            except httpx.RequestError as cause:
-                error = unreachable(self._url, cause)
+                response = await _send(pool, request, timeout, stream)
+            except Exception as cause:  # httpx lets some errors of anyio, ssl and socksio through as they are.
+                error = self._network.unreachable(cause)
             else:
                 if response.is_success:
                     return response
@@ -86,8 +89,8 @@ class Http:
                     *lines, rest = (rest + chunk).split(b"\n")
                     for line in lines:
                         yield line
-            except httpx.RequestError as cause:
-                raise unreachable(self._url, cause) from cause
+            except Exception as cause:
+                raise self._network.unreachable(cause) from cause
 
     def _pool(self) -> httpx.AsyncClient:
         """Connections belong to the event loop that opened them, so each `asyncio.run` gets its own."""
@@ -96,13 +99,23 @@ class Http:
         loop = asyncio.get_running_loop()
         if loop not in self._pools:
             self._pools = {other: pool for other, pool in self._pools.items() if not other.is_closed()}
-            self._pools[loop] = httpx.AsyncClient(verify=self._ssl or True)
+            self._pools[loop] = self._network.pool()
         return self._pools[loop]
+
+
+async def _send(pool: httpx.AsyncClient, request: httpx.Request, timeout: float, stream: bool) -> httpx.Response:
+    # httpx times connecting, writing and reading, but would wait for ever for a SOCKS proxy's greeting.
+    async with asyncio.timeout(3 * timeout):
+        response = await pool.send(request, stream=True)
+    if not (stream and response.is_success):
+        async with aclosing(response):
+            await response.aread()
+    return response
 
 
 def segment(text: str) -> str:
     """Text as one part of a path, whatever it holds."""
-    return quote(text, safe="").replace(".", "%2E")
+    return quote(text, safe="", errors="replace").replace(".", "%2E")
 
 
 def retry_after(response: httpx.Response) -> float:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from ssl import SSLContext
 from time import monotonic, time
 from typing import Any, NamedTuple, NoReturn, Protocol
 
@@ -13,7 +12,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from threerows_client._backoff import pause
 from threerows_client._changes import ConnectionState
-from threerows_client._errors import ThreeRowsError, unreachable
+from threerows_client._errors import ThreeRowsError
+from threerows_client._network import Network
 from threerows_client._reading import parse, read
 from threerows_protocol.frames import Close, Pong
 
@@ -30,9 +30,8 @@ _FINAL: dict[int, tuple[str, str]] = {
 class Address(NamedTuple):
     """Where a socket goes. The token is asked for each time, since it may have been replaced."""
 
-    url: str
+    network: Network
     path: str
-    ssl: SSLContext | None
     token: Callable[[], str | None]
 
 
@@ -89,7 +88,7 @@ class Link:
                 self._listener.lost()
                 patience = self._first_patience if self._listener.state == "connecting" else self.patience
                 if monotonic() - self._lost_at >= patience:
-                    raise unreachable(self._address.url, error) from error
+                    raise self._address.network.unreachable(error) from error
             await asyncio.sleep(pause(self._failures))
             self._failures += 1
 
@@ -104,18 +103,21 @@ class Link:
         if self._socket:
             self._socket.transport.abort()
 
+    async def _open(self) -> ClientConnection:
+        network, path, _ = self._address
+        options = {"compression": None, "ping_interval": None, "close_timeout": 1, **network.socket_options()}
+        try:
+            return await connect(
+                "ws" + network.url.removeprefix("http") + path, open_timeout=self._heartbeat, **options
+            )
+        except (OSError, WebSocketException):
+            raise
+        except Exception as error:  # Such as a redirect that cannot be followed, or a reset on uvloop.
+            raise ConnectionError(f"the socket did not open ({type(error).__name__})") from error
+
     async def _serve(self) -> NoReturn:
-        url, path, ssl, token = self._address
-        tls: dict[str, Any] = {"ssl": ssl} if ssl and url.startswith("https") else {}
-        async with connect(
-            "ws" + url.removeprefix("http") + path,
-            compression=None,
-            open_timeout=self._heartbeat,
-            ping_interval=None,
-            close_timeout=1,
-            **tls,
-        ) as socket:
-            self._socket, self._token, self._pinged_at = socket, token(), None
+        async with await self._open() as socket:
+            self._socket, self._token, self._pinged_at = socket, self._address.token(), None
             try:
                 hello = {"type": "hello", "token": self._token or None, **self._listener.hello()}
                 await self.write({name: value for name, value in hello.items() if value is not None})

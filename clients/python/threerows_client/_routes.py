@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from ssl import SSLContext
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 from msgspec import Struct, to_builtins
 
 from threerows_client._http import Http
+from threerows_client._network import Network
 from threerows_client._reading import parse, read
 
 T = TypeVar("T")
@@ -18,9 +18,10 @@ class Routes:
     """The base of each part of `Client`."""
 
     def __init__(self, url: str, token: str | None, timeout: float, retries: int, ssl: SSLContext | None) -> None:
-        self.url = _server_address(url)
+        self._network = Network(url, ssl)
+        self.url = self._network.url
         self.token = token
-        self._http = Http(self.url, timeout, retries, ssl)
+        self._http = Http(self._network, timeout, retries)
 
     async def _get(self, kind: type[T], path: str, /, **query: Any) -> T:
         return read(kind, parse((await self._http.request("GET", path, self.token, query=query)).content))
@@ -28,13 +29,6 @@ class Routes:
     async def _post(self, kind: type[T], path: str, body: Any, headers: Mapping[str, str] | None = None) -> T:
         response = await self._http.request("POST", path, self.token, body=body, headers=headers)
         return read(kind, parse(response.content))
-
-
-def _server_address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.query or parts.fragment:
-        raise ValueError(f"A server's address is like http://127.0.0.1:8000, not {url!r}.")
-    return parts.geturl().rstrip("/")
 
 
 def plain(fields: Fields | None) -> dict[str, Any] | None:

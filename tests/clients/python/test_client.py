@@ -146,7 +146,19 @@ async def test_a_damaged_token_is_never_quoted(server):
     assert "secret" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("url", ["", "localhost:8000", "ws://localhost", "http://", "http://a:port", "http://a/?b"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "localhost:8000",
+        "ws://localhost",
+        "http://",
+        "http://a:port",
+        "http://a/?b",
+        "http://[::1",
+        "http://a:99999",
+    ],
+)
 def test_an_address_that_is_not_a_servers_is_refused_at_once(url):
-    with pytest.raises(ValueError, match=r"address|Port"):
+    with pytest.raises(ThreeRowsError, match="address"):
         Client(url)

@@ -20,7 +20,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     try:
         return asyncio.run(work)
     except ThreeRowsError as error:
-        advice = " Is `threerows serve` running there?" if error.code == "unreachable" else ""
+        advice = " Is `threerows serve` running there?" if error.code == "unreachable" and error.retry else ""
         raise Failure(error.message + advice) from None
     except UnicodeEncodeError:
         raise Failure("An argument is not valid text: check the terminal's encoding.") from None
