@@ -1,4 +1,8 @@
-"""Where a request comes from: its address, for the limits, and its web origin."""
+"""Where a request comes from: its address, for the limits, and its web origin.
+
+uvicorn's `proxy_headers` is not used. It is ASGI middleware, which our sockets do not pass through, so a client could
+have one address for its requests and another for its sockets.
+"""
 
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network

@@ -1,14 +1,20 @@
 """`threerows serve` says where it is, or in one plain line why it cannot start."""
 
 import asyncio
+import json
+import os
+import signal
 import socket
 import subprocess
 
+import httpx
 import pytest
 
 from tests.api.stored import Stored
-from tests.support.processes import free_port
+from tests.support.processes import free_port, is_listening
 from tests.support.servers import THREEROWS, environment
+from tests.support.topologies import OneRedis
+from tests.support.waiting import wait_until
 from threerows_services.redis.keys import HOME
 
 
@@ -58,3 +64,33 @@ async def test_a_store_in_a_newer_format_is_left_alone(complaint, redis_url, tmp
         assert "format 2" in await complaint()
         assert stored.redis.hget(meta, "format") == b"2"
         assert not stored.redis.exists(stored.keys.shared(HOME, "nodes"))
+
+
+@pytest.mark.slow
+def test_a_worker_is_replaced_even_if_redis_is_away_and_none_outlives_the_server(start_server, tmp_path):
+    with OneRedis(tmp_path) as store:
+        server = start_server(redis_url=store.url, workers=2, log_level="info")
+        first, _ = server.children_running("spawn_main")
+        store.nodes[0].kill()
+        os.kill(first, signal.SIGKILL)
+        wait_until(lambda: "stopped with status 1" in server.logs(), "a replacement to fail", 60)
+        assert httpx.get(f"{server.url}/healthz").is_success
+        store.nodes[0].start()
+
+        def workers_that_answered():
+            httpx.get(f"{server.url}/v1/tables")
+            return {line["pid"] for line in map(json.loads, server.logs().splitlines()) if line.get("status") == 200}
+
+        wait_until(lambda: len(workers_that_answered()) == 2, "the replacement to serve", 60)
+        server.kill()
+        wait_until(lambda: not is_listening(server.port), "the workers to stop")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_to_all_its_processes_stops_it_cleanly(start_server, workers, number):
+    server = start_server(redis_url=None, workers=workers)
+    os.killpg(server.pid, number)
+    assert server.wait() == 0
+    assert '"error"' not in server.logs()

@@ -1,57 +1,80 @@
-"""One server process: a node, the app and uvicorn, on a socket that is already listening."""
+"""One server process: a node and the app, under uvicorn."""
 
-import asyncio
 import gc
-import signal
+import logging
+import os
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 import uvicorn
-import uvloop
 
 from threerows_api.app import make_app
 from threerows_api.callers import Callers
 from threerows_api.serving.http import KEEP_ALIVE_SECONDS, BoundedHttp
-from threerows_api.serving.logs import logging_requests
+from threerows_api.serving.logs import logging_requests, start_logging
 from threerows_api.socket.batches import Batches
 from threerows_api.socket.hub import Hub
 from threerows_api.socket.upgrade import Upgraded
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
+from threerows_services.errors import SetupError
 from threerows_services.node import open_node
+from threerows_services.process_pool import follow_parent
 from threerows_services.settings import Settings
+
+logger = logging.getLogger("threerows")
 
 _DRAIN_SECONDS = 6
 """Less than the ten after which Docker kills."""
 
 
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """uvicorn would raise the signal again as it stops, before the node and our own Redis have closed."""
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, setattr, self, "should_exit", True)
-        yield
+class Worker:
+    """The ASGI app, whose lifespan is that of its node. With `--workers`, each process gets a pickled copy."""
 
+    _app: Any
 
-def run_worker(settings: Settings, listener: socket.socket, ready: Callable[[], object]) -> None:
-    """Serve until SIGTERM or Ctrl-C."""
-    uvloop.run(_serve(settings, listener, ready))
+    def __init__(self, settings: Settings, ready: Callable[[], object] | None = None) -> None:
+        self._settings = settings
+        self._ready = ready
+        self.is_replacement = False
 
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        await (self._lifespan if scope["type"] == "lifespan" else self._app)(scope, receive, send)
 
-async def _serve(settings: Settings, listener: socket.socket, ready: Callable[[], object]) -> None:
-    callers = Callers(settings)
-    async with open_node(settings) as node:
-        upgraded: Any = partial(Upgraded, Hub(node, callers), Batches())
-        config = uvicorn.Config(
-            logging_requests(make_app(node, callers)),
+    async def _lifespan(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        start_logging(self._settings.log_level)
+        follow_parent(lambda: os._exit(1))
+        await receive()
+        try:
+            async with open_node(self._settings) as node:
+                callers = Callers(self._settings)
+                self._app = logging_requests(make_app(node, callers))
+                scope["state"].update(hub=Hub(node, callers), batches=Batches())
+                # What start-up made lives for good, and reference counting frees per-move objects: collect seldom.
+                gc.freeze()
+                gc.set_threshold(20_000, 20, 100)
+                if self._ready:
+                    self._ready()
+                await send({"type": "lifespan.startup.complete"})
+                await receive()
+        except SetupError as error:
+            logger.error("%s", error)
+            if self.is_replacement:
+                os._exit(1)  # to be tried again: told that a start has failed, uvicorn would stop the healthy workers
+            await send({"type": "lifespan.startup.failed"})
+        else:
+            await send({"type": "lifespan.shutdown.complete"})
+
+    def config(self) -> uvicorn.Config:
+        return uvicorn.Config(
+            self,
             interface="asgi3",
+            lifespan="on",
+            loop="uvloop",
+            workers=self._settings.workers,
             http=BoundedHttp,
             h11_max_incomplete_event_size=MAX_MESSAGE_BYTES,
-            ws=upgraded,
-            lifespan="off",
+            ws=Upgraded,
             log_config=None,
             access_log=False,
             proxy_headers=False,
@@ -59,9 +82,10 @@ async def _serve(settings: Settings, listener: socket.socket, ready: Callable[[]
             backlog=4096,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_DRAIN_SECONDS,
+            timeout_worker_healthcheck=30,  # it includes a new process's imports, which are slow on a busy machine
         )
-        # What start-up made lives for good, and reference counting frees per-move objects: collect seldom.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
-        ready()
-        await _Server(config).serve([listener])
+
+
+def run_worker(settings: Settings, listener: socket.socket, ready: Callable[[], object]) -> None:
+    """Serve in this process until SIGTERM or Ctrl-C."""
+    uvicorn.Server(Worker(settings, ready).config()).run([listener])

@@ -27,7 +27,10 @@ class Upgraded(WSProtocol):  # type: ignore[misc]
 
     _since_close = 0
 
-    def __init__(self, hub: Hub, batches: Batches, server_state: Any, **_: Any) -> None:
+    def __init__(self, app_state: dict[str, Any], server_state: Any, **_: Any) -> None:
+        hub: Hub = app_state["hub"]
+        batches: Batches = app_state["batches"]
+
         def answer(request: WSUpgradeRequest) -> Answer | WSListener:
             path = _PATH.fullmatch(request.path)
             if path is None:
