@@ -44,6 +44,12 @@ class Unfollow(Struct, frozen=True, tag="unfollow", omit_defaults=True, forbid_u
     tournament: StreamId | None = None
 
 
+class Available(Struct, frozen=True, tag="available", forbid_unknown_fields=True):
+    """Replaces the games at which you take challenges. It has no answer, unless it is refused."""
+
+    games: Annotated[tuple[str, ...], Meta(max_length=64)]
+
+
 class Ready(Struct, frozen=True, tag="ready", gc=False):
     """Answers `hello`. `tables` are the ids of all the open ones that you host, sit at or are invited to."""
 

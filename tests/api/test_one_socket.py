@@ -11,6 +11,8 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from tests.api.wire import PATIENCE, Socket, command, first_legal
+from tests.support.waiting import eventually
+from threerows_domain.games import GAMES
 from threerows_services.redis.own import own_redis
 
 
@@ -202,3 +204,26 @@ async def test_a_wrong_hello_closes_the_socket(near, one_socket, hello, code):
     connection = (await one_socket(near, **hello)).connection
     await asyncio.wait_for(connection.wait_closed(), PATIENCE)
     assert connection.close_code == code
+
+
+async def test_availability_changes_on_an_open_socket(near, far, one_socket):
+    player = await near.player()
+
+    async def listed_at(*games):
+        async def matches():
+            pages = {game: await far.read("/v1/players", available=game, limit=100) for game in GAMES}
+            return {game for game, page in pages.items() if player.id in str(page)} == set(games)
+
+        await eventually(matches)
+
+    socket = await one_socket(near, player, available=["east-west"])
+    await socket.main.say({"type": "available", "games": ["pineapple"]})  # before `ready`
+    await listed_at("pineapple")
+    await socket.main.read()
+    assert "snap" in (await socket.main.ask({"type": "available", "games": ["snap"]}))["message"]
+    await socket.main.say({"type": "available", "games": []})
+    await listed_at()
+    await socket.main.say({"type": "available", "games": ["open-face", "east-west"]})
+    await listed_at("open-face", "east-west")
+    await socket.connection.close()
+    await listed_at()

@@ -59,6 +59,8 @@ class Services(Protocol):
     def submit(self, subscription: Subscription, actor: Actor, command: Command) -> None:
         """Answered by `Subscription.on_outcome`. Raises `Refusal`."""
 
+    def set_available(self, games: tuple[str, ...]) -> None: ...
+
     def record_error(self, subscription: Subscription | None, code: str) -> None: ...
 
 

@@ -4,6 +4,8 @@ import asyncio
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from threerows_api.callers import Callers
 from threerows_api.socket.audience import Audience
 from threerows_api.socket.chat import ChatSender
@@ -52,6 +54,13 @@ class Hub:
             self.node.online.enter(connection.player, connection.hello.available)
         if self.node.metrics:
             self.node.metrics.sockets.inc()
+
+    def set_available(self, connection: Connection, games: tuple[str, ...]) -> None:
+        """The frame may come before `add`, right behind the hello."""
+        if connection.player and connection in self._connections.get(connection.player, ()):
+            self.node.online.enter(connection.player, games)
+            self.node.online.leave(connection.player, connection.hello.available)
+        connection.hello = replace(connection.hello, available=games)
 
     def remove(self, connection: Connection) -> None:
         connections = self._connections.get(connection.player, set())

@@ -20,6 +20,7 @@ from threerows_protocol.frames import Ping
 from threerows_protocol.multiplex import (
     MAX_FOLLOWED,
     TABLE_COMMANDS,
+    Available,
     Follow,
     Ready,
     SocketHello,
@@ -34,7 +35,7 @@ class MultiplexConnection(Connection):
 
     _HELLO = Decoder(SocketHello | Ping)
     _MOST_QUEUED = 2 * MAX_FOLLOWED
-    _FRAME: ClassVar["Decoder[Any]"] = Decoder(union((*TABLE_COMMANDS, Follow, Unfollow, Ping)))
+    _FRAME: ClassVar["Decoder[Any]"] = Decoder(union((*TABLE_COMMANDS, Follow, Unfollow, Available, Ping)))
 
     def __init__(self, transport: Transport, services: Services, clock: Callable[[], int]) -> None:
         super().__init__(transport, services, clock)
@@ -56,10 +57,7 @@ class MultiplexConnection(Connection):
 
     def _read_hello(self, frame: bytes) -> Any:
         hello = super()._read_hello(frame)
-        for game in hello.available:
-            game_named(game)
-        if hello.available and hello.token is None:
-            raise Refusal("bad_request", "Only a player can be `available`. Say hello with a token.")
+        _require_offerable(hello.available, hello.token)
         return hello
 
     def _opened(self) -> None:
@@ -78,6 +76,9 @@ class MultiplexConnection(Connection):
                 self._route(TABLES, _require(table), message, size)
             elif isinstance(message, Ping):
                 self._answer_ping()
+            elif isinstance(message, Available):
+                _require_offerable(message.games, self.hello.token)
+                self._services.set_available(message.games)
             else:
                 topic, id = _named_in(message)
                 change = partial(self._change, topic, id, message if isinstance(message, Follow) else None)
@@ -133,6 +134,13 @@ class MultiplexConnection(Connection):
 class _Addressed(Struct):
     table: StreamId | None = None
     tournament: StreamId | None = None
+
+
+def _require_offerable(games: tuple[str, ...], token: str | None) -> None:
+    for game in games:
+        game_named(game)
+    if games and token is None:
+        raise Refusal("bad_request", "Only a player can be `available`. Say hello with a token.")
 
 
 def _require(table: str) -> str:

@@ -72,6 +72,9 @@ class Session:
         else:
             live.submit(pending)
 
+    def set_available(self, games: tuple[str, ...]) -> None:
+        self._hub.set_available(self.connection, games)
+
     def record_error(self, subscription: Subscription | None, code: str) -> None:
         if self._node.metrics:
             self._node.metrics.commands.labels(code).inc()

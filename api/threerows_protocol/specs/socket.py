@@ -9,7 +9,7 @@ from threerows_domain.tournament.events import TournamentEvent
 from threerows_domain.tournament.view import TournamentView
 from threerows_protocol.commands import COMMANDS
 from threerows_protocol.frames import SERVER_FRAMES, Close, Hello, Ping, Pong, Update, Welcome
-from threerows_protocol.multiplex import TABLE_COMMANDS, Follow, Ready, SocketHello, TableNotice, Unfollow
+from threerows_protocol.multiplex import TABLE_COMMANDS, Available, Follow, Ready, SocketHello, TableNotice, Unfollow
 from threerows_protocol.specs.schemas import Schema, Schemas
 
 _DESCRIPTION = """\
@@ -60,7 +60,11 @@ def _socket_frames() -> Iterator[Any]:
 CHANNELS = (
     Channel("table", "/v1/tables/{id}/socket", "", CLIENT_FRAMES, SERVER_FRAMES),
     Channel(
-        "socket", "/v1/socket", "Socket", (SocketHello, Follow, Unfollow, *TABLE_COMMANDS, Ping), [*_socket_frames()]
+        "socket",
+        "/v1/socket",
+        "Socket",
+        (SocketHello, Follow, Unfollow, Available, *TABLE_COMMANDS, Ping),
+        [*_socket_frames()],
     ),
 )
 

@@ -30,6 +30,8 @@ export class Socket {
   #WebSocket;
   #patience;
   #available;
+  /** @type {string[]} What the server was last told. */
+  #announced = [];
   #link;
   /** @type {Emitter<SocketEvents>} */
   #emitter = new Emitter();
@@ -55,7 +57,7 @@ export class Socket {
     this.#patience = options.patience;
     this.#available = options.available ?? [];
     this.#link = new Link(client, "/v1/socket", WebSocket, options, {
-      hello: () => ({ available: this.#available.length ? this.#available : undefined }),
+      hello: () => ({ available: (this.#announced = this.#available).length ? this.#available : undefined }),
       received: (frame) => this.#receive(frame),
       lost: () => this.#lost(),
       failed: (error) => this.#finish(error),
@@ -127,7 +129,7 @@ export class Socket {
    */
   setAvailable(games) {
     this.#available = games;
-    this.reconnect();
+    if (this.#state === "open") this.#announce();
   }
 
   /** Start a new socket now: when the network is back, or the client's token has changed. */
@@ -169,6 +171,11 @@ export class Socket {
     }
     const key = frame.table ? `table ${frame.table}` : frame.tournament && `tournament ${frame.tournament}`;
     if (key) return this.#subscriptions.get(key)?.received(frame);
+    if (frame.type === "error" && frame.code === "bad_request") {
+      // Only `available` names no stream. A game that is refused there would be in the next hello too.
+      this.#link.close();
+      return this.#finish(new ThreeRowsError(frame.code, frame.message));
+    }
     if (frame.type !== "error" || !frame.retry) return;
     // It does not say which frame was refused, so any `follow` that has no answer yet may have been.
     for (const each of [...this.#subscriptions.values()]) if (each.feed.state !== "open") each.received(frame);
@@ -179,10 +186,16 @@ export class Socket {
     this.#link.ping();
     this.#player = frame.player;
     this.#state = "open";
+    if (this.#announced !== this.#available) this.#announce();
     this.#note(frame.tables);
     for (const subscription of this.#subscriptions.values()) subscription.opened();
     this.#emitter.emit("ready", frame);
     if (this.#state === "open") this.#emitter.emit("state", "open");
+  }
+
+  #announce() {
+    this.#announced = this.#available;
+    this.#link.write({ type: "available", games: this.#available });
   }
 
   /** @param {string[]} tables */

@@ -60,6 +60,9 @@ class Router(Changes):
                 for subscription in self.subscriptions.values():
                     if subscription.feed.state != "open":
                         subscription.received(frame)
+            case {"type": "error", "code": "bad_request", "message": str(message)}:
+                # Only `available` names no stream. A game that is refused there would be in the next hello too.
+                raise ThreeRowsError("bad_request", message)
 
     def lost(self) -> None:
         if self.state == "open":
@@ -213,11 +216,9 @@ class Socket(Connection, SocketState):
         return Tournament(tournament, feed, self._subscription("tournament", tournament, feed))
 
     async def set_available(self, games: Sequence[str]) -> None:
-        """Change the games at which you take challenges. This starts a new socket."""
+        """Change the games at which you take challenges."""
         self._router.available = tuple(games)
-        self._router.link.drop()
-        self._router.lost()
-        await self._router.until(self._is_ready)
+        await self._router.link.write({"type": "available", "games": self._router.available})
 
     def _subscription(self, kind: str, id: str, feed: Feed[Any]) -> Subscription:
         if not self._task:

@@ -6,10 +6,12 @@ Only the test's own proxy knows where `cards.test` is, so whatever reaches the s
 import asyncio
 import os
 import socket
+import socketserver
 import ssl
 import struct
 import subprocess
 from contextlib import AsyncExitStack, suppress
+from threading import Thread
 
 import pytest
 import uvloop
@@ -184,20 +186,24 @@ async def test_both_trust_the_same_authorities(server, listen, certificate, vari
 
 
 def test_a_connection_that_is_reset_as_it_opens_is_unreachable_on_uvloop():
-    async def reset_many():
-        def reset():
-            connection = listener.accept()[0]
+    class Resetting(socketserver.TCPServer):
+        request_queue_size = 100
+
+        def process_request(self, connection, address):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             connection.close()
 
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            asyncio.get_running_loop().add_reader(listener, reset)
-            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            codes = {error.code for _ in range(20) for error in await outcomes(url)}
-            asyncio.get_running_loop().remove_reader(listener)
-            return codes
+    async def ask_many_at_once(url):
+        """The reset must come at just the wrong moment, which a busy event loop makes likely."""
+        return [await asyncio.gather(*(outcomes(url) for _ in range(20))) for _ in range(5)]
 
-    assert uvloop.run(reset_many()) == {"unreachable"}
+    with Resetting(("127.0.0.1", 0), None) as listener:
+        Thread(target=listener.serve_forever, args=[0.01]).start()
+        try:
+            rounds = uvloop.run(ask_many_at_once(f"http://127.0.0.1:{listener.server_address[1]}"))
+        finally:
+            listener.shutdown()
+    assert {error.code for round in rounds for pair in round for error in pair} == {"unreachable"}
 
 
 async def test_what_cannot_be_sent_is_a_bad_request(server):
