@@ -29,7 +29,12 @@ async def test_a_challenge_is_listed_only_to_its_players_until_it_is_declined(ne
     assert refusal(await far.offer(table, stranger, command("join"))) == (409, "table_full")
     assert (await far.send(table, guest, command("decline")))["view"]["status"] == "waiting"
     assert (await near.read("/v1/me", guest))["tables"] == []
-    assert (await far.send(table, other, command("decline")))["view"]["reason"] == "abandoned"
+    assert refusal(await far.offer(table, other, command("decline", reason="Buy gold"))) == (400, "bad_request")
+    ended = (await far.send(table, other, command("decline", reason="too_fast", limit=5)))["view"]
+    why = "The clock is too fast for them (at least 5 s a turn)."
+    assert (ended["reason"], ended["declined"]) == ("abandoned", [guest.id, other.id])
+    assert ended["decline_notes"] == [{"player": other.id, "reason": "too_fast", "message": why}]
+    assert (await near.offer(table, host, command("join"))).json()["detail"].endswith(why)
     assert audit(await near.log(table)).fault is None
 
 

@@ -94,8 +94,12 @@ async def test_a_host_hears_of_a_refusal_removes_a_stranger_and_closes_the_table
     await button(page, "Leave the table").click()
     await expect(page.locator(f'.your-tables a[href="/t/{challenge}"]')).to_be_visible()
     assert room.view(table)["reason"] == "abandoned"
-    room.send(challenge, bo, type="decline")
+    room.send(challenge, bo, type="decline", reason="too_long", limit=3)
     await expect(notice(page)).to_contain_text("Bo declined your invitation")
+    await expect(notice(page)).to_contain_text("too many hands for them (at most 3).")
+    await page.goto(f"{browsers.url}/t/{challenge}")
+    await expect(region(page, "Seats")).to_contain_text("Declined by Bo. The match has too many hands")
+    await page.set_viewport_size({"width": 390, "height": 700})
 
 
 async def test_a_rematch_names_who_is_missing_shrinks_to_those_who_came_and_is_not_offered_by_the_gone(browsers, room):

@@ -115,9 +115,13 @@ export class Table extends Stream {
     return this.send({ type: "add_bot", level, seat });
   }
 
-  /** Turn down an invitation. */
-  decline() {
-    return this.send({ type: "decline" });
+  /**
+   * Turn down an invitation.
+   * @param {Wire.DeclineReason} [reason] The host is told it.
+   * @param {number} [limit]
+   */
+  decline(reason, limit) {
+    return this.send({ type: "decline", reason, limit });
   }
 
   /** As the host, end the table before play. */

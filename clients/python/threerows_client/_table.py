@@ -13,6 +13,7 @@ from threerows_client._feed import Feed
 from threerows_client._receipts import ReceiptBook
 from threerows_client._stream import Channel, Stream
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Level, Rematch, Remove, Resign
+from threerows_domain.table.declines import DeclineReason
 from threerows_domain.table.view import View
 
 _NEVER_LATE = ("bad_request", "unauthorized", "not_found", "damaged", "bad_response", "closed")
@@ -91,9 +92,9 @@ class Table(Stream[View]):
     async def add_bot(self, level: Level, seat: int | None = None) -> int:
         return await self.send(AddBot(level=level, seat=seat))
 
-    async def decline(self) -> int:
-        """Turn down an invitation."""
-        return await self.send(Decline())
+    async def decline(self, reason: DeclineReason | None = None, limit: int | None = None) -> int:
+        """Turn down an invitation. The host is told the `reason`, with its `limit`."""
+        return await self.send(Decline(reason=reason, limit=limit))
 
     async def cancel(self) -> int:
         """As the host, end the table before play."""

@@ -44,6 +44,7 @@ from threerows_domain.games.rows import CardsDealt
 from threerows_domain.hands import Rank
 from threerows_domain.messages import Command, Event, Move
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Rematch, Remove, Resign
+from threerows_domain.table.declines import DeclineNote
 from threerows_domain.table.events import (
     ClockExtended,
     DeckReplaced,
@@ -122,6 +123,7 @@ __all__ = [
     "DeckReplaced",
     "Declare",
     "Decline",
+    "DeclineNote",
     "EastWestOptions",
     "EastWestPlay",
     "EastWestPosition",

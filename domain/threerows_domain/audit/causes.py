@@ -48,7 +48,7 @@ def cause_of(table: Table, event: Event, following: object) -> tuple[Actor, Comm
             actor = Actor(event.player, event.name, event.skill, event.program)
             return actor, Join(seat=event.seat, entropy=_entropy(event.entropy))
         case InvitationDeclined():
-            return Actor(event.player), Decline()
+            return Actor(event.player), Decline(reason=event.reason, limit=event.limit)
         case PlayerLeft(removed=True):
             return Actor(table.settings.host), Remove(seat=event.seat)
         case PlayerLeft():

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from threerows_domain.messages import BoundedSeat, Command
+from threerows_domain.table.declines import DeclineReason, Limit
 
 Level = Literal["easy", "medium", "strong"]
 
@@ -39,7 +40,10 @@ class Rematch(Command, frozen=True, kw_only=True, tag="rematch"):
 
 
 class Decline(Command, frozen=True, kw_only=True, tag="decline"):
-    """Turn down an invitation. The table ends if it can no longer fill."""
+    """Turn down an invitation. The table ends if it can no longer fill. `limit` is a number for the `reason`."""
+
+    reason: DeclineReason | None = None
+    limit: Limit | None = None
 
 
 class Cancel(Command, frozen=True, kw_only=True, tag="cancel"):

@@ -73,7 +73,7 @@ def decide(
         case Rematch():
             rematch.offer(decision, _seat(table, actor))
         case Decline():
-            seating.decline(decision, actor)
+            seating.decline(decision, actor, command)
         case Cancel():
             seating.cancel(decision, actor)
         case Remove(seat=seat):

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from threerows_domain.messages import Event, Options, Play, Result, Seat
 from threerows_domain.table.commands import Level, Skill
+from threerows_domain.table.declines import DeclineReason, Limit
 
 FORMAT = 1
 MAX_HANDS = 1000
@@ -69,6 +70,8 @@ class InvitationDeclined(Event, frozen=True, kw_only=True, tag="invitation_decli
     """An invited player will not come."""
 
     player: str
+    reason: DeclineReason | None = None
+    limit: Limit | None = None
 
 
 class PlayerResigned(Event, frozen=True, kw_only=True, tag="player_resigned"):

@@ -2,7 +2,7 @@
 
 from threerows_domain.messages import Seat
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor, AddBot, Join, Level
+from threerows_domain.table.commands import Actor, AddBot, Decline, Join, Level
 from threerows_domain.table.decision import Decision
 from threerows_domain.table.events import InvitationDeclined, PlayerJoined, PlayerLeft, Queue
 from threerows_domain.table.state import Table
@@ -77,7 +77,7 @@ def cancel(decision: Decision, actor: Actor) -> None:
     decision.end_table("abandoned")
 
 
-def decline(decision: Decision, actor: Actor) -> None:
+def decline(decision: Decision, actor: Actor, command: Decline) -> None:
     table = decision.table
     if actor.id not in (table.settings.invited or ()):
         raise Refusal("not_seated", "You have no invitation to this table.")
@@ -87,7 +87,7 @@ def decline(decision: Decision, actor: Actor) -> None:
     if (seat := table.seat_of(actor.id)) is not None:
         leave(decision, seat)
     if decision.table.status == "waiting":
-        decision.record(InvitationDeclined(player=actor.id))
+        decision.record(InvitationDeclined(player=actor.id, reason=command.reason, limit=command.limit))
         if not _can_start(decision.table):
             decision.end_table("abandoned")
 
@@ -129,7 +129,8 @@ def _require_owner(table: Table, actor: Actor, action: str) -> None:
 
 def _require_waiting(table: Table) -> None:
     if table.status == "ended" and table.declined and not table.hand:
-        raise Refusal("wrong_status", "The invitation was declined, and this table has ended.")
+        why = "".join(f" {note.message}" for note in table.decline_notes[-1:])
+        raise Refusal("wrong_status", f"The invitation was declined, and this table has ended.{why}")
     if table.status != "waiting":
         raise Refusal("wrong_status", "This table has ended." if table.status == "ended" else "Play has started.")
 

@@ -10,6 +10,7 @@ from threerows_domain.game import Game
 from threerows_domain.games import GAMES, rules_for
 from threerows_domain.messages import Event, Moved, Options, Play, Result, Seat
 from threerows_domain.table.commands import Level, Skill
+from threerows_domain.table.declines import DeclineNote, in_words
 from threerows_domain.table.events import (
     ClockExtended,
     DeckReplaced,
@@ -77,6 +78,7 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
     ended_at: int | None = None
     redeals: int = 0
     """How many hands were cut short by a new deck, and dealt again."""
+    decline_notes: tuple[DeclineNote, ...] = ()
 
     @property
     def id(self) -> str:
@@ -196,8 +198,9 @@ def _changes(table: Table, event: Event) -> dict[str, Any]:
                 "removed": (*table.removed, gone.player) if event.removed and not gone.bot else table.removed,
                 "has_bots": any(occupant and occupant.bot for occupant in seats),
             }
-        case InvitationDeclined(player=player):
-            return {"declined": (*table.declined, player)}
+        case InvitationDeclined(player=player, reason=reason):
+            notes = (DeclineNote(player, reason, in_words(reason, event.limit)),) if reason else ()
+            return {"declined": (*table.declined, player), "decline_notes": table.decline_notes + notes}
         case PlayerResigned(seat=seat):
             return {"seats": with_item(table.seats, seat, replace(table.occupant(seat), resigned=True))}
         case HandStarted(hand=hand):

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from threerows_domain.game import Game
 from threerows_domain.messages import Move, Options, Play, Result, Seat
+from threerows_domain.table.declines import DeclineNote
 from threerows_domain.table.events import Queue, Reason
 from threerows_domain.table.state import Occupant, Status, Table
 
@@ -38,6 +39,8 @@ class Summary(Struct, Generic[Options], frozen=True, kw_only=True, gc=False):
     title: str | None = None
     invited: tuple[str, ...] | None = None
     declined: tuple[str, ...] = ()
+    decline_notes: tuple[DeclineNote, ...] = ()
+    """Of those who declined, the ones who said why."""
     expires: int | None = None
     """When a waiting table will be given up."""
     ended: int | None = None
@@ -86,6 +89,7 @@ def view(table: Table, seat: Seat | None, *, past: bool = False, reveal: bool = 
         title=settings.title,
         invited=settings.invited,
         declined=table.declined,
+        decline_notes=table.decline_notes,
         expires=None if table.hand else table.expires,
         ended=table.ended_at,
         queue=settings.queue,

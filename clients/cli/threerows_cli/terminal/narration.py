@@ -6,6 +6,7 @@ from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import signed, words
 from threerows_domain.messages import Event, Moved
+from threerows_domain.table.declines import in_words
 from threerows_domain.table.events import (
     ClockExtended,
     DeckReplaced,
@@ -53,8 +54,8 @@ def _parts(event: Event, view: View) -> list[str | Text]:
             return [words(event.name, "bold"), f" takes seat {seat + 1}."]
         case PlayerLeft(seat=seat):
             return [f"Seat {seat + 1} is free again."]
-        case InvitationDeclined():
-            return ["An invited player declines."]
+        case InvitationDeclined(reason=reason):
+            return ["An invited player declines.", f" {in_words(reason, event.limit)}" if reason else ""]
         case PlayerResigned(seat=seat, auto=auto):
             return [name(view, seat), " runs out of time once too often, and resigns." if auto else " resigns."]
         case HandStarted(hand=hand, extra=extra):

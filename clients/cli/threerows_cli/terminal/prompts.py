@@ -5,6 +5,7 @@ from rich.text import Text
 from threerows_cli.terminal.links import Link
 from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.seats import name
+from threerows_cli.terminal.text import plain
 from threerows_domain.table.view import View
 
 _ANY_GAME = """\
@@ -18,8 +19,9 @@ def help_text(game: str) -> Text:
 
 
 def question(view: View, link: Link) -> Text:
+    why = "".join(f" {plain(note.message)}" for note in view.decline_notes[-1:])
     if view.status == "waiting" and view.invited:
-        declined = f" {len(view.declined)} declined." if view.declined else ""
+        declined = f" {len(view.declined)} declined.{why}" if view.declined else ""
         can_shrink = view.rematch_of and len(view.seats) - view.seats.count(None) > 1
         advice = " Type bot, or rematch to play with those who are here." if can_shrink else ""
         return Text(f"Waiting for the invited players.{declined}{advice}")
@@ -30,7 +32,7 @@ def question(view: View, link: Link) -> Text:
         )
     if view.status == "ended":
         offered = "A rematch is on offer. " if view.rematch else ""
-        declined = "The invitation was declined. " if view.declined else ""
+        declined = f"The invitation was declined.{why} " if view.declined else ""
         return Text(f"{offered}Type rematch or quit." if view.hand or offered else f"{declined}Type quit.", "bold")
     if not view.legal:
         return Text.assemble("Waiting for ", Text(", ").join(name(view, seat) for seat in view.to_act), ".")

@@ -1410,9 +1410,13 @@ class Table extends Stream {
     return this.send({ type: "add_bot", level, seat });
   }
 
-  /** Turn down an invitation. */
-  decline() {
-    return this.send({ type: "decline" });
+  /**
+   * Turn down an invitation.
+   * @param {Wire.DeclineReason} [reason] The host is told it.
+   * @param {number} [limit]
+   */
+  decline(reason, limit) {
+    return this.send({ type: "decline", reason, limit });
   }
 
   /** As the host, end the table before play. */
@@ -1459,6 +1463,8 @@ class Socket {
   #WebSocket;
   #patience;
   #available;
+  /** @type {string[]} What the server was last told. */
+  #announced = [];
   #link;
   /** @type {Emitter<SocketEvents>} */
   #emitter = new Emitter();
@@ -1484,7 +1490,7 @@ class Socket {
     this.#patience = options.patience;
     this.#available = options.available ?? [];
     this.#link = new Link(client, "/v1/socket", WebSocket, options, {
-      hello: () => ({ available: this.#available.length ? this.#available : undefined }),
+      hello: () => ({ available: (this.#announced = this.#available).length ? this.#available : undefined }),
       received: (frame) => this.#receive(frame),
       lost: () => this.#lost(),
       failed: (error) => this.#finish(error),
@@ -1556,7 +1562,7 @@ class Socket {
    */
   setAvailable(games) {
     this.#available = games;
-    this.reconnect();
+    if (this.#state === "open") this.#announce();
   }
 
   /** Start a new socket now: when the network is back, or the client's token has changed. */
@@ -1598,6 +1604,11 @@ class Socket {
     }
     const key = frame.table ? `table ${frame.table}` : frame.tournament && `tournament ${frame.tournament}`;
     if (key) return this.#subscriptions.get(key)?.received(frame);
+    if (frame.type === "error" && frame.code === "bad_request") {
+      // Only `available` names no stream. A game that is refused there would be in the next hello too.
+      this.#link.close();
+      return this.#finish(new ThreeRowsError(frame.code, frame.message));
+    }
     if (frame.type !== "error" || !frame.retry) return;
     // It does not say which frame was refused, so any `follow` that has no answer yet may have been.
     for (const each of [...this.#subscriptions.values()]) if (each.feed.state !== "open") each.received(frame);
@@ -1608,10 +1619,16 @@ class Socket {
     this.#link.ping();
     this.#player = frame.player;
     this.#state = "open";
+    if (this.#announced !== this.#available) this.#announce();
     this.#note(frame.tables);
     for (const subscription of this.#subscriptions.values()) subscription.opened();
     this.#emitter.emit("ready", frame);
     if (this.#state === "open") this.#emitter.emit("state", "open");
+  }
+
+  #announce() {
+    this.#announced = this.#available;
+    this.#link.write({ type: "available", games: this.#available });
   }
 
   /** @param {string[]} tables */

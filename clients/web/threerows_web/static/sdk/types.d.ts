@@ -52,6 +52,12 @@ export type ArrangeMove = {
   back: Card[];
 };
 
+/** Replaces the games at which you take challenges. It has no answer, unless it is refused. */
+export type Available = {
+  type: "available";
+  games: string[];
+};
+
 /** A seat's three rows, each in the order in which it was set. */
 export type Board = {
   front: Card[];
@@ -345,6 +351,7 @@ export type ChinesePokerSummary = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -406,6 +413,7 @@ export type ChinesePokerView = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -466,11 +474,22 @@ export type DeclareMove = {
   hand: number;
 };
 
-/** Turn down an invitation. The table ends if it can no longer fill. */
+/** Turn down an invitation. The table ends if it can no longer fill. `limit` is a number for the `reason`. */
 export type Decline = {
   type: "decline";
   id: string;
+  reason?: DeclineReason | null;
+  limit?: number | null;
 };
+
+/** Why a player declined. `message` says it in words that the host could read. */
+export type DeclineNote = {
+  player: string;
+  reason: DeclineReason;
+  message: string;
+};
+
+export type DeclineReason = "busy" | "too_many_tables" | "game" | "too_long" | "too_fast" | "too_slow" | "rated_only" | "unrated_only" | "settings" | "not_started" | "stopping";
 
 export type Departure = "withdrew" | "removed" | "absent";
 
@@ -620,6 +639,7 @@ export type EastWestSummary = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -681,6 +701,7 @@ export type EastWestView = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -811,6 +832,8 @@ export type InvitationDeclined = {
   seq: number;
   at: number;
   player: string;
+  reason: DeclineReason | null;
+  limit: number | null;
 };
 
 /** One reason for which points changed hands. `points` are those of the pair's first seat. */
@@ -1074,6 +1097,7 @@ export type OpenFaceSummary = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -1135,6 +1159,7 @@ export type OpenFaceView = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -1284,6 +1309,7 @@ export type PineappleSummary = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -1345,6 +1371,7 @@ export type PineappleView = {
   title: string | null;
   invited: string[] | null;
   declined: string[];
+  decline_notes: DeclineNote[];
   expires: number | null;
   ended: number | null;
   queue: MatchQueue | null;
@@ -1696,7 +1723,7 @@ export type SocketChat = {
 };
 
 /** What a client sends to `/v1/socket`. */
-export type SocketClientFrame = SocketHello | Follow | Unfollow | TableJoin | TableLeave | TableResign | TableAddBot | TableRematch | TableDecline | TableCancel | TableRemove | TablePlace | TableArrange | TableSurrender | TableDeclare | TableSetCards | Ping;
+export type SocketClientFrame = SocketHello | Follow | Unfollow | Available | TableJoin | TableLeave | TableResign | TableAddBot | TableRematch | TableDecline | TableCancel | TableRemove | TablePlace | TableArrange | TableSurrender | TableDeclare | TableSetCards | Ping;
 
 /** A frame was refused. With `retry`, sending the same command again is safe and may work. */
 export type SocketError = {
@@ -1810,10 +1837,12 @@ export type TableDeclare = {
   table: string;
 };
 
-/** Turn down an invitation. The table ends if it can no longer fill. */
+/** Turn down an invitation. The table ends if it can no longer fill. `limit` is a number for the `reason`. */
 export type TableDecline = {
   type: "decline";
   id: string;
+  reason?: DeclineReason | null;
+  limit?: number | null;
   table: string;
 };
 

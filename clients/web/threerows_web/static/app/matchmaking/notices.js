@@ -178,10 +178,12 @@ function NoticeCard({ kind, view }) {
   const details = [view.title, gameFor(view.game)?.name ?? view.game, size, ...traits(view), houseRules].filter(
     Boolean,
   );
+  const why = view.decline_notes.find(({ player }) => player === view.declined.at(-1));
   const dismiss = () => noteOn(view.table, { dismissed: nameOf({ kind, view }), visited: view.status === "playing" });
   return html`<div class="panel notice">
     <div>
       <b class="name">${headline}</b>
+      ${kind === "declined" && why && html`<p>${why.message}</p>`}
       <p class="fine name">
         <bdi>${details.join(" · ")}</bdi>${kind === "challenge" && html` · <a href="/t/${view.table}">Details</a>`}
       </p>

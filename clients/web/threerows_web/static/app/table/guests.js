@@ -15,9 +15,12 @@ export function Guests({ view, player }) {
     listed(invited.flatMap((id, place) => (wanted(id) ? [id === player ? "you" : names[place]] : [])));
   const isSeated = (/** @type {string} */ id) => view.seats.some((occupant) => occupant?.player === id);
   const awaited = view.status === "waiting" && named((id) => !isSeated(id) && !view.declined.includes(id));
-  const declined = named((id) => view.declined.includes(id));
+  const unexplained = named((id) => view.declined.includes(id) && !view.decline_notes.some((n) => n.player === id));
+  const explained = view.decline_notes.map(
+    (note) => `Declined by ${named((id) => id === note.player)}. ${note.message} `,
+  );
   return html`<p class="name" aria-live="polite">
-    ${awaited && `Waiting for an answer from ${awaited}. `}${declined && `Declined by ${declined}.`}
+    ${awaited && `Waiting for an answer from ${awaited}. `}${explained}${unexplained && `Declined by ${unexplained}.`}
   </p>`;
 }
 
