@@ -54,6 +54,7 @@ services:
       THREEROWS_METRICS_HOST: 0.0.0.0
       THREEROWS_METRICS_PORT: 9100
       # These come from your shell or from .env, if they are set there.
+      THREEROWS_ACCEPT_DATA_LOSS:
       THREEROWS_ALLOWED_ORIGINS:
       THREEROWS_ARCHIVE_AFTER_SECONDS:
       THREEROWS_BOT_PROCESSES:

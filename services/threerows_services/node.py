@@ -43,6 +43,7 @@ from threerows_services.redis.keys import HOME
 from threerows_services.redis.notifications import Notifications
 from threerows_services.redis.opening import open_store, require_format
 from threerows_services.redis.store import Store
+from threerows_services.redis.watchdog import Watchdog
 from threerows_services.settings import Settings
 from threerows_services.tables import clocks, new_decks
 from threerows_services.tables.decider import TableDecider
@@ -59,7 +60,6 @@ from threerows_services.workers import gauges, housekeeping
 from threerows_services.workers.projector import Projector
 
 _TOOL_PATIENCE_SECONDS = 30
-_LOCATE_SECONDS = 1
 
 
 class Core:
@@ -130,7 +130,8 @@ class Node(Core):
     def start_work(self) -> None:
         store, tables, background, every = self.store, self.tables, self.background, self.background.every
         every(heartbeat.BEAT_SECONDS, self.heartbeat.beat)
-        every(_LOCATE_SECONDS, store.locate)
+        store.follow(background)
+        watchdog = Watchdog(store, background)
         self.notifications.subscribe(HOME, self.withdrawn.channel, self.withdrawn.on_message)
         every(withdrawn.POLL_SECONDS, self.withdrawn.catch_up)
         every(EXPIRY_POLL_SECONDS, self.chat.set_expiries)
@@ -140,7 +141,14 @@ class Node(Core):
         every(
             clocks.POLL_SECONDS,
             clocks.Clocks(
-                self.settings, deadlines, self.table_indexes, self.heartbeat, self.presence, background, self.metrics
+                self.settings,
+                deadlines,
+                self.table_indexes,
+                self.heartbeat,
+                watchdog,
+                self.presence,
+                background,
+                self.metrics,
             ).poll,
         )
         turns = Schedule("bots", bots.LEASE_MS, store, tables)
@@ -198,7 +206,7 @@ async def open_core(settings: Settings, *, new: bool = False) -> AsyncIterator[C
         if archive:
             archive.patience = 2 * _TOOL_PATIENCE_SECONDS
         try:
-            core.background.every(_LOCATE_SECONDS, store.locate)
+            store.follow(core.background)
             await core.withdrawn.catch_up()
             yield core
         finally:

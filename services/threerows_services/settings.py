@@ -23,8 +23,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     prefix: Annotated[str, Meta(description="The start of every Redis key.")] = "threerows"
     workers: Annotated[int, Meta(ge=1, le=256, description="Server processes; one uses one core.")] = 1
     wait_replicas: Annotated[
-        int, Meta(ge=0, le=16, description="Replicas that must hold an event before it is acknowledged or shown.")
-    ] = 0
+        Annotated[int, Meta(ge=0, le=16)] | None,
+        Meta(description="Replicas that must hold an event before it is acknowledged or shown. By default, all."),
+    ] = None
+    accept_data_loss: Annotated[bool, Meta(description="Start on a Redis that can lose acknowledged moves.")] = False
     allowed_origins: Annotated[
         str, Meta(description="Web origins that may use the API and the socket, separated by commas.")
     ] = "*"

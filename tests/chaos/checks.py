@@ -7,6 +7,7 @@ from tests.chaos.history import Json, Player, TableHistory
 from threerows_domain.audit import audit
 from threerows_domain.games.chinese_poker.model import HandSet
 from threerows_domain.games.east_west.model import CardPlaced
+from threerows_domain.games.open_face.model import BOARD_SIZE, CardsSet
 from threerows_domain.messages import Event
 from threerows_domain.table.events import HandStarted, PlayerJoined, PlayerLeft
 
@@ -61,9 +62,17 @@ def _deed(player: str, command: Json) -> Deed:
             return player, "place", hand, card, row
         case {"type": "arrange", "hand": hand}:
             return player, "arrange", hand, *(frozenset(command[row]) for row in ("front", "middle", "back"))
+        case {"type": "set_cards", "hand": hand}:
+            return _cards_set(player, hand, [command.get(row, ()) for row in ("front", "middle", "back")])
         case {"type": "join", "entropy": entropy}:
             return player, "join", entropy
     return player, command["type"]
+
+
+def _cards_set(player: str, hand: int, rows: Sequence[Sequence[str] | None]) -> Deed:
+    """A board set whole, in Fantasyland, is hidden from spectators. A seat sets only one in a hand."""
+    whole = None in rows or sum(map(len, rows)) == BOARD_SIZE
+    return player, "set_cards", hand, *(() if whole else map(frozenset, rows))
 
 
 def _logged_deeds(events: Sequence[Event]) -> defaultdict[Deed, list[range]]:
@@ -81,10 +90,13 @@ def _logged_deeds(events: Sequence[Event]) -> defaultdict[Deed, list[range]]:
                 starts.append((event.seq, None if created.quick_match or (event.bot and created.tournament) else deed))
             case PlayerLeft():
                 starts.append((event.seq, (seated[event.seat].player, "leave")))
-            case CardPlaced() | HandSet() if event.auto or seated[event.seat].bot:
+            case CardPlaced() | HandSet() | CardsSet() if event.auto or seated[event.seat].bot:
                 starts.append((event.seq, None))
             case CardPlaced():
                 starts.append((event.seq, (seated[event.seat].player, "place", hand, event.card, event.row)))
+            case CardsSet():
+                rows = event.front, event.middle, event.back
+                starts.append((event.seq, _cards_set(seated[event.seat].player, hand, rows)))
             case HandSet() if event.setting:
                 rows = map(frozenset, event.setting.rows)
                 starts.append((event.seq, (seated[event.seat].player, "arrange", hand, *rows)))

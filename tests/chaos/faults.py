@@ -125,7 +125,7 @@ async def failover_after_crash(rig: Rig) -> None:
 
 
 async def failover_on_request(rig: Rig) -> None:
-    """With Sentinel, the old primary goes on taking writes for some seconds, and all of them are then thrown away."""
+    """With Sentinel, the old primary goes on taking writes for some seconds, which must not be acknowledged."""
     replica = await to_thread(rig.store.replica_of, await rig.any_primary())
 
     def promoted() -> bool:
@@ -141,6 +141,20 @@ async def failover_on_request(rig: Rig) -> None:
         return _is_primary(replica)
 
     await to_thread(wait_until, promoted, "the replica's promotion", SETTLE_SECONDS)
+
+
+async def lose_replica(rig: Rig) -> None:
+    """For long enough that its primary goes on without it."""
+    replica = await to_thread(rig.store.replica_of, await rig.any_primary())
+
+    def notices() -> int:
+        return sum(server.logs().count("0 replica(s) left") for server in rig.servers)
+
+    before = notices()
+    await to_thread(replica.kill)
+    await to_thread(wait_until, lambda: notices() > before, "play to go on without the replica", SETTLE_SECONDS)
+    await rig.hold(2)
+    await to_thread(replica.start)
 
 
 async def migrate_slots(rig: Rig) -> None:
@@ -206,8 +220,8 @@ _ANYWHERE: list[Fault] = [
 ]
 FAULTS: dict[type[OneRedis], list[Fault]] = {
     OneRedis: _ANYWHERE,
-    Sentinels: [*_ANYWHERE, failover_after_crash, failover_on_request],
-    Cluster: [*_ANYWHERE, failover_after_crash, failover_on_request, migrate_slots],
+    Sentinels: [*_ANYWHERE, failover_after_crash, failover_on_request, lose_replica],
+    Cluster: [*_ANYWHERE, failover_after_crash, failover_on_request, lose_replica, migrate_slots],
 }
 
 

@@ -35,6 +35,13 @@ class Group:
         await self._seat(table, players)
         await self._play(table, players)
 
+    async def open_face(self, game: str) -> None:
+        """Each move leads to a deal that only one seat may see."""
+        players = self._players[: self._random.randint(2, 3)]
+        table = await self._host(game=game, seats=len(players), hands=self._random.randint(1, 12))
+        await self._seat(table, players)
+        await self._play(table, players)
+
     async def against_a_bot(self) -> None:
         """This ends only if some node makes the bot's moves."""
         table = await self._host(game="east-west", bot_pace="instant")

@@ -6,6 +6,7 @@ from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -79,7 +80,6 @@ async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack) -> Rig:
         "redis_url": store.url,
         "archive_url": archive_url,
         "archive_after_seconds": 1,
-        "wait_replicas": replicas,
         "bot_processes": 1,
         "grace_seconds": 2,  # or every outage adds its full grace to the tables with a clock
         "seeker_seconds": 600,
@@ -130,6 +130,8 @@ async def _play_through_faults(
 async def _keep_playing(plan: Plan, number: int, nodes: Nodes, history: History, last_round: asyncio.Event) -> None:
     group = Group(nodes, history, Random(f"{plan.seed}/{number}"))
     special = {1: group.quick_match, 3: group.against_a_bot, 4: group.against_the_clock}
+    special |= dict.fromkeys([9, 16, 27, 36], partial(group.open_face, "open-face"))
+    special |= dict.fromkeys([6, 10, 20, 30], partial(group.open_face, "pineapple"))
     special |= dict.fromkeys([5, 15, 25, 35], group.challenges)
     special |= dict.fromkeys([2, 12, 22, 32], group.tournament)
     play = special.get(number, group.chinese_poker if number % 3 == 2 else group.east_west)

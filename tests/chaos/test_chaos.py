@@ -31,7 +31,7 @@ QUICK = {
 
 @pytest.mark.parametrize("setup", [OneRedis, pytest.param(Cluster, marks=pytest.mark.slow)])
 async def test_a_short_run_loses_nothing(setup, tmp_path):
-    plan = Plan(setup, SEED, QUICK[setup], commands=700, groups=5, nodes=2)
+    plan = Plan(setup, SEED, QUICK[setup], commands=700, groups=7, nodes=2)
     history = await run(plan, tmp_path, print)
     assert history.violations == []
     assert history.counts["commands"] >= plan.commands

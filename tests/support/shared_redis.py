@@ -23,7 +23,8 @@ def shared_redis(folder: Path) -> Iterator[str]:
         return
     from testcontainers.community.redis import RedisContainer
 
-    with RedisContainer(image).with_command("redis-server --appendonly yes --stream-node-max-bytes 1024") as container:
+    command = "redis-server --appendonly yes --appendfsync always --stream-node-max-bytes 1024"
+    with RedisContainer(image).with_command(command) as container:
         yield f"redis://{container.get_container_host_ip()}:{container.get_exposed_port(container.port)}"
 
 

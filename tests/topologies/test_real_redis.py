@@ -14,9 +14,10 @@ from redis import Redis
 from tests.api.wire import Door, body, command, refusal
 from tests.maintenance.room import furnish, spawned, store_of, tool
 from tests.support.processes import free_port
+from tests.support.proxy import Network
 from tests.support.servers import THREEROWS
 from tests.support.shared_redis import ROOT
-from tests.support.topologies import OneRedis
+from tests.support.topologies import Cluster, OneRedis, Sentinels
 from tests.support.waiting import eventually, wait_until
 from threerows_services.errors import SetupError
 from threerows_services.node import open_core, prepare_store
@@ -28,7 +29,7 @@ from threerows_services.settings import Settings
 
 @pytest.fixture(scope="module")
 def redis(tmp_path_factory):
-    with OneRedis(tmp_path_factory.mktemp("redis"), config=['save ""']) as store:
+    with OneRedis(tmp_path_factory.mktemp("redis")) as store:
         yield store.nodes[0]
 
 
@@ -40,28 +41,16 @@ async def door():
         await opened.close()
 
 
-class MovingAddress:
-    """As a managed service's: new connections go to `target`, and old ones stay where they are."""
-
-    def __init__(self, target):
-        self.target, self.port = target, free_port()
-
-    async def link(self, from_client, client):
-        async def pump(source, sink):
-            while chunk := await source.read(1 << 16):
-                sink.write(chunk)
-            sink.close()
-
-        from_redis, redis = await asyncio.open_connection("127.0.0.1", self.target)
-        await asyncio.gather(pump(from_client, redis), pump(from_redis, client), return_exceptions=True)
+async def registered(door):
+    return (await door.http.post("/v1/players", json={"name": "North"})).is_success
 
 
 async def test_a_node_is_unready_on_a_demoted_primary_and_follows_the_address(tmp_path, start_server, door):
     with OneRedis(tmp_path, replicas=1, config=['save ""']) as store:
         old, new = store.nodes
-        address = MovingAddress(old.port)
-        listener = await asyncio.start_server(address.link, "127.0.0.1", address.port)
-        near = door(await asyncio.to_thread(start_server, redis_url=f"redis://127.0.0.1:{address.port}"))
+        network = Network()
+        port = await asyncio.to_thread(network.proxy, old.port)
+        near = door(await asyncio.to_thread(start_server, redis_url=f"redis://127.0.0.1:{port}"))
         table, players = await near.started()
         watching = await near.socket(table)
         await asyncio.to_thread(old.call, "WAIT", 1, 5000)
@@ -73,22 +62,23 @@ async def test_a_node_is_unready_on_a_demoted_primary_and_follows_the_address(tm
         assert refusal(unready) == (503, "unavailable")
         assert "read-only" in unready.json()["detail"]
 
-        address.target = new.port
+        network.targets[port] = new.port
 
         async def moved():
             return (await near.get("/readyz")).is_success and new.call("PUBSUB", "SHARDCHANNELS", f"*{table}")
 
         await eventually(moved, "commands and subscriptions to reach the new primary")
+        await eventually(lambda: registered(near), "the node to go on with no replica")
         await watching.reaches((await near.move(table, players))["seq"])
-        listener.close()
+        await network.close()
 
 
 async def test_the_first_write_after_the_address_moves_reaches_the_new_primary(tmp_path):
     with OneRedis(tmp_path, replicas=1, config=['save ""']) as redis:
         old, new = redis.nodes
-        address = MovingAddress(old.port)
-        listener = await asyncio.start_server(address.link, "127.0.0.1", address.port)
-        settings = Settings(redis_url=f"redis://127.0.0.1:{address.port}")
+        network = Network()
+        port = await asyncio.to_thread(network.proxy, old.port)
+        settings = Settings(redis_url=f"redis://127.0.0.1:{port}")
         await prepare_store(settings)
         async with open_core(settings) as core:
             new.call("REPLICAOF", "NO", "ONE")
@@ -96,10 +86,10 @@ async def test_the_first_write_after_the_address_moves_reaches_the_new_primary(t
             assert isinstance(await core.store.trouble(), ReadOnly)
             resets = core.store.connections.resets
 
-            address.target = new.port
+            network.targets[port] = new.port
             assert await core.store.trouble() is None
             assert core.store.connections.resets > resets, "subscriptions move only on a reset"
-        listener.close()
+        await network.close()
 
 
 async def test_a_store_in_another_database_is_not_heard(redis, start_server, door, tmp_path):
@@ -130,12 +120,12 @@ async def test_a_store_in_another_database_is_not_heard(redis, start_server, doo
         assert any(message["type"] == "smessage" and table.encode() in message["channel"] for message in heard)
 
 
-def documented_acl():
-    """The rules of the ACL SETUSER in docs/deploying.md."""
-    (block,) = re.findall(
+def documented_acl(server="redis"):
+    """The rules of an ACL SETUSER in docs/deploying.md."""
+    blocks = re.findall(
         r"ACL SETUSER threerows on '>PASSWORD' (.*?)```", (ROOT / "docs/deploying.md").read_text(), re.S
     )
-    return block.replace("\\", " ").replace("'", "").split()
+    return dict(zip(("redis", "sentinel"), blocks, strict=True))[server].replace("\\", " ").replace("'", "").split()
 
 
 def user_with(redis, rules):
@@ -152,7 +142,7 @@ def test_a_server_refuses_to_start_without_the_channels(redis):
     assert (done.returncode, "&threerows:*" in done.stderr, "secret" in done.stderr) == (1, True, False)
 
 
-@pytest.mark.parametrize("lacking", ["+xadd", "+pubsub|shardnumsub", "+eval", "~threerows:*"])
+@pytest.mark.parametrize("lacking", ["+xadd", "+wait", "+pubsub|shardnumsub", "+eval", "~threerows:*"])
 async def test_any_other_missing_permission_is_named(redis, lacking):
     with pytest.raises(SetupError, match=re.escape(lacking)) as refused:
         async with open_store(Settings(**user_without(redis, lacking))) as store:
@@ -166,13 +156,25 @@ def test_every_command_in_the_source_is_checked_at_start_and_documented(redis):
     used = {word for file in files for word in re.findall(r"""["']([A-Z]{3,})["']""", file.read_text())} & known
     allowed = {rule[1:].partition("|")[0].upper() for rule in documented_acl() if rule.startswith("+")}
     assert used - allowed <= {"SENTINEL"}  # which goes to the sentinels, as their own user
-    optional = {"+select", "+wait", "+cluster|slots", "+config|get"}
+    optional = {"+select", "+wait", "+cluster|slots", "+cluster|nodes", "+config|get"}
     assert {rule for rule in documented_acl() if rule.startswith("+")} == {*RULES, *optional}
 
 
-async def test_everything_works_under_exactly_the_documented_acl(redis, start_server, door, tmp_path):
-    store = user_with(redis, documented_acl())
-    redis.call("ACL", "LOG", "RESET")
+@pytest.fixture(params=[OneRedis, *(pytest.param(setup, marks=pytest.mark.slow) for setup in (Sentinels, Cluster))])
+def guarded(request, tmp_path):
+    """A set-up with replicas in which our users have exactly the documented rules, and its URL."""
+    with request.param(tmp_path, replicas=1) as setup:
+        for node in setup.nodes:
+            user_with(node, documented_acl())
+        for sentinel in setup.sentinels:
+            user_with(sentinel, documented_acl("sentinel"))
+        rest = {OneRedis: "/2", Sentinels: "?sentinel_username=threerows&sentinel_password=secret", Cluster: ""}
+        yield setup, setup.url.replace("//", "//threerows:secret@") + rest[request.param]
+
+
+async def test_everything_works_under_exactly_the_documented_acl(guarded, start_server, door, tmp_path):
+    setup, url = guarded
+    store = {"redis_url": url, "prefix": "threerows"}
     archive = {"archive_url": f"sqlite:///{tmp_path / 'archive.db'}"}
     server = start_server(**store, **archive, rate_limits=True, metrics_port=free_port(), archive_after_seconds=0)
     tokens, tables = await furnish(server.url)
@@ -185,8 +187,16 @@ async def test_everything_works_under_exactly_the_documented_acl(redis, start_se
     for words in (["admin", "ban", next(iter(tokens)), "--void"], ["backup", tmp_path / "backup"]):
         done = await asyncio.to_thread(tool, *words, **store, **archive)
         assert done.returncode == 0, done.stderr
-    refused = {entry["object"] for entry in redis.redis.acl_log()}
+    server.stop()
+    for node in setup.primaries():
+        node.redis.flushall()
+    done = await asyncio.to_thread(tool, "restore", tmp_path / "backup", **store, archive_url=f"sqlite:///{tmp_path}/2")
+    assert done.returncode == 0, done.stderr
+    refused = {entry["object"] for node in setup.nodes + setup.sentinels for entry in node.redis.acl_log()}
     assert refused <= {"client|setinfo"}  # redis-py offers its name, and does not mind a refusal
+    for sentinel in setup.sentinels[:1]:
+        sentinel.call("ACL", "SETUSER", "threerows", "-sentinel|master")
+        assert "+sentinel|master" in spawned("serve", port=0, **store).stderr
 
 
 async def test_an_operator_can_ban_end_and_rebuild_in_a_full_redis(redis, start_server, door):

@@ -13,10 +13,11 @@ from threerows_client import Client
 from threerows_domain.messages import tag_of
 
 
-async def test_nothing_is_acknowledged_or_shown_until_a_replica_has_it(tmp_path, start_server):
+@pytest.mark.parametrize("wait_replicas", [None, pytest.param(1, marks=pytest.mark.slow)])
+async def test_nothing_is_acknowledged_or_shown_until_a_replica_has_it(wait_replicas, tmp_path, start_server):
     with OneRedis(tmp_path, replicas=1) as store:
         primary, replica = store.nodes
-        near, far = (start_server(redis_url=store.url, wait_replicas=1) for _ in range(2))
+        near, far = (start_server(redis_url=store.url, wait_replicas=wait_replicas) for _ in range(2))
         async with Client(near.url) as player, Client(far.url) as spectator, httpx.AsyncClient(timeout=30) as http:
             await player.register("West")
             table = (await player.create_table("east-west")).table
@@ -32,6 +33,7 @@ async def test_nothing_is_acknowledged_or_shown_until_a_replica_has_it(tmp_path,
                 later = await asyncio.gather(
                     http.post(f"{far.url}/v1/tables/{table}/commands", **join),
                     http.get(f"{far.url}/v1/tables/{table}/events"),
+                    http.post(f"{far.url}/v1/players", json={"name": "East"}),
                 )
                 for answer in (sent, *later):
                     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
@@ -47,7 +49,7 @@ async def test_nothing_is_acknowledged_or_shown_until_a_replica_has_it(tmp_path,
 async def test_without_waiting_a_failover_can_take_a_move_back_and_clients_are_resynced(tmp_path, start_server):
     with Sentinels(tmp_path, replicas=1) as store:
         primary, replica = store.nodes
-        server = start_server(redis_url=store.url)
+        server = start_server(redis_url=store.url, wait_replicas=0)
         async with two_seated(server.url, server.url) as seats:
             mover = next(seat for seat in seats if seat.view.legal)
             before = mover.view.seq

@@ -12,8 +12,6 @@ from tests.support.playing import play_out, two_seated
 from tests.support.processes import free_port
 from tests.support.redis_node import PASSWORD, redis_programs
 from tests.support.topologies import Cluster, OneRedis, Sentinels
-from threerows_services.redis.opening import open_store, risks
-from threerows_services.settings import Settings
 
 SETUPS = [OneRedis, Sentinels, Cluster]
 # Counted without finding them, which could mean installing one while tests are being collected.
@@ -49,7 +47,7 @@ async def test_behind_caddy_with_replicas(setup, program, tmp_path, start_server
     hosts, port = ["127.0.0.2", "127.0.0.3"], free_port()
     with setup(tmp_path, redis_programs()[program], replicas=1) as store:
         for host in hosts:
-            start_server(redis_url=store.url, host=host, port=port, wait_replicas=1)
+            start_server(redis_url=store.url, host=host, port=port)
         with caddy(tmp_path / "caddy", hosts, port) as url:
             async with two_seated(url, url) as seats:
                 await play_out(*seats)
@@ -66,12 +64,3 @@ def test_a_wrong_password_or_an_unknown_authority_gets_one_plain_line(tmp_path):
             assert refused.returncode == 1
             assert refused.stderr.count("\n") == 1
             assert cause in refused.stderr.lower()
-
-
-async def test_settings_that_can_lose_data_are_warned_of(tmp_path, start_server):
-    with OneRedis(tmp_path) as redis:
-        async with open_store(Settings(redis_url=redis.url)) as store:
-            assert await risks(store) == []
-        redis.nodes[0].call("CONFIG", "SET", "appendonly", "no", "maxmemory-policy", "allkeys-lru")
-        logs = start_server(redis_url=redis.url).logs()
-    assert ("appendonly" in logs, "allkeys-lru" in logs) == (True, True)

@@ -16,7 +16,8 @@ from threerows_api.serving.worker import run_worker
 from threerows_services.errors import SetupError
 from threerows_services.limits.rates import read_limits
 from threerows_services.node import prepare_store
-from threerows_services.redis.opening import open_store, risks
+from threerows_services.redis.durability import require_durability
+from threerows_services.redis.opening import open_store
 from threerows_services.redis.permissions import require_permissions
 from threerows_services.settings import Settings
 
@@ -60,8 +61,8 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], objec
 async def _check_store(settings: Settings) -> None:
     async with open_store(settings) as store:
         await require_permissions(store)
-        for risk in await risks(store):
-            logger.warning("%s", risk)
+        if not settings.accept_data_loss:
+            await require_durability(store)
     await prepare_store(settings)
     if not settings.archive_url:
         logger.warning("There is no archive, so every game stays in Redis's memory for good. Set --archive-url.")

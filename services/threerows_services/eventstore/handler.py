@@ -81,7 +81,7 @@ class CommandHandler(Generic[State]):
             return
         if self._metrics:
             self._metrics.append.observe(time.perf_counter() - started)
-        if self._log.waits_for_replicas:
+        if self._log.replicas.awaited:
             self._log.notify(live.keys)
         if not live.listener and (shown := self._watched.get(live.keys.id)):
             shown.mark_stale()  # `live` is an older copy, which the cache dropped while it was in use

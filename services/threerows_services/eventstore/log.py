@@ -45,7 +45,7 @@ class Log:
         self._store = store
         self._archived = archived
         self._background = background
-        self.waits_for_replicas = bool(store.wait_replicas)
+        self.replicas = store.replicas
         self._signature = ENTRY_NEWS + node
         self._appends = Batcher(store, background, _AppendScript(store, self._signature), 256, durable=True)
         self._amendments = Batcher(store, background, _AMEND, 256, durable=True)
@@ -108,8 +108,8 @@ class _AppendScript(Script):
     def __init__(self, store: Store, signature: str) -> None:
         super().__init__(__name__, "append", each_job=False)
         self._subscriptions = store.subscriptions
-        # A script's notification would leave before the replicas have answered; `notify` follows instead.
-        self._signature = "" if store.wait_replicas else signature
+        self._replicas = store.replicas
+        self._signature = signature
         self._suffix = store.keys.channel_suffix
         self._all_nodes = "" if store.url.kind == "cluster" else all_nodes_channel(store.keys)
 
@@ -119,7 +119,8 @@ class _AppendScript(Script):
         others = {key for keys in touched if len(keys) > 1 for key in keys[1:]}
         return [*streams, *others], (
             pack([*chain.from_iterable(arguments)]),
-            self._signature,
+            # A script's notification would leave before the replicas have answered; `notify` follows instead.
+            "" if self._replicas.awaited else self._signature,
             self._all_nodes,
             str(int(self._all_nodes in self._subscriptions)),
             self._suffix,

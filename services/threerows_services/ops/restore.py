@@ -97,7 +97,7 @@ async def restore(
     kind = node_kind(core.settings)
     # A heartbeat from long ago tells the first server that there was an outage, so that it gives the grace period.
     silence = ("ZADD", store.keys.shared(HOME, "nodes"), "0", f"{kind}restore")
-    await store.calls(HOME, [silence, ("HSET", meta, "indexed", kind), ("HDEL", meta, "restoring")])
+    await core.redis.write(HOME, silence, ("HSET", meta, "indexed", kind), ("HDEL", meta, "restoring"))
     return Report(counts + Counter(player=contents.players), [*contents.damaged.values(), *unreadable])
 
 
@@ -158,9 +158,9 @@ async def _write(core: Core, path: Path, contents: Contents, progress: Progress)
         for job in _jobs(core, group):
             jobs.append(job)
             if len(jobs) == _RECORDS_A_CALL:
-                await core.store.run_all(_RESTORE, jobs)
+                await core.store.run_all(_RESTORE, jobs, durable=True)
                 jobs = []
-    await core.store.run_all(_RESTORE, jobs)
+    await core.store.run_all(_RESTORE, jobs, durable=True)
     if core.archive:
         await _put(core.archive, packed, archived)
 

@@ -17,6 +17,8 @@ from threerows_services.redis.url import Address
 Call = Sequence[str | bytes | int]
 """One Redis command with its arguments."""
 
+Info = dict[str, str]
+
 FAILURES = (RedisError, OSError, TimeoutError)
 TIMEOUT_SECONDS = 2.0
 _POOL_SIZE = 16
@@ -70,6 +72,10 @@ class Connections:
         if isinstance(reply, ResponseError):
             raise reply
         return reply
+
+    async def info(self, address: Address, *section: str) -> Info:
+        text: bytes = await self.ask(address, "INFO", *section)
+        return dict(line.split(":", 1) for line in text.decode(errors="replace").splitlines() if ":" in line)
 
     async def close(self) -> None:
         await asyncio.gather(*(pool.disconnect() for pool in self._pools.values()), return_exceptions=True)

@@ -3,14 +3,14 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from redis.exceptions import AuthenticationError, ResponseError
+from redis.exceptions import AuthenticationError
 
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.redis.connections import FAILURES, describe
 from threerows_services.redis.keys import HOME, PARTITIONS, Keys
 from threerows_services.redis.store import Store
 from threerows_services.redis.time_source import synchronize
-from threerows_services.redis.url import Address, read_url
+from threerows_services.redis.url import read_url
 from threerows_services.settings import Settings
 
 OLDEST_REDIS = (7, 0)
@@ -58,25 +58,10 @@ async def require_format(store: Store, *, create: bool = True, indexed: str = ""
         raise SetupError("A restore into this store has not finished. Wait for it, or run it again.")
 
 
-async def risks(store: Store) -> list[str]:
-    """The settings of this Redis that can lose data."""
-    found = []
-    for address in dict.fromkeys(store.topology.primaries):
-        where = f"Redis at {address[0]}" + (f":{address[1]}" if address[1] else "")
-        info = await _info(store, address)
-        if info.get("aof_enabled") == "0":
-            found.append(f"{where} keeps no append-only file, so a restart loses moves. Set appendonly yes.")
-        elif (fsync := await _setting(store, address, "appendfsync")) not in ("always", None):
-            found.append(f"{where} has appendfsync {fsync}, so a power cut loses moves. Set appendfsync always.")
-        if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
-            found.append(f"{where} has the eviction policy {policy}, so it may drop games. Set noeviction.")
-    return found
-
-
 async def _connect(store: Store) -> None:
     try:
         await store.topology.refresh()
-        infos = [await _info(store, address) for address in dict.fromkeys(store.topology.primaries)]
+        infos = [await store.connections.info(address) for address in dict.fromkeys(store.topology.primaries)]
     except AuthenticationError:
         raise SetupError(f"Redis at {store.url} refused the password. Give it as redis://:PASSWORD@HOST.") from None
     except FAILURES as error:
@@ -88,20 +73,8 @@ async def _connect(store: Store) -> None:
         mode = info.get("redis_mode") or info.get("server_mode")
         if store.url.kind == "single" and mode in ("cluster", "sentinel"):
             raise SetupError(f"Redis at {store.url} is in {mode} mode. Start its URL with redis+{mode}://")
+    await store.replicas.refresh()
     try:
         await synchronize(store)
     except Unavailable as error:
         raise SetupError(f"Redis at {store.url} cannot be used: {error.cause}") from None
-
-
-async def _info(store: Store, address: Address) -> dict[str, str]:
-    text: bytes = await store.connections.ask(address, "INFO")
-    return dict(line.split(":", 1) for line in text.decode(errors="replace").splitlines() if ":" in line)
-
-
-async def _setting(store: Store, address: Address, name: str) -> str | None:
-    try:
-        reply = await store.connections.ask(address, "CONFIG", "GET", name)
-    except ResponseError:
-        return None  # hosted Redis often hides CONFIG
-    return str(reply[1].decode()) if reply else None

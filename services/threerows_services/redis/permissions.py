@@ -1,5 +1,7 @@
 """What the server's Redis user must be allowed. Without the channels, say, all would work, but seconds late."""
 
+from redis.exceptions import NoPermissionError
+
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.redis.keys import HOME
 from threerows_services.redis.script import Script
@@ -37,7 +39,7 @@ async def require_permissions(store: Store) -> None:
     """Raises `SetupError` that names whatever is missing."""
     prefix, key = store.keys.prefix, store.keys.shared(HOME, "meta")
     names = {"K": key, "C": store.keys.channel(HOME, "players")}
-    calls = _calls(f"{_ALWAYS}, {_WITH_REPLICAS}" if store.wait_replicas else _ALWAYS)
+    calls = _calls(f"{_ALWAYS}, {_WITH_REPLICAS}" if store.replicas.fixed != 0 else _ALWAYS)
     jobs = [(HOME, [key], [[names.get(word, word) for word in call]]) for call in calls]
     try:
         permitted = await store.run_all(_PERMITTED, jobs)
@@ -53,3 +55,7 @@ async def require_permissions(store: Store) -> None:
             f"The user of Redis at {store.url} lacks permissions. Grant them: ACL SETUSER "
             f"{store.url.login['username'] or 'default'} {' '.join(missing)}"
         )
+    asks_sentinels = store.url.kind == "sentinel" and store.replicas.fixed is None
+    if asks_sentinels and any(isinstance(view, NoPermissionError) for view in await store.topology.sentinel_views()):
+        user = store.url.sentinel_login["username"] or "default"
+        raise SetupError(f"The sentinels' user lacks a permission. Grant it: ACL SETUSER {user} +sentinel|master")

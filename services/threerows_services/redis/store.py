@@ -11,9 +11,11 @@ from typing import Any
 
 from redis.exceptions import AskError, NoScriptError, ReadOnlyError, ResponseError, TryAgainError
 
+from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.redis.connections import FAILURES, TIMEOUT_SECONDS, Call, Connections, describe
 from threerows_services.redis.keys import Keys
+from threerows_services.redis.replicas import Replicas
 from threerows_services.redis.script import Job, Script
 from threerows_services.redis.topology import Topology
 from threerows_services.redis.url import Address, RedisUrl
@@ -25,7 +27,7 @@ _MISDIRECTED = (AskError, TryAgainError, ReadOnlyError)
 _REPLICATION_BARRIER = Script(__name__, "replication_barrier")
 _WRITABLE = Script(__name__, "writable")
 _ATTEMPTS = 4
-_REPLICA_WAIT_MS = 1000
+_LOCATE_SECONDS = 1
 _QUIET_SECONDS = 5
 
 
@@ -36,12 +38,12 @@ class ReadOnly(Unavailable):
 class Store:
     """One store's Redis, whatever its topology."""
 
-    def __init__(self, url: RedisUrl, keys: Keys, wait_replicas: int = 0) -> None:
+    def __init__(self, url: RedisUrl, keys: Keys, wait_replicas: int | None = None) -> None:
         self.url = url
         self.keys = keys
-        self.wait_replicas = wait_replicas
         self.connections = Connections(url.login, url.tls)
         self.topology = Topology(url, self.connections)
+        self.replicas = Replicas(url, self.connections, self.topology, wait_replicas)
         self.subscriptions: set[str] = set()
         """The channels to which Redis has confirmed that this node listens."""
         self.patience = TIMEOUT_SECONDS
@@ -114,11 +116,22 @@ class Store:
 
     async def trouble(self) -> Unavailable | None:
         """Why some primary cannot take writes, if one cannot. A full one is no trouble, since it can still be read."""
-        jobs = [(partition, [self.keys.shared(partition, "fence")], ()) for partition in self.one_partition_each()]
-        return next((reply for reply in await self.run(_WRITABLE, jobs) if isinstance(reply, Unavailable)), None)
+        replies = await self.run(_WRITABLE, [*map(self._fence, self.one_partition_each())])
+        return next((reply for reply in replies if isinstance(reply, Unavailable)), None)
+
+    async def raise_counters(self) -> dict[int, int | Unavailable]:
+        """For one partition of each primary, a counter's new value, once the replicas hold it and all before it."""
+        partitions = self.one_partition_each()
+        counts = await self.run(_REPLICATION_BARRIER, [*map(self._fence, partitions)], durable=True)
+        return dict(zip(partitions, counts, strict=True))
 
     async def reachable(self) -> bool:
         return await self.trouble() is None
+
+    def follow(self, background: Background) -> None:
+        """Keep up with failovers, and with replicas that come and go."""
+        background.every(_LOCATE_SECONDS, self.locate)
+        background.every(_LOCATE_SECONDS, self.replicas.refresh)
 
     async def locate(self) -> None:
         """Look again for the primaries. If nobody knows, the last known ones are still the best guess."""
@@ -131,6 +144,9 @@ class Store:
 
     def one_partition_each(self) -> list[int]:
         return list({address: partition for partition, address in enumerate(self.topology.primaries)}.values())
+
+    def _fence(self, partition: int) -> Job:
+        return partition, [self.keys.shared(partition, "fence")], ()
 
     def _grouped(self, jobs: Sequence[Job], todo: Sequence[int]) -> dict[Address, list[Sequence[int]]]:
         """For each primary, the jobs that can share a script call: all of them, or on Cluster those of one slot."""
@@ -158,8 +174,8 @@ class Store:
             script.call([jobs[index] for index in group], known=known, full=self.past_maxmemory) for group in groups
         ]
         try:
-            if durable and self.wait_replicas:
-                answers = await self._exchange_replicated(address, jobs[groups[0][0]][0], calls)
+            if durable and self.replicas.awaited and (needed := await self.replicas.needed(address)):
+                answers = await self._exchange_replicated(address, jobs[groups[0][0]][0], calls, needed)
             else:
                 answers = await self._exchange(address, calls)
         except Unavailable as failure:
@@ -168,18 +184,19 @@ class Store:
             for index, reply in zip(group, repeat(answer) if isinstance(answer, Exception) else answer, strict=False):
                 replies[index] = reply
 
-    async def _exchange_replicated(self, address: Address, partition: int, calls: Sequence[Call]) -> list[Any]:
+    async def _exchange_replicated(
+        self, address: Address, partition: int, calls: Sequence[Call], needed: int
+    ) -> list[Any]:
         # WAIT covers only what this connection wrote, so a read, or a retry that finds its work done, writes too.
-        barrier = _REPLICATION_BARRIER.call([(partition, [self.keys.shared(partition, "fence")], ())], known=False)
-        wait = ("WAIT", self.wait_replicas, _REPLICA_WAIT_MS)
+        barrier = _REPLICATION_BARRIER.call([self._fence(partition)], known=False)
+        wait = ("WAIT", needed, int(1000 * self.patience / 2))
         *answers, written, replicas = await self._exchange(address, [*calls, barrier, wait])
-        if isinstance(written, list) and isinstance(replicas, int) and replicas >= self.wait_replicas:
+        if isinstance(written, list) and isinstance(replicas, int) and replicas >= needed:
             return answers
         if isinstance(written, _MISDIRECTED):
             await self._relocate([(partition, written)])
-        failure = self._failure(
-            written if isinstance(written, Exception) else ResponseError("too few replicas answered")
-        )
+        errors = (reply for reply in (written, replicas) if isinstance(reply, Exception))
+        failure = self._failure(next(errors, ResponseError(f"too few replicas answered ({replicas} of {needed})")))
         return [answer if isinstance(answer, Exception) else failure for answer in answers]
 
     async def _exchange(self, address: Address, calls: Sequence[Call]) -> list[Any]:

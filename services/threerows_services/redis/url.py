@@ -32,7 +32,12 @@ class RedisUrl(Struct, frozen=True):
 
     def __str__(self) -> str:
         """Where Redis is, without the password."""
-        return ",".join(f"{host}:{port}" if port else host for host, port in self.addresses)
+        return ",".join(map(show, self.addresses))
+
+
+def show(address: Address) -> str:
+    host, port = address
+    return f"{host}:{port}" if port else host
 
 
 def read_url(url: str) -> RedisUrl:

@@ -11,6 +11,7 @@ from threerows_services.eventstore.streams import attempt
 from threerows_services.metrics import Metrics
 from threerows_services.presence.heartbeat import OUTAGE_MS, Heartbeat
 from threerows_services.presence.presence import Presence
+from threerows_services.redis.watchdog import Watchdog
 from threerows_services.settings import Settings
 from threerows_services.tables.indexes import TableIndexes
 from threerows_services.tables.tables import LiveTable
@@ -32,6 +33,7 @@ class Clocks:
         schedule: Schedule[Table],
         indexes: TableIndexes,
         heartbeat: Heartbeat,
+        watchdog: Watchdog,
         presence: Presence,
         background: Background,
         metrics: Metrics | None,
@@ -42,6 +44,7 @@ class Clocks:
         self._background = background
         self._metrics = metrics
         self._heartbeat = heartbeat
+        self._watchdog = watchdog
         self._presence = presence
         self._looking: set[str] = set()
 
@@ -69,8 +72,9 @@ class Clocks:
         if due is None or due > time:
             return await self._schedule.put_off(live, due)
 
-        # A deadline that nobody fired in time shows an outage too, even if it was only this table's Redis.
-        resumed = time if table.deadline and time - due > OUTAGE_MS else self._heartbeat.resumed
+        resumed = max(self._heartbeat.resumed, self._watchdog.stalled[live.keys.partition])
+        if table.deadline and time - due > OUTAGE_MS:  # a deadline that nobody fired in time shows an outage too
+            resumed = time
         grace_ends = resumed + self._grace_ms
         if table.deadline is None:
             # The time to sit down runs from the table's creation. Any other wait starts again with each event.

@@ -48,6 +48,8 @@ def setting_options(names: Iterable[str]) -> Callable[[Decorated], Decorated]:
 
 
 def _click_type(kind: inspect.Type) -> Any:
+    if isinstance(kind, inspect.UnionType):  # with None, which no flag gives
+        return _click_type(kind.types[0])
     if isinstance(kind, inspect.IntType):
         return click.IntRange(kind.ge, kind.le)
     if isinstance(kind, inspect.LiteralType):
