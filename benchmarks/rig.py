@@ -24,7 +24,7 @@ from threerows_cli.bench.tally import Tally, play, read_logs, tally
 from threerows_cli.bench.target import Target
 from threerows_cli.bench.threerows import ThreeRows
 from threerows_protocol.frames import Detail
-from threerows_services.archive.archive import own_archive_url
+from threerows_services.archive.archive import sqlite_url
 from threerows_services.redis.own import running_url
 
 _PEERS = {
@@ -138,7 +138,7 @@ async def measure(target: Target, loop: Loop, *servers: Process) -> Sample:
 
 
 def archive_url(server: Server) -> str:
-    return own_archive_url(Path(str(server.settings["data_dir"])))
+    return sqlite_url(Path(str(server.settings["data_dir"])) / "archive" / "archive.sqlite3")
 
 
 def redis_url(server: Server) -> str:

@@ -48,6 +48,12 @@ def _forbid_skip(report: pytest.TestReport | pytest.CollectReport) -> pytest.Tes
     return report
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory: pytest.TempPathFactory) -> None:
+    """A store with no archive keeps a SQLite file in the default data folder."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
 @pytest.fixture(scope="session")
 def redis_url(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
     with shared_redis(tmp_path_factory.mktemp("redis")) as url:

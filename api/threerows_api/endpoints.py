@@ -7,7 +7,7 @@ from litestar import Response
 
 from threerows_api.openapi import document
 from threerows_api.pages import page
-from threerows_api.routes import chat, finding, logs, matchmaking, players, rules, service, tables, tournaments
+from threerows_api.routes import chat, finding, logs, matchmaking, players, results, rules, service, tables, tournaments
 from threerows_api.routes.routing import RouteGroup
 from threerows_protocol.specs import asyncapi
 
@@ -18,6 +18,7 @@ ROUTE_GROUPS = [
     tables.route,
     matchmaking.route,
     finding.route,
+    results.route,
     logs.route,
     tournaments.route,
     chat.route,

@@ -6,7 +6,6 @@ from benchmarks.figures import Figure
 from benchmarks.rig import Rig
 from benchmarks.scenarios import (
     archive,
-    archived_lists,
     bots,
     clocks,
     compared,
@@ -44,5 +43,4 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "lists": lists.lists,
     "archived": archive.archived,
     "archiving": archive.archiving,
-    "archived-lists": archived_lists.archived_lists,
 }

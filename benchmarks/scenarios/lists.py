@@ -15,13 +15,14 @@ from benchmarks.rig import Rig, archive_url, redis_url
 from tests.support.servers import Server
 from tests.support.waiting import eventually
 from threerows_domain.games import GAMES, read_options
+from threerows_domain.ratings import NEWCOMER
 from threerows_domain.table.commands import Actor, Join, Resign
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.state import Table
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
-from threerows_services.node import Core, open_core
-from threerows_services.players.ratings import NEWCOMER
+from threerows_services.node import Core
+from threerows_services.ops.opening import open_core
 from threerows_services.settings import Settings
 
 _GAME = "east-west"

@@ -31,3 +31,10 @@ class RateLimited(Refusal):
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__("rate_limited", message)
         self.seconds = seconds
+
+
+class ArchiveUnavailable(Unavailable):
+    """The archive did not answer. Whatever was asked for has ended, and play does not depend on it."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, "The archive of ended games is away just now. Try again in a moment.")

@@ -24,6 +24,6 @@ class Metrics:
         self.tables = Gauge("threerows_tables", "Open tables in the store", ["status"], multiprocess_mode="livemax")
         self.redis_up = Gauge("threerows_redis_up", "1 if every primary answers", multiprocess_mode="livemin")
         self.archive_backlog = Gauge(
-            "threerows_archive_backlog", "Ended streams that are overdue for the archive", multiprocess_mode="livemax"
+            "threerows_archive_backlog", "Ended streams that wait for the journal", multiprocess_mode="livemax"
         )
         self.commands.labels("accepted")

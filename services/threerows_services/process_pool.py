@@ -24,7 +24,8 @@ T = TypeVar("T")
 class ProcessPool:
     """A bounded pool whose processes start when they are first needed."""
 
-    def __init__(self, processes: int, most_waiting: int) -> None:
+    def __init__(self, processes: int, most_waiting: int, *, niceness: int = 10) -> None:
+        self._niceness = niceness
         self.processes = processes
         self.busy = 0
         self.queue = FairShare(processes)
@@ -40,7 +41,9 @@ class ProcessPool:
         if self.full:
             raise Unavailable("too much thinking is waiting")
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(self.processes, multiprocessing.get_context("spawn"), _settle_in)
+            self._pool = ProcessPoolExecutor(
+                self.processes, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
+            )
         pool = self._pool
         self.busy += 1
         try:
@@ -69,10 +72,10 @@ def follow_parent(then: Callable[[], object]) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _settle_in() -> None:
+def _settle_in(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the server's to handle
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.nice(10)
+    os.nice(niceness)
     follow_parent(lambda: os._exit(0))
 
 

@@ -13,12 +13,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     redis_url: Annotated[
         str, Meta(description="One Redis, Sentinel or Cluster. Without it, a Redis of our own keeps the data folder.")
     ] = ""
-    data_dir: Annotated[str, Meta(description="Where our own Redis keeps its files.")] = ""
+    data_dir: Annotated[str, Meta(description="Where our own Redis and SQLite keep their files.")] = ""
     archive_url: Annotated[
-        str, Meta(description="Where ended tables move: sqlite:///FILE or postgresql://…. Our own Redis has a default.")
+        str, Meta(description="Where ended games go: sqlite:///FILE or postgresql://…. By default, the data folder.")
     ] = ""
     archive_after_seconds: Annotated[
-        int, Meta(ge=0, le=10**9, description="How long an ended table stays in Redis before it moves.")
+        int, Meta(ge=0, le=10**9, description="How long Redis keeps a log that the archive has.")
     ] = 600
     prefix: Annotated[str, Meta(description="The start of every Redis key.")] = "threerows"
     workers: Annotated[int, Meta(ge=1, le=256, description="Server processes; one uses one core.")] = 1

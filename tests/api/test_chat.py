@@ -10,8 +10,7 @@ from tests.api.wire import PATIENCE, body, command, refusal
 from threerows_api.socket.chat import frames_between
 from threerows_protocol.frames import MAX_FRAME_BYTES
 from threerows_services.chat.lines import Line
-from threerows_services.node import Core
-from threerows_services.redis.opening import open_store
+from threerows_services.ops.opening import open_core
 from threerows_services.settings import Settings
 
 WEEK_MS = 7 * 24 * 3600 * 1000
@@ -131,10 +130,8 @@ async def test_chat_expires_a_week_after_the_end_and_not_before(near, stored, re
         stored.redis.zadd(schedule, {ended: 0, playing: 0}, xx=True)  # as if most of a week had passed
 
     settings = Settings(redis_url=redis_url, prefix=stored.keys.prefix)
-    async with open_store(settings) as store:
-        core = Core(settings, store)
+    async with open_core(settings) as core:
         await core.chat.set_expiries()
-        await core.background.close()
 
     def expiry(table):
         return stored.redis.pexpiretime(*stored.redis.keys(f"*:chat:table-{table}"))

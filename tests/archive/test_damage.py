@@ -1,7 +1,6 @@
 """A damaged log is refused by its own code, and stops nothing else."""
 
 import asyncio
-import shutil
 import sqlite3
 from contextlib import closing
 
@@ -10,20 +9,31 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from tests.archive.stores import ANN, BOB, move, move_all, new_store, quiet, redis_of, rewrite, started, table
+from tests.archive.stores import (
+    ANN,
+    BOB,
+    move,
+    move_all,
+    new_store,
+    quiet,
+    record,
+    record_all,
+    redis_of,
+    rewrite,
+    started,
+    table,
+)
 from tests.clients.cli.terminals import invoke
-from tests.maintenance.room import tool
 from tests.support.waiting import eventually
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.errors import DamagedLog
-from threerows_services.node import open_core, prepare_store
 from threerows_services.ops.backup import back_up
 from threerows_services.ops.check import check
+from threerows_services.ops.opening import open_core
 from threerows_services.ops.rebuild import rebuild
 from threerows_services.ops.restore import restore
 from threerows_services.ops.set_aside import put_back, set_aside
-from threerows_services.players.records import Tally
-from threerows_services.tables.finder import TableFilter
+from threerows_services.results.lists import Filter
 
 GAME = "east-west"
 
@@ -79,8 +89,8 @@ async def test_every_tool_names_a_damaged_log_and_finishes_the_rest(redis_url, t
             await back_up(core, tmp_path / "file", quiet),
         ):
             assert (report.counts["table"], [found.keys.id for found in report.damaged]) == (1, [bad.id])
-        assert [found.id for found in (await core.finder.page(TableFilter(games=[GAME]), None, 1))[0]] == [good.id]
-        assert await core.records.tally(ANN.id, GAME) == Tally(won=1)
+        assert [found.id for found in (await core.finder.tables(Filter(games=(GAME,)), None, 1))[0]] == [good.id]
+        assert (await record(core, ANN)).won == 1
 
         with pytest.raises(SetupError, match="is sound"):
             await set_aside(core, good.id)
@@ -89,31 +99,22 @@ async def test_every_tool_names_a_damaged_log_and_finishes_the_rest(redis_url, t
         await put_back(core, bad.id)
         assert len((await check(core, quiet)).damaged) == 1
 
-    async with open_core(new_store(redis_url), new=True) as core:
-        with pytest.raises(SetupError, match=f"table {bad.id}.*--skip-damaged"):
-            await restore(core, tmp_path / "file", quiet)
-        report = await restore(core, tmp_path / "file", quiet, skip_damaged=True)
-        assert (report.counts["table"], [found.keys.id for found in report.damaged]) == (1, [bad.id])
+    with pytest.raises(SetupError, match=f"table {bad.id}.*--skip-damaged"):
+        await restore(new_store(redis_url), tmp_path / "file", quiet)
+    report = await restore(new_store(redis_url), tmp_path / "file", quiet, skip_damaged=True)
+    assert (report.counts["table"], [found.keys.id for found in report.damaged]) == (1, [bad.id])
 
 
-async def test_a_store_whose_archive_is_lost_can_go_on_with_a_new_one(redis_url, tmp_path):
-    settings = new_store(redis_url, f"sqlite:///{tmp_path / 'folder' / 'archive'}")
-    store = {"redis_url": redis_url, "prefix": settings.prefix, "archive_url": settings.archive_url}
+async def test_a_rebuild_mends_a_log_that_is_damaged_in_redis_from_the_journal(redis_url, sqlite_url):
+    settings = new_store(redis_url, sqlite_url)
     async with started(settings) as core:
-        lost = await table(core, ANN, BOB)
-        await move_all(core)
-    assert "not lost" in tool("admin", "forget-archive", "--yes", **store).stderr
-    shutil.rmtree(tmp_path / "folder")
-    with pytest.raises(SetupError, match="admin forget-archive"):
-        await prepare_store(settings)
-
-    assert tool("admin", "forget-archive", "--yes", **store).returncode == 0
-    async with started(settings) as core:
-        await table(core, ANN, BOB)
-        await move_all(core)
-        report = await check(core, quiet)
-        assert (report.counts["table"], [found.keys.id for found in report.damaged]) == (1, [lost.keys.id])
-        assert await core.records.tally(ANN.id, GAME) == Tally(won=2)
+        live = await table(core, ANN, BOB, end="play")
+        await record_all(core)
+        with redis_of(settings) as redis:
+            IN_REDIS["a changed byte"](redis, live.keys.stream)
+        assert len((await check(core, quiet)).damaged) == 1
+        assert (await rebuild(core, quiet)).damaged == (await check(core, quiet)).damaged == []
+        assert (await core.tables.reader.head(live.keys)).state == live.state
 
 
 async def test_a_server_refuses_a_damaged_table_logs_it_once_and_goes_on(redis_url, start_server, tmp_path):

@@ -1,13 +1,14 @@
-"""The filters of `GET /v1/tables` against a plain reading of what they mean, wherever the tables are kept."""
+"""The filters of `GET /v1/tables` and the feed against a plain reading of what they mean."""
 
 import asyncio
 from random import Random
 
 import pytest
+from msgspec.structs import asdict, replace
 
-from tests.archive.stores import ANN, BOB, CHO, move_all, new_store, started, table
-from threerows_services.tables import finder
-from threerows_services.tables.finder import TableFilter
+from tests.archive.stores import ANN, BOB, CHO, feed, move_all, new_store, record_all, started, table
+from threerows_services.results import finder
+from threerows_services.results.lists import Filter
 
 GAMES = ("east-west", "chinese-poker")
 PEOPLE = (ANN, BOB, CHO)
@@ -32,7 +33,7 @@ def expected(tables, wanted):
         ended, own = table.status == "ended", wanted.viewer in table.members
         public = not table.settings.private and not (ended and not table.hand)
         return (
-            (own if wanted.mine else public or (own and table.settings.private))
+            (own if wanted.mine else public or wanted.everything or (own and table.settings.private))
             and time(table) is not None
             and (wanted.since or 0) <= time(table) < (wanted.until or 10**13)
             and table.settings.game in wanted.games
@@ -52,9 +53,10 @@ def any_filter(random, tables):
 
     ids, times = [person.id for person in PEOPLE], [table.at for table in tables]
     viewer, order = random.choice([None, *ids]), random.choice(["created", "ended"])
-    return TableFilter(
+    return Filter(
         games=maybe(GAMES[:1], GAMES[1:]) or GAMES,
         viewer=viewer,
+        everything=viewer is None and random.random() < 0.4,
         status=maybe("waiting", "playing", "ended"),
         mine=bool(viewer and maybe(True)),
         player=maybe(*ids),
@@ -70,25 +72,22 @@ def any_filter(random, tables):
 async def listed(core, wanted, limit):
     ids, cursor = [], None
     while True:
-        page, cursor = await core.finder.page(wanted, cursor, limit)
+        page, cursor = await core.finder.tables(wanted, cursor, limit)
         ids += [table.id for table in page]
         if cursor is None:
             return ids
 
 
 async def agree(core, tables, random):
+    await record_all(core)
     found = 0
     for _ in range(40):
         wanted = any_filter(random, tables)
         assert await listed(core, wanted, random.choice([3, 7, 100])) == expected(tables, wanted), wanted
+        ended = replace(wanted, order="ended", status=None, since=None, until=None)
+        assert sorted((await feed(core, **asdict(ended)))[0]) == sorted(expected(tables, ended)), wanted
         found += len(expected(tables, wanted))
     assert found > 60
-
-
-async def test_every_filter_with_no_archive(redis_url):
-    random = Random(1)
-    async with started(new_store(redis_url)) as core:
-        await agree(core, await some_tables(core, random, 48), random)
 
 
 async def test_every_filter_with_some_tables_archived(redis_url, archive_url):
@@ -105,8 +104,8 @@ async def test_a_page_that_stops_early_goes_on_and_names_no_private_table(redis_
     async with started(new_store(redis_url)) as core:
         wanted_table = await table(core, ANN, BOB, end="playing")
         hidden = [(await table(core, ANN, end="playing", private=bool(player))).keys.id for _ in range(3)]
-        wanted = TableFilter(games=GAMES, bots=False, player=player)
-        page, cursor = await core.finder.page(wanted, None, 2)
+        wanted = Filter(games=GAMES, bots=False, player=player)
+        page, cursor = await core.finder.tables(wanted, None, 2)
         assert page == []
         assert not (player and any(id in (cursor or "") for id in hidden))
         assert await listed(core, wanted, 2) == [wanted_table.keys.id]

@@ -2,9 +2,7 @@
 
 import asyncio
 import json
-import os
 import re
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,11 +19,10 @@ from tests.maintenance.room import answers, furnish, store_of, tool
 from tests.support.playing import play_out, two_seated
 from tests.support.postgresql import PostgreSQL, new_database, postgresql_programs
 from tests.support.processes import free_port
-from tests.support.servers import HOUSEKEEPER
 from tests.support.waiting import eventually, wait_until
 from threerows_client import Client
 from threerows_services.errors import SetupError
-from threerows_services.node import prepare_store
+from threerows_services.ops.opening import prepare_store
 from threerows_services.redis.own import running_url
 
 ENDED = {"long", "private", "resigned", "rated", "rated again"}
@@ -50,16 +47,16 @@ def said(url, tokens, tables):
 @pytest.fixture(scope="module")
 def room(start_module_server, postgresql_url):
     """A store that was filled with no archive and then given one. Its node caches next to nothing."""
-    old = start_module_server()
+    old = start_module_server(archive_after_seconds=0)
     tokens, tables = asyncio.run(furnish(old.url))
     before = said(old.url, tokens, tables)
+    in_redis = tables_in_redis(**store_of(old))
+    old.stop()
+    with Redis.from_url(old.settings["redis_url"], protocol=2) as redis:
+        redis.delete(f"{old.prefix}:{{0}}:nodes")  # its heartbeat would take seconds to lapse
+        redis.hdel(f"{old.prefix}:{{0}}:meta", "attached")
     archive = {"archive_url": new_database(postgresql_url)}
     server = start_module_server(**archive, archive_after_seconds=0, cached_tables=1, metrics_port=free_port())
-    in_redis = tables_in_redis(**store_of(server))
-    old.stop()
-    with Redis.from_url(server.settings["redis_url"], protocol=2) as redis:
-        nodes = f"{server.prefix}:{{0}}:nodes"  # the old one's heartbeat would take five seconds to lapse
-        redis.zrem(nodes, *(node for node in redis.zrange(nodes, 0, -1) if node.startswith(b"0")))
     remaining = {id for name, id in tables.items() if name not in ENDED}
     wait_until(lambda: tables_in_redis(**store_of(server)) == remaining, "the ended tables to move", 60)
     store = store_of(server) | archive
@@ -68,7 +65,7 @@ def room(start_module_server, postgresql_url):
     )
 
 
-def test_a_node_without_an_archive_says_so_and_nothing_moves_while_it_runs(room):
+def test_a_node_without_an_archive_says_so_and_no_log_leaves_redis(room):
     assert "--archive-url" in room.old.logs()
     assert room.shared == set(room.tables.values())
 
@@ -80,7 +77,7 @@ def test_every_answer_is_the_same_after_the_move_a_rebuild_and_a_restore(room, s
 
     assert f"{len(room.tables)} tables and 3 players" in tool("backup", tmp_path / "backup", **room.store).stdout
     store = {"redis_url": room.store["redis_url"], "prefix": f"{room.server.prefix}b", "archive_url": sqlite_url}
-    assert tool("restore", tmp_path / "backup", **store).returncode == 0
+    assert tool("restore", tmp_path / "backup", "--keep-deals", **store).returncode == 0
     assert tables_in_redis(store["redis_url"], store["prefix"]) == tables_in_redis(**store_of(room.server))
     assert said(start_server(**store).url, room.tokens, room.tables) == room.before
     assert room.tables["long"] in tool("admin", "tables", "--status", "ended", **room.store).stdout
@@ -96,7 +93,9 @@ def test_an_export_verifies_and_the_docs_query_reads_it(room, tmp_path, monkeypa
     assert ends == sorted(ends)
     assert invoke("verify", "games.jsonl").output.startswith("OK: 5 logs verified")
 
-    (query,) = re.findall(r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/archive.md").read_text(), re.DOTALL)
+    (query,) = re.findall(
+        r"```sql\n(WITH.*?)```", (Path(__file__).parents[2] / "docs/archive.md").read_text(), re.DOTALL
+    )
     assert {(game, matches) for game, matches, *_ in duckdb.sql(query).fetchall()} == {
         ("east-west", 4),
         ("chinese-poker", 1),
@@ -164,7 +163,7 @@ async def test_a_store_refuses_a_node_with_no_archive_or_with_another(redis_url,
         await prepare_store(new_store(redis_url, own.archive_url))
     assert not (tmp_path / "typo").exists()
     with Redis.from_url(redis_url, protocol=2) as redis:
-        assert redis.hget(f"{own.prefix}:{{0}}:meta", "format") == b"2"  # which the first release refuses
+        assert redis.hget(f"{own.prefix}:{{0}}:meta", "format") == b"3"  # which earlier releases refuse
 
 
 async def test_a_server_with_its_own_redis_archives_into_its_folder_though_redis_is_full(start_server):
@@ -177,22 +176,8 @@ async def test_a_server_with_its_own_redis_archives_into_its_folder_though_redis
     wait_until(lambda: not tables_in_redis(running_url(folder), "threerows"), "the table to move")
     assert (folder / "archive" / "archive.sqlite3").stat().st_mode & 0o777 == 0o600
     assert tool("check", data_dir=folder).stdout == "Sound: 1 table\n"
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-async def test_the_housekeeper_is_nicer_than_the_node_and_its_redis_in_the_one_session_where_that_counts(start_server):
-    server = start_server(redis_url=None, prefix=None, archive_after_seconds=0)
-    async with two_seated(server.url, server.url) as seats:
-        await play_out(*seats)
-    url = running_url(server.settings["data_dir"])
-    wait_until(lambda: not tables_in_redis(url, "threerows"), "the table to move")
-    (housekeeper,) = server.children_running(HOUSEKEEPER)
-    with Redis.from_url(url, protocol=2) as redis:
-        urgent = [server.pid, redis.info()["process_id"]]
-    for process in urgent:
-        assert os.getsid(process) == os.getsid(housekeeper)
-        assert os.getpgid(process) != os.getpgid(housekeeper)
-        assert os.getpriority(os.PRIO_PROCESS, process) < os.getpriority(os.PRIO_PROCESS, housekeeper)
+    server.stop()
+    assert [path.name for path in (folder / "archive").iterdir()] == ["archive.sqlite3"]  # its log is merged
 
 
 @pytest.mark.slow
@@ -209,7 +194,11 @@ async def test_while_the_archive_is_away_play_goes_on_and_tables_wait(start_serv
     with PostgreSQL() as postgresql:
         port = free_port()
         server = start_server(archive_url=postgresql.url, archive_after_seconds=0, metrics_port=port)
-        archived = await play()
+        async with Client(server.url) as ann:
+            await ann.register("Ann")
+            archived, signed_in = (await ann.create_table("east-west")).table, {"authorization": f"Bearer {ann.token}"}
+            for command in {"type": "join"}, {"type": "add_bot", "level": "easy"}, {"type": "resign"}:
+                await ann.send(archived, command)
         wait_until(lambda: not tables_in_redis(**store_of(server)), "the table to move")
         postgresql.crash()
         server.stop()
@@ -223,7 +212,12 @@ async def test_while_the_archive_is_away_play_goes_on_and_tables_wait(start_serv
             assert all(
                 http.get(path).is_success for path in (f"/v1/tables/{waiting}", "/v1/tables?status=playing", "/readyz")
             )
+            assert http.get("/v1/me", headers=signed_in).json()["records"][0]["played"] == 1
+            assert http.post("/v1/quick-match", json={"game": "east-west"}, headers=signed_in).is_success
             assert http.get("/v1/tables/nosuchtable").status_code == 404
             postgresql.start()
             wait_until(lambda: backlog() == "0.0", "the backlog to clear")
-            assert [found["table"] for found in http.get("/v1/tables").json()["tables"]] == [waiting, archived]
+            assert [found["table"] for found in http.get("/v1/tables?status=ended").json()["tables"]] == [
+                waiting,
+                archived,
+            ]

@@ -2,7 +2,21 @@
 
 import pytest
 
-from tests.archive.stores import ANN, BOB, CHO, kinds_of_key, move_all, new_store, quiet, redis_of, rewrite, started
+from tests.archive.stores import (
+    ANN,
+    BOB,
+    CHO,
+    kinds_of_key,
+    move_all,
+    new_store,
+    people,
+    quiet,
+    record_all,
+    redis_of,
+    rewrite,
+    started,
+    table,
+)
 from tests.support.waiting import eventually
 from threerows_domain.table.commands import Join, Resign
 from threerows_domain.tournament.commands import AddBotEntrant, JoinTournament, StartTournament
@@ -10,13 +24,14 @@ from threerows_domain.tournament.events import TournamentCreated
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
-from threerows_services.node import open_core
 from threerows_services.ops.backup import back_up
 from threerows_services.ops.check import check
+from threerows_services.ops.opening import open_core
 from threerows_services.ops.rebuild import rebuild
 from threerows_services.ops.restore import restore
+from threerows_services.players.players import CHANGED
 from threerows_services.process_pool import ProcessPool
-from threerows_services.tables.lobby import STATUSES
+from threerows_services.results.lists import Filter
 from threerows_services.tournaments.director import Director
 from threerows_services.tournaments.indexes import LISTS, SCHEDULE
 from threerows_services.tournaments.rounds import Rounds
@@ -51,7 +66,8 @@ async def in_play(core):
 
 
 async def listed(core, player):
-    return (await core.tournament_lists.page([player.id], [GAME], STATUSES, None, 10))[0]
+    await record_all(core)
+    return (await core.finder.tournaments(Filter(games=(GAME,), viewer=player.id, mine=True), None, 10))[0]
 
 
 @pytest.fixture(autouse=True)
@@ -63,13 +79,13 @@ async def test_one_in_play_goes_on_after_a_restore_or_is_ended_on_request(redis_
     async with started(new_store(redis_url)) as core:
         id = await in_play(core)
         assert (await back_up(core, tmp_path / "backup", quiet)).counts["tournament"] == 1
-    async with started(new_store(redis_url)) as core:
-        await restore(core, tmp_path / "backup", quiet)
+    await restore(settings := new_store(redis_url), tmp_path / "backup", quiet)
+    async with open_core(settings) as core:
         ended = await direct(core, id, lambda state: state.status == "ended")
         assert [(line.name, line.points) for line in ended.podium] == [("Ann", 1), ("Bob", 0)]
         assert await listed(core, CHO) == [ended]
-    async with started(new_store(redis_url)) as core:
-        await restore(core, tmp_path / "backup", quiet, abandon_live=True)
+    await restore(settings := new_store(redis_url), tmp_path / "backup", quiet, abandon_live=True)
+    async with open_core(settings) as core:
         assert [each.reason for each in await listed(core, CHO)] == ["abandoned"]
 
 
@@ -109,8 +125,29 @@ async def test_a_ban_ends_the_tournaments_that_a_player_hosts_unless_people_are_
         people = await hosted((host, JoinTournament()), (ANN, JoinTournament()), bot, start)
         await core.accounts.ban(host.id)
         assert [live.state.reason for live in (waiting, bots, people)] == ["abandoned", "abandoned", None]
-        assert (await core.tables.open(bots.state.tables[0][0])).state.reason == "abandoned"
+        playing = await core.tables.open(bots.state.tables[0][0])
+        await direct(core, bots.state.id, lambda _: playing.state.reason == "abandoned")  # as after `admin end`
         assert [entrant.name for entrant in people.state.active] == ["Ann", "Easy bot"]
+
+
+async def test_a_deletion_that_breaks_off_is_finished_by_any_node(redis_url, monkeypatch):
+    monkeypatch.setattr("threerows_services.players.players._CALLERS_TURN_MS", 0)
+    async with started(new_store(redis_url)) as core:
+        (player,) = await people(core, "Gone")
+        live = await core.tournaments.create(
+            TournamentCreated(tournament=new_id(20), name="Cup", game=GAME, host=CHO.id, options={})
+        )
+        await perform(live, player, JoinTournament())
+        playing = await table(core, player, BOB, end="playing")
+        await core.players.delete(player.id)  # and then the node dies
+
+        async def finished():
+            await core.accounts.poll()
+            return CHANGED not in kinds_of_key(core.settings)
+
+        await eventually(finished)
+        assert (live.state.entrants, playing.state.reason) == ((), "resigned")
+        assert core.withdrawn.shown(player.id, "Gone") == "Deleted player"
 
 
 async def test_check_names_a_damaged_one_and_lists_go_on_without_it(redis_url):

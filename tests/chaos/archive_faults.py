@@ -1,4 +1,4 @@
-"""Faults of the archive, and of the process that moves tables there."""
+"""Faults of the archive, and of the processes that work for it."""
 
 import os
 import signal
@@ -6,7 +6,6 @@ from asyncio import to_thread
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tests.support.servers import HOUSEKEEPER
 from tests.support.waiting import eventually
 
 if TYPE_CHECKING:
@@ -37,13 +36,12 @@ async def lose_commit(rig: "Rig") -> None:
     await eventually(struck, "a commit whose answer could be lost", 120)
 
 
-async def kill_housekeeper(rig: "Rig") -> None:
-    async def housekeepers() -> list[int]:
-        return [child for server in rig.servers for child in server.children_running(HOUSEKEEPER)]
-
-    for process in await eventually(housekeepers, "a housekeeper", 120):
-        with suppress(ProcessLookupError):
-            os.kill(process, signal.SIGKILL)
+async def kill_worker(rig: "Rig") -> None:
+    """A process that a node has started to think for bots, or to read the results out of long logs."""
+    for server in rig.servers:
+        for process in server.children_running("spawn_main"):
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
 
 
 NEED_POSTGRESQL = [crash_archive, stall_archive, lose_commit]

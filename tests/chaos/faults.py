@@ -9,7 +9,7 @@ from random import Random
 
 from redis import RedisError
 
-from tests.chaos.archive_faults import crash_archive, kill_housekeeper, lose_commit, stall_archive
+from tests.chaos.archive_faults import crash_archive, kill_worker, lose_commit, stall_archive
 from tests.support.postgresql import PostgreSQL
 from tests.support.proxy import Network
 from tests.support.redis_node import RedisNode
@@ -216,7 +216,7 @@ _ANYWHERE: list[Fault] = [
     crash_archive,
     stall_archive,
     lose_commit,
-    kill_housekeeper,
+    kill_worker,
 ]
 FAULTS: dict[type[OneRedis], list[Fault]] = {
     OneRedis: _ANYWHERE,

@@ -9,8 +9,9 @@ import redis
 from tests.maintenance.room import answers, spawned, store_of, tool
 from tests.support.topologies import Cluster
 from threerows_services.errors import SetupError
-from threerows_services.node import open_core
+from threerows_services.ops.opening import open_core
 from threerows_services.ops.restore import restore
+from threerows_services.redis.keys import partition_of
 from threerows_services.settings import Settings
 
 
@@ -20,8 +21,7 @@ def empty(redis_url):
 
 
 async def restore_here(store, path, progress=lambda *_: None):
-    async with open_core(Settings(**store), new=True) as core:
-        return await restore(core, path, progress, keep_deals=True)
+    return await restore(Settings(**store), path, progress, keep_deals=True)
 
 
 def keys_in(store):
@@ -73,7 +73,7 @@ DAMAGE = {
         lambda whole, lines: resealed([line.replace(b"joined", b"x") for line in lines[:-1]]),
         "--skip-damaged",
     ),
-    "newer": (lambda whole, lines: resealed([lines[0].replace(b'"format":2', b'"format":3')]), "Upgrade"),
+    "newer": (lambda whole, lines: resealed([lines[0].replace(b'"format":3', b'"format":4')]), "Upgrade"),
 }
 
 
@@ -102,7 +102,7 @@ def test_a_mistyped_store_is_not_backed_up_as_an_empty_one(empty, tmp_path):
 
 async def test_a_restore_that_broke_off_blocks_the_server_and_can_be_run_again(room, empty, start_server):
     def break_off(stage, done, size):
-        if stage == "Rebuilding tables":
+        if stage == "Counting results":
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
@@ -115,7 +115,7 @@ async def test_a_restore_that_broke_off_blocks_the_server_and_can_be_run_again(r
 def projections(client, prefix):
     """The contents of every key that a rebuild recreates."""
     found = {}
-    for kind in ("lobby", "ranking:*", "standings:*", "history:*", "records:*", "checkpoints1:*"):
+    for kind in ("lobby", "record:*", "checkpoints1:*"):
         for key in client.keys(f"{prefix}:*}}:{kind}"):
             found[key] = client.hgetall(key) if client.type(key) == b"hash" else client.zrange(key, 0, -1)
     return found
@@ -125,17 +125,9 @@ def test_a_rebuild_from_the_streams_alone_equals_the_live_projections(room, redi
     prefix = room.server.prefix
     with redis.Redis.from_url(redis_url) as client:
         live = projections(client, prefix)
-        assert {key.split(b":")[2] for key in live} == {
-            b"lobby",
-            b"ranking",
-            b"standings",
-            b"history",
-            b"records",
-            b"checkpoints1",
-        }
+        assert {key.split(b":")[2] for key in live} == {b"lobby", b"record", b"checkpoints1"}
         client.delete(*live, *client.keys(f"{prefix}:*:clocks"))
-        client.zadd(next(key for key in live if b":ranking:" in key), {"people|0009000000000|nobody": 0})
-        client.hset(next(key for key in live if b":records:" in key), "east-west:won", 99)
+        client.zadd(f"{prefix}:{{{partition_of('nothing')}}}:lobby", {"*|east-west|waiting|0000000000001|nothing": 0})
 
         done = tool("rebuild", **store_of(room.server))
         assert done.returncode == 0, done.stderr

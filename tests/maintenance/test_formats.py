@@ -16,7 +16,6 @@ from tests.support.waiting import eventually
 from threerows_client import Client
 from threerows_client.messages import Join, Resign
 from threerows_domain.audit import audit
-from threerows_services.node import open_core
 from threerows_services.ops.restore import restore
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -44,8 +43,7 @@ def changed(found, kept):
 async def restored(format, redis_url, archive_url=""):
     """The settings of a new store that holds a format's backup."""
     settings = new_store(redis_url, archive_url)
-    async with open_core(settings, new=True) as core:
-        assert (await restore(core, FIXTURES / format / "room.backup", quiet, keep_deals=True)).damaged == []
+    assert (await restore(settings, FIXTURES / format / "room.backup", quiet, keep_deals=True)).damaged == []
     return {"prefix": settings.prefix, "archive_url": archive_url}
 
 

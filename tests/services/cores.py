@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.table.events import TableCreated
 from threerows_services.node import Core
-from threerows_services.redis.opening import open_store
+from threerows_services.ops.opening import open_core, prepare_store
 from threerows_services.settings import Settings
 from threerows_services.tables.tables import LiveTable
 
@@ -21,12 +21,9 @@ def new_store(redis_url: str, **settings: int) -> Settings:
 @asynccontextmanager
 async def running(settings: Settings) -> AsyncIterator[Core]:
     """A node that does no follow-up work unless it is given some. Leaving the block is its death."""
-    async with open_store(settings) as store:
-        core = Core(settings, store)
-        try:
-            yield core
-        finally:
-            await core.background.close()
+    await prepare_store(settings)
+    async with open_core(settings) as core:
+        yield core
 
 
 async def rated_table(core: Core, id: str) -> LiveTable:

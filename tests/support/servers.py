@@ -10,7 +10,6 @@ from tests.support.processes import Process, free_port, is_listening
 from tests.support.waiting import wait_until
 
 THREEROWS = (sys.executable, "-m", "threerows_cli")
-HOUSEKEEPER = "threerows_services.ops.housekeeper"
 
 
 def environment(settings: Mapping[str, object]) -> dict[str, str]:

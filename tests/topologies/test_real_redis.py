@@ -20,7 +20,7 @@ from tests.support.shared_redis import ROOT
 from tests.support.topologies import Cluster, OneRedis, Sentinels
 from tests.support.waiting import eventually, wait_until
 from threerows_services.errors import SetupError
-from threerows_services.node import open_core, prepare_store
+from threerows_services.ops.opening import open_core, prepare_store
 from threerows_services.redis.opening import open_store
 from threerows_services.redis.permissions import RULES, require_permissions
 from threerows_services.redis.store import ReadOnly

@@ -1,18 +1,14 @@
-"""The housekeeper and the operator's tools outlive a failover, as a node does."""
+"""The operator's tools outlive a failover, as a node does."""
 
 import asyncio
-import sys
-from subprocess import PIPE, Popen
 
 import pytest
-from msgspec.json import encode
 
 from tests.support.processes import free_port
-from tests.support.servers import HOUSEKEEPER
 from tests.support.topologies import OneRedis, Sentinels
 from tests.support.waiting import eventually
 from threerows_services.errors import Unavailable
-from threerows_services.node import open_core, prepare_store
+from threerows_services.ops.opening import open_core, prepare_store
 from threerows_services.redis.batched import LOOKUP
 from threerows_services.redis.keys import HOME
 from threerows_services.redis.store import ReadOnly
@@ -54,15 +50,3 @@ async def test_a_scan_fails_rather_than_take_its_cursor_to_another_primary(tmp_p
             with pytest.raises(Unavailable) as failure:
                 await anext(batches)
             assert "primary changed" in failure.value.cause
-
-
-async def test_a_housekeeper_that_loses_redis_as_it_starts_says_so_plainly(tmp_path):
-    with OneRedis(tmp_path) as redis:
-        settings = Settings(redis_url=redis.url)
-        await prepare_store(settings)
-        redis.nodes[0].call("ACL", "SETUSER", "default", "-xrange")  # it connects, and then a read fails
-        command = [sys.executable, "-m", HOUSEKEEPER]
-        with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0) as housekeeper:
-            housekeeper.stdin.write(encode(settings) + b"\n")
-            assert (housekeeper.wait(60), housekeeper.stderr.read()) == (1, b"")
-            assert b"The housekeeper cannot start: " in housekeeper.stdout.read()

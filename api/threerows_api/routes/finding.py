@@ -6,60 +6,53 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.json import Encoder
+from msgspec.structs import asdict, replace
 
 from threerows_api.routes.context import AnyRequest, RequestContext
-from threerows_api.routes.paging import Cursor, GameId, Limit, games_for
+from threerows_api.routes.paging import Cursor, GameId, Limit, Time, games_for
 from threerows_api.routes.routing import Context, JsonLines, Query, RouteGroup
 from threerows_domain.messages import Event
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Status, Table
 from threerows_domain.table.view import summary
 from threerows_protocol.bodies import TableList
+from threerows_services.clock import now
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
-from threerows_services.tables.finder import TableFilter
-from threerows_services.tables.listings import Order
+from threerows_services.results.lists import Filter, Order
 from threerows_services.tables.tables import Tables
 
 route = RouteGroup("Tables")
 
 _encoder = Encoder()
-_LATEST = 2**63 - 1
+
+PlayerId = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{1,40}$")]
 
 
 class Filters(Struct, frozen=True, kw_only=True):
-    """Which tables are wanted."""
+    """Which games are wanted."""
 
     game: Annotated[GameId, Meta(description="Only this game.")] | None = None
-    status: Annotated[Status, Meta(description="Only tables in this state.")] | None = None
-    player: Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{1,40}$", description="Only where this player sits.")] | None = (
-        None
-    )
+    player: Annotated[PlayerId, Meta(description="Only where this player sits.")] | None = None
     mine: Annotated[bool, Meta(description="Only those that you host, sit at or are invited to. Needs a token.")] = (
         False
     )
     rated: Annotated[bool, Meta(description="Only rated tables, or only the others.")] | None = None
     bots: Annotated[bool, Meta(description="Only tables with built-in bots, or only the others.")] | None = None
-    since: (
-        Annotated[int, Meta(ge=0, le=_LATEST, description="From this time, of the kind that orders them.")] | None
-    ) = None
-    until: Annotated[int, Meta(ge=0, le=_LATEST, description="Before this time.")] | None = None
 
-    def for_viewer(self, context: RequestContext, order: Order) -> TableFilter:
-        return TableFilter(
-            games=games_for(self.game),
-            viewer=context.player.id if self.mine else context.viewer,
-            status=self.status,
-            mine=self.mine,
-            player=self.player,
-            rated=self.rated,
-            bots=self.bots,
-            since=self.since,
-            until=self.until,
-            order=order,
-        )
+    def for_viewer(self, context: RequestContext) -> Filter:
+        given = {name: value for name, value in asdict(self).items() if name in Filter.__struct_fields__}
+        return Filter(games=games_for(self.game), viewer=context.player.id if self.mine else context.viewer, **given)
 
 
-class LobbyQuery(Filters, frozen=True, kw_only=True):
+class TableFilters(Filters, frozen=True, kw_only=True):
+    """Which tables are wanted."""
+
+    status: Annotated[Status, Meta(description="Only tables in this state.")] | None = None
+    since: Annotated[Time, Meta(description="From this time, of the kind that orders them.")] | None = None
+    until: Annotated[Time, Meta(description="Before this time.")] | None = None
+
+
+class LobbyQuery(TableFilters, frozen=True, kw_only=True):
     """A page of the tables that pass the filters."""
 
     order: Annotated[Order, Meta(description="By `ended`, only ended tables are listed.")] = "created"
@@ -73,13 +66,12 @@ async def list_tables(context: Context, params: Query[LobbyQuery]) -> TableList:
 
     A private table is listed only to its own players. The list goes on for as long as there is a `cursor`.
     """
-    wanted = params.for_viewer(context, params.order)
-    tables, cursor = await context.node.finder.page(wanted, params.cursor, params.limit)
+    tables, cursor = await context.node.finder.tables(params.for_viewer(context), params.cursor, params.limit)
     return TableList(tuple(summary(table, context.seat_at(table)) for table in tables), cursor)
 
 
 @route("GET", "/v1/export", "exportLogs", limit="exports")
-async def export_logs(request: AnyRequest, context: Context, params: Query[Filters]) -> JsonLines[Event]:
+async def export_logs(request: AnyRequest, context: Context, params: Query[TableFilters]) -> JsonLines[Event]:
     """Download the logs of the ended tables that you may list, oldest end first.
 
     Each log starts with its `table_created`. `since` and `until` bound the end. If the server cannot finish, the
@@ -88,7 +80,8 @@ async def export_logs(request: AnyRequest, context: Context, params: Query[Filte
     if params.status not in (None, "ended"):
         raise Refusal("bad_request", "Only ended tables are exported: leave `status` out.")
     node = context.node
-    pages = node.finder.ended(params.for_viewer(context, "ended"))
+    until = now() + 1 if params.until is None else min(params.until, now() + 1)
+    pages = node.finder.ended(replace(params.for_viewer(context), until=until))
     first = await anext(pages)  # before the status is sent, so that an archive that is away gives a 503
 
     async def logs() -> AsyncIterator[bytes]:

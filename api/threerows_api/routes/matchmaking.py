@@ -1,25 +1,21 @@
-"""Finding someone to play, and seeing who plays best."""
+"""Finding someone to play."""
 
 import asyncio
 from typing import Annotated
 
 from msgspec import Meta
 
-from threerows_api.routes.paging import GameId, PageQuery
-from threerows_api.routes.profiles import profile_of, record_of
+from threerows_api.routes.paging import REQUIRED, GameId, PageQuery, required_game
+from threerows_api.routes.profiles import profile_of
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_domain.games import GAMES, game_named
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Join
 from threerows_domain.table.decide import require_seats
 from threerows_domain.table.view import View, view
-from threerows_protocol.bodies import Leader, Leaderboard, PlayerList, QueueLength, QueueList, QuickMatch
-from threerows_services.players.ladder import Rung
+from threerows_protocol.bodies import PlayerList, QueueLength, QueueList, QuickMatch
 
 route = RouteGroup("Matchmaking")
-
-# The handler asks for a missing game, so that its refusal can list the games.
-_REQUIRED = {"x-required": True}
 
 
 @route("POST", "/v1/quick-match", "quickMatch", limit="tables", example={"game": "east-west", "entropy": "mTq3x8ZkP0"})
@@ -53,7 +49,7 @@ async def list_queues(context: Context) -> QueueList:
 class AvailableQuery(PageQuery, frozen=True):
     """A page of the players who can be challenged at one game."""
 
-    available: Annotated[GameId, Meta(description="The game.", extra_json_schema=_REQUIRED)] | None = None
+    available: Annotated[GameId, Meta(description="The game.", extra_json_schema=REQUIRED)] | None = None
 
 
 @route("GET", "/v1/players", "listPlayers", limit="lists")
@@ -62,39 +58,8 @@ async def list_players(context: Context, params: Query[AvailableQuery]) -> Playe
 
     Those whose `/v1/socket` is open, and named the game in its `hello`.
     """
-    node, game = context.node, _required_game(params.available, "whom to list", "available")
+    node, game = context.node, required_game(params.available, "whom to list", "available")
     ids, cursor = await node.online.available(game, params.cursor, params.limit)
     players = await asyncio.gather(*map(node.players.find, ids))
     willing = [player for player in players if player.invitations and not (player.banned or player.deleted)]
     return PlayerList(tuple(await asyncio.gather(*(profile_of(node, player) for player in willing))), cursor)
-
-
-class LeaderboardQuery(PageQuery, frozen=True):
-    """A page of one game's leaderboard."""
-
-    game: Annotated[GameId, Meta(description="The game.", extra_json_schema=_REQUIRED)] | None = None
-    program: Annotated[bool, Meta(description="List programs instead of people.")] = False
-
-
-@route("GET", "/v1/leaderboard", "getLeaderboard", limit="lists")
-async def get_leaderboard(context: Context, params: Query[LeaderboardQuery]) -> Leaderboard:
-    """List a game's best players.
-
-    Those whose rating is provisional come after the others.
-    """
-    node, game = context.node, _required_game(params.game, "which leaderboard", "game")
-
-    async def leader(rung: Rung) -> Leader:
-        player, tally = await asyncio.gather(node.players.find(rung.player), node.records.tally(rung.player, game))
-        return Leader(player.id, player.name, record_of(game, tally, rung.standing), rung.place, player.program)
-
-    rungs, cursor = await node.ladder.page(
-        game, "programs" if params.program else "people", params.cursor, params.limit
-    )
-    return Leaderboard(game, tuple(await asyncio.gather(*map(leader, rungs))), cursor)
-
-
-def _required_game(given: str | None, what: str, parameter: str) -> str:
-    if given is None:
-        raise Refusal("bad_request", f"Say {what}: `{parameter}` is {' or '.join(GAMES)}.")
-    return game_named(given).id

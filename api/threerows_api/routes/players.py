@@ -8,6 +8,7 @@ from threerows_api.routes.profiles import flags_of, profile_of, records_of
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_domain.table.view import summary
 from threerows_protocol.bodies import MAX_OWN_TABLES, Credentials, Me, NewPlayer, PlayerChanges, Profile, TableList
+from threerows_services.results.lists import Filter
 
 route = RouteGroup("Players")
 
@@ -41,7 +42,7 @@ async def update_me(context: SignedIn, payload: Body[PlayerChanges]) -> Profile:
     node = context.node
     player = await node.players.update(context.player.id, payload.name, payload.program, payload.invitations)
     if payload.program:
-        await node.ladder.relist(player.id)
+        await node.accounts.finish(player.id)
     return await profile_of(node, player)
 
 
@@ -75,7 +76,7 @@ async def get_history(context: Context, id: FromPath[str], params: Query[ListQue
     """List a player's ended tables."""
     node = context.node
     player = await node.players.find(id)
-    own = player.id == context.viewer
-    ids, cursor = await node.records.history(player.id, params.games, params.cursor, params.limit, private=own)
-    tables = await node.tables.states(ids)
+    own = player.id if player.id == context.viewer else None
+    wanted = Filter(games=params.games, status="ended", player=player.id, played=True, viewer=own, mine=bool(own))
+    tables, cursor = await node.finder.tables(wanted, params.cursor, params.limit)
     return TableList(tuple(summary(table, context.seat_at(table)) for table in tables), cursor)

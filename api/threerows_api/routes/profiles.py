@@ -1,13 +1,10 @@
 """A player and their records, as the routes show them."""
 
-import asyncio
-
 from threerows_domain.games import GAMES
 from threerows_protocol.bodies import Profile, Record
 from threerows_services.node import Node
 from threerows_services.players.players import Player
-from threerows_services.players.ratings import Standing
-from threerows_services.players.records import Tally
+from threerows_services.results import totals
 
 
 async def profile_of(node: Node, player: Player) -> Profile:
@@ -15,28 +12,26 @@ async def profile_of(node: Node, player: Player) -> Profile:
 
 
 async def records_of(node: Node, player: str) -> tuple[Record, ...]:
-    async def record(game: str) -> Record:
-        # A rating is written first and read last, so it never lags the tally.
-        return record_of(game, await node.records.tally(player, game), await node.ladder.standing(player, game))
-
-    return tuple(await asyncio.gather(*map(record, GAMES)))
+    found = await node.results.records.of(player)
+    return tuple(record_of(game, found.get(game, totals.Record())) for game in GAMES)
 
 
-def record_of(game: str, tally: Tally, standing: Standing) -> Record:
-    skill = standing.skill if standing.matches else None
+def record_of(game: str, record: totals.Record) -> Record:
+    rating = record.rating
+    skill = rating.skill if rating.matches else None
     return Record(
         game=game,
-        played=tally.won + tally.drawn + tally.lost,
-        won=tally.won,
-        drawn=tally.drawn,
-        lost=tally.lost,
-        rated=standing.matches,
+        played=record.won + record.drawn + record.lost,
+        won=record.won,
+        drawn=record.drawn,
+        lost=record.lost,
+        rated=rating.matches,
         rating=skill.rating if skill else None,
         deviation=skill.deviation if skill else None,
-        provisional=standing.provisional,
-        rated_won=standing.won,
-        rated_drawn=standing.drawn,
-        rated_lost=standing.lost,
+        provisional=rating.provisional,
+        rated_won=rating.won,
+        rated_drawn=rating.drawn,
+        rated_lost=rating.lost,
     )
 
 

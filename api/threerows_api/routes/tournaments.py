@@ -24,8 +24,7 @@ from threerows_protocol.tournaments import (
 )
 from threerows_services.eventstore.streams import perform
 from threerows_services.players.names import require_visible
-from threerows_services.tables.indexes import PUBLIC
-from threerows_services.tables.lobby import STATUSES
+from threerows_services.results.lists import Filter
 from threerows_services.tournaments.tournaments import wait_for_round
 
 route = RouteGroup("Tournaments")
@@ -70,10 +69,9 @@ async def list_tournaments(context: Context, params: Query[TournamentsQuery]) ->
 
     A private one is listed only to its host and entrants.
     """
-    audiences = [context.player.id] if params.mine else [PUBLIC, *filter(None, [context.viewer])]
-    statuses = [params.status] if params.status else STATUSES
-    lists = context.node.tournament_lists
-    tournaments, cursor = await lists.page(audiences, params.games, statuses, params.cursor, params.limit)
+    viewer = context.player.id if params.mine else context.viewer
+    wanted = Filter(games=params.games, status=params.status, viewer=viewer, mine=params.mine)
+    tournaments, cursor = await context.node.finder.tournaments(wanted, params.cursor, params.limit)
     return TournamentList(tuple(map(summary, tournaments)), cursor)
 
 

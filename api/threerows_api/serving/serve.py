@@ -6,7 +6,7 @@ import logging
 import resource
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from threerows_api.callers import Callers
 from threerows_api.serving.exporter import exporting
@@ -15,13 +15,17 @@ from threerows_api.serving.supervisor import supervise
 from threerows_api.serving.worker import run_worker
 from threerows_services.errors import SetupError
 from threerows_services.limits.rates import read_limits
-from threerows_services.node import prepare_store
+from threerows_services.ops.opening import prepare_store
+from threerows_services.ops.progress import Progress
 from threerows_services.redis.durability import require_durability
 from threerows_services.redis.opening import open_store
 from threerows_services.redis.permissions import require_permissions
 from threerows_services.settings import Settings
 
 logger = logging.getLogger("threerows")
+
+Showing = Callable[[], AbstractContextManager[Progress]]
+"""Shows the progress of a migration."""
 
 _UNREAD_BYTES = 64 * 1024
 """What the kernel holds for each connection, and so about the most that one turn of the event loop reads from it.
@@ -44,12 +48,13 @@ def bind(settings: Settings) -> socket.socket:
     return listener
 
 
-def serve(settings: Settings, listener: socket.socket, ready: Callable[[], object]) -> None:
+def serve(settings: Settings, listener: socket.socket, ready: Callable[[], object], showing: Showing) -> None:
     """Serve until SIGTERM or Ctrl-C. Raises `SetupError`."""
     start_logging(settings.log_level)
     Callers(settings)
     read_limits(settings.limits)
-    asyncio.run(_check_store(settings))
+    with showing() as progress:
+        asyncio.run(_check_store(settings, progress))
     _allow_many_sockets()
     with exporting(settings) as died:
         if settings.workers == 1:
@@ -58,14 +63,14 @@ def serve(settings: Settings, listener: socket.socket, ready: Callable[[], objec
             supervise(settings, listener, ready, died)
 
 
-async def _check_store(settings: Settings) -> None:
+async def _check_store(settings: Settings, progress: Progress) -> None:
     async with open_store(settings) as store:
         await require_permissions(store)
         if not settings.accept_data_loss:
             await require_durability(store)
-    await prepare_store(settings)
+    await prepare_store(settings, progress)
     if not settings.archive_url:
-        logger.warning("There is no archive, so every game stays in Redis's memory for good. Set --archive-url.")
+        logger.warning("With no --archive-url, every game stays in Redis's memory for good.")
 
 
 def _allow_many_sockets() -> None:

@@ -9,6 +9,7 @@ from threerows_domain.table.commands import Level, Skill
 from threerows_domain.table.declines import DeclineReason, Limit
 
 FORMAT = 1
+RATING_VERSION = 2
 MAX_HANDS = 1000
 
 Reason = Literal["completed", "resigned", "timeout", "abandoned"]
@@ -45,6 +46,8 @@ class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="tabl
     """How long the table waits for players, from its last event."""
     show_seconds: Seconds | None = None
     """How long the table waits for players, from its creation."""
+    rating_version: int = 1
+    """How a tie is rated, so that a match keeps its worth when that rule changes."""
 
 
 class PlayerJoined(Event, frozen=True, kw_only=True, tag="player_joined"):

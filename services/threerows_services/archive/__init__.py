@@ -1,1 +1,1 @@
-"""The archive: a SQL database for streams that have ended, so that Redis holds only what is in play."""
+"""The SQL database that holds the past: its schema, its connections and the form in which it stores a log."""

@@ -1,14 +1,19 @@
-"""The archive's tables as they are now. Each change to them needs a migration: a test compares the two."""
+"""The archive's tables, which docs/storage.md explains. Each change needs a migration: a test compares the two."""
 
-from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, String, Table
+from typing import Any
 
-REVISION = "1"
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table
+
+REVISION = "2"
 """The last migration. An archive that has reached it opens without loading Alembic."""
 
 # Ids must sort byte by byte, as they do in Redis, whatever the database's locale.
 _TEXT = String().with_variant(String(collation="C"), "postgresql")
+_POSITION = BigInteger().with_variant(Integer(), "sqlite")  # so that SQLite stores its rows under it
 
 metadata = MetaData()
+
+# The truth
 
 identity = Table(
     "identity",
@@ -16,14 +21,18 @@ identity = Table(
     Column("one", Integer, primary_key=True, autoincrement=False),
     Column("archive", _TEXT, nullable=False),
     Column("store", _TEXT, nullable=False),
+    Column("pulse", BigInteger, nullable=False, server_default="0"),
 )
 
-streams = Table(
-    "streams",
+journal = Table(
+    "journal",
     metadata,
     Column("kind", _TEXT, primary_key=True),
     Column("id", _TEXT, primary_key=True),
     Column("head", _TEXT, nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("chain", BigInteger, nullable=False),
+    Index("journal_in_order", "position", unique=True),
     sqlite_with_rowid=False,
 )
 
@@ -36,6 +45,8 @@ chunks = Table(
     Column("entries", LargeBinary, nullable=False),
 )
 
+# What `threerows rebuild` recreates
+
 checkpoints = Table(
     "checkpoints",
     metadata,
@@ -45,11 +56,79 @@ checkpoints = Table(
     Column("state", LargeBinary, nullable=False),
 )
 
-listings = Table(
-    "listings",
+projections = Table(
+    "projections",
     metadata,
-    Column("list", BigInteger, primary_key=True),
-    Column("time", BigInteger, primary_key=True),
-    Column("id", _TEXT, primary_key=True),
+    Column("name", _TEXT, primary_key=True),
+    Column("position", BigInteger, nullable=False),
+)
+
+
+def _columns(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+def _listed() -> list[Column[Any]]:
+    """What lists filter and order by. `seats` repeats it, so that a player's list is a range of one index."""
+    flags = _columns(Boolean, "tournament", "rated", "bots", "private")
+    return [*_columns(_TEXT, "id", "game"), *flags, *_columns(BigInteger, "created", "ended")]
+
+
+_FILTERS, _TIMES = ("tournament", "game", "rated", "bots"), ("created", "ended")
+
+results = Table(
+    "results",
+    metadata,
+    Column("position", _POSITION, primary_key=True, autoincrement=False),
+    *_listed(),
+    *_columns(Boolean, "public", "voided"),
+    *(Index(f"results_by_{time}", "public", *_FILTERS, time) for time in _TIMES),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("position", BigInteger, primary_key=True),
+    Column("player", _TEXT, primary_key=True),
+    *_listed(),
+    Column("played", Boolean, nullable=False),
+    Column("seat", Integer),
+    Column("outcome", _TEXT),
+    Column("score", Integer),
+    *(Index(f"seats_by_{time}", "player", "private", "played", *_FILTERS, time) for time in _TIMES),
+    sqlite_with_rowid=False,
+)
+
+records = Table(
+    "records",
+    metadata,
+    Column("player", _TEXT, primary_key=True),
+    Column("game", _TEXT, primary_key=True),
+    *_columns(Integer, "won", "drawn", "lost", "rated_won", "rated_drawn", "rated_lost", "rating"),
+    Column("precision", BigInteger, nullable=False),
+    Column("gained_from", _TEXT, nullable=False),
+    Column("board", _TEXT),
+    Column("merit", BigInteger),
+    Index("records_by_merit", "game", "board", "merit", "player"),
+    sqlite_with_rowid=False,
+)
+
+months = Table(
+    "months",
+    metadata,
+    Column("game", _TEXT, primary_key=True),
+    Column("month", BigInteger, primary_key=True),
+    Column("player", _TEXT, primary_key=True),
+    Column("rated", Boolean, primary_key=True),
+    *_columns(Integer, "won", "drawn", "lost", "score"),
+    sqlite_with_rowid=False,
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("player", _TEXT, primary_key=True),
+    Column("board", _TEXT),
+    Column("voided", Boolean, nullable=False),
     sqlite_with_rowid=False,
 )

@@ -20,6 +20,10 @@ class StreamState(Protocol):
     def id(self) -> str: ...
 
     @property
+    def status(self) -> str:
+        """Once it is "ended", the stream enters the journal."""
+
+    @property
     def seq(self) -> int:
         """That of the last event folded in."""
 
@@ -33,14 +37,6 @@ Scrub = Callable[[Any], Any]
 
 def unchanged(value: Any) -> Any:
     return value
-
-
-class Listing(NamedTuple):
-    """An ended stream's place in one list."""
-
-    audience: str
-    name: str
-    time: int
 
 
 class Checkpoint(Struct, Generic[State], array_like=True):
@@ -87,10 +83,7 @@ class Decider(Protocol[State]):
         """Writes to keys of the stream's partition, which are applied atomically with the append."""
 
     def ended_at(self, state: State) -> int | None:
-        """When the stream ended, if it has. Only then may it move to the archive."""
-
-    def listings(self, state: State) -> Sequence[Listing]:
-        """The lists that an ended stream is in, which move to the archive with it."""
+        """When the stream ended, if it has. Then it enters the journal."""
 
     def implied_sender(self, state: State, event: Event) -> str | None:
         """The player who must have sent the command behind an entry's first event, who then need not be stored."""

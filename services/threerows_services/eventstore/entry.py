@@ -43,6 +43,10 @@ class Entry(Struct, frozen=True, gc=False):
         return self.seq - len(self.events)
 
 
+def seq_of(entry_id: bytes) -> int:
+    return int(entry_id.partition(b"-")[0] or 0)
+
+
 def new_mark() -> str:
     return str(getrandbits(47))
 

@@ -5,10 +5,9 @@ from itertools import chain
 
 from msgspec import Struct
 
-from threerows_services.archive.logs import ArchivedLogs
-from threerows_services.archive.packing import seq_of
 from threerows_services.background import Background
-from threerows_services.eventstore.entry import Entry, StoredEntry
+from threerows_services.eventstore.archived import ArchivedLogs
+from threerows_services.eventstore.entry import Entry, StoredEntry, seq_of
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import StreamKeys
 from threerows_services.redis.batcher import Batcher, Done

@@ -22,6 +22,16 @@ def scheduling(keys: Keys, name: str, id: str, due: int | None) -> Call:
     return ("ZREM", key, id) if due is None else ("ZADD", key, str(due), id)
 
 
+async def claim(store: Store, name: str, time: int, lease_ms: int, most: int) -> list[str]:
+    """About `most` members of a schedule that are due by `time`. They stay in it, due again after the lease."""
+    first = random.randrange(PARTITIONS)  # so that no partition always comes last
+    arguments = (str(time), str(time + lease_ms), most)
+    partitions = [(first + step) % PARTITIONS for step in range(PARTITIONS)]
+    jobs = [(partition, [store.keys.shared(partition, name)], arguments) for partition in partitions]
+    replies = await store.run(_CLAIM, jobs)
+    return [id.decode() for reply in replies if not isinstance(reply, Unavailable) for id in reply]
+
+
 class Schedule(Generic[State]):
     """A claim only saves nodes from doing the same work. What makes it happen once is the append that it leads to."""
 
@@ -33,19 +43,17 @@ class Schedule(Generic[State]):
 
     async def claim(self, most: int) -> list[str]:
         """About `most` streams whose time has come, which other nodes then leave alone for the length of the lease."""
-        time, first = now(), random.randrange(PARTITIONS)  # so that no partition always comes last
-        arguments = (str(time), str(time + self._lease_ms), most)
-        partitions = [(first + step) % PARTITIONS for step in range(PARTITIONS)]
-        jobs = [(partition, [self._store.keys.shared(partition, self._name)], arguments) for partition in partitions]
-        replies = await self._store.run(_CLAIM, jobs)
-        return [id.decode() for reply in replies if not isinstance(reply, Unavailable) for id in reply]
+        return await claim(self._store, self._name, now(), self._lease_ms, most)
 
     async def open(self, id: str) -> LiveStream[State] | None:
         """A claimed stream. One whose log an operator has deleted is struck off."""
         live = await self._streams.find(id)
         if live is None:
-            await self._store.call(partition_of(id), *scheduling(self._store.keys, self._name, id, None))
+            await self.strike_off(id)
         return live
+
+    async def strike_off(self, id: str) -> None:
+        await self._store.call(partition_of(id), *scheduling(self._store.keys, self._name, id, None))
 
     async def put_off(self, live: LiveStream[State], due: int | None) -> None:
         """Set a stream's time, unless an append has come since and set its own."""

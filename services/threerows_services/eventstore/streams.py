@@ -10,9 +10,8 @@ from typing import Any, Generic
 from threerows_domain.messages import Command, Event
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor
-from threerows_services.archive.archive import ArchiveUnavailable
 from threerows_services.background import Background
-from threerows_services.errors import Unavailable
+from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.checkpoints import CheckpointGone
 from threerows_services.eventstore.decider import Decider, State
 from threerows_services.eventstore.entry import Entry, new_mark

@@ -14,8 +14,9 @@ from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.limits.quotas import OpenTables
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.matchmaking.seekers import Seekers
-from threerows_services.players.ladder import Ladder
 from threerows_services.players.players import Players
+from threerows_services.results.records import Records
+from threerows_services.results.totals import Record
 from threerows_services.settings import Settings
 from threerows_services.tables.tables import LiveTable, Tables
 
@@ -28,7 +29,7 @@ class Hosting:
         settings: Settings,
         tables: Tables,
         players: Players,
-        ladder: Ladder,
+        records: Records,
         seekers: Seekers,
         limits: Limits,
         open_tables: OpenTables,
@@ -36,7 +37,7 @@ class Hosting:
         self._wait_seconds = settings.idle_waiting_seconds
         self._tables = tables
         self._players = players
-        self._ladder = ladder
+        self._records = records
         self._seekers = seekers
         self._limits = limits
         self._open_tables = open_tables
@@ -66,7 +67,8 @@ class Hosting:
             if live.state.settings.quick_match:
                 await asyncio.gather(self._seekers.note(actor.id), refresh(live))
                 await self._seekers.unseat_absent(live)
-            return replace(actor, skill=(await self._ladder.standing(actor.id, live.state.settings.game)).skill)
+            record = (await self._records.of(actor.id)).get(live.state.settings.game, Record())
+            return replace(actor, skill=record.rating.skill)
         return actor
 
     async def _create_rematch(self, table: Table, actor: Actor, caller: Caller) -> None:

@@ -11,8 +11,7 @@ from threerows_domain.table.commands import Actor, Join, Leave
 from threerows_domain.table.events import Queue, TableCreated
 from threerows_domain.table.seating import has_left_too_often, queue_of
 from threerows_domain.table.state import Table
-from threerows_services.archive.archive import ArchiveUnavailable
-from threerows_services.errors import Unavailable
+from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.ids import new_id

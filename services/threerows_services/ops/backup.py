@@ -1,4 +1,4 @@
-"""Backing up a live store and its archive: the logs and the players, which are all that cannot be rebuilt."""
+"""Backing up a live store: the logs, their order and the players, which are all that cannot be rebuilt."""
 
 import asyncio
 from collections import Counter
@@ -14,8 +14,8 @@ from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.replay import Replay, stored_pages
 from threerows_services.eventstore.streams import Streams
 from threerows_services.node import Core
-from threerows_services.ops.backup_file import Damage, PlayerFields, Record, entries_record, writing
-from threerows_services.ops.progress import Progress, batches, every_id, every_stream
+from threerows_services.ops.backup_file import Damage, JournalOrder, PlayerFields, Record, entries_record, writing
+from threerows_services.ops.progress import Progress, batches, every_stream, journal_order
 from threerows_services.ops.report import Report
 from threerows_services.redis.batched import pairs
 from threerows_services.redis.keys import partition_of
@@ -33,7 +33,7 @@ async def back_up(core: Core, path: Path, progress: Progress) -> Report:
     layout = await _settled_layout(store)
     with writing(path, now()) as write:
         for kind, streams in reversed(core.streams.items()):
-            ids = await every_stream(store, kind)
+            ids = await every_stream(core, kind)
             known = set(ids)
             for batch in batches(ids, f"{kind.capitalize()}s", progress):
                 for source in await asyncio.gather(*(_Source(streams, id).begin() for id in batch)):
@@ -41,7 +41,9 @@ async def back_up(core: Core, path: Path, progress: Progress) -> Report:
                     while (rematch := await source.copy(write, report)) and rematch not in known:
                         known.add(rematch)
                         source = await _Source(streams, rematch).begin()
-        for players in batches(await every_id(store, "player"), "Players", progress):
+        for names in batches(await journal_order(core), "The journal", progress):
+            write(JournalOrder(list(names)))
+        for players in batches(await store.ids("player"), "Players", progress):
             for record in await asyncio.gather(*(_player(core, player) for player in players)):
                 write(record)
                 report.counts["player"] += 1

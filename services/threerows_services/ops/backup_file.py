@@ -19,7 +19,7 @@ from threerows_services.eventstore.head import StreamKeys
 
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,40}\Z")]
 
-FORMAT = 2
+FORMAT = 3
 _MAX_LINE_BYTES = 16 * 1024 * 1024
 
 
@@ -59,6 +59,12 @@ class Damage(Struct, tag="damaged"):
     cause: str
 
 
+class JournalOrder(Struct, tag="journal"):
+    """The journal's next streams, each a kind and an id."""
+
+    streams: list[tuple[Id, Id]]
+
+
 class PlayerFields(Struct, tag="player"):
     player: Id
     fields: dict[str, str]
@@ -69,7 +75,7 @@ class Trailer(Struct, tag="end"):
     """Of all the lines before this one."""
 
 
-Record = Entries | StreamEntries | Damage | PlayerFields
+Record = Entries | StreamEntries | Damage | JournalOrder | PlayerFields
 
 _HEADER = Decoder(Header)
 _LINE: "Decoder[Any]" = Decoder(Record | Trailer)
@@ -81,8 +87,9 @@ def entries_record(keys: StreamKeys, stored: list[StoredEntry]) -> Entries | Str
     return Entries(keys.id, entries) if keys.kind == "table" else StreamEntries(keys.kind, keys.id, entries)
 
 
-def stored_entries(record: Entries | StreamEntries) -> list[StoredEntry]:
-    return [(id.encode(), [field.encode() for field in fields]) for id, fields in record.entries]
+def stored_entries(record: Record | Trailer) -> list[StoredEntry]:
+    entries = record.entries if isinstance(record, Entries | StreamEntries) else []
+    return [(id.encode(), [field.encode() for field in fields]) for id, fields in entries]
 
 
 @contextmanager

@@ -13,11 +13,10 @@ from threerows_services.ops.report import Report
 
 
 async def check(core: Core, progress: Progress) -> Report:
-    """Writes nothing."""
     counts: Counter[str] = Counter()
     damaged: list[DamagedLog] = []
     for kind, streams in core.streams.items():
-        for ids in batches(await every_stream(core.store, kind), f"Checking {kind}s", progress):
+        for ids in batches(await every_stream(core, kind), f"Checking {kind}s", progress):
             counts[kind] += len(await each_readable(ids, partial(read_through, streams), damaged))
     return Report(counts, damaged)
 

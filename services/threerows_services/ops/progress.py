@@ -1,12 +1,13 @@
 """Working through a whole store, and saying how far it has got."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import TypeVar
 
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
-from threerows_services.redis.keys import PARTITIONS
-from threerows_services.redis.store import Store
+from threerows_services.journal.order import Name
+from threerows_services.journal.queues import ARCHIVED, JOURNALED, in_order, name_in
+from threerows_services.node import Core
 
 T = TypeVar("T")
 
@@ -16,28 +17,16 @@ Progress = Callable[[str, int, int], None]
 _BATCH = 64
 
 
-async def every_id(store: Store, kind: str) -> list[str]:
-    """The ids of all the players, or of all the streams of a kind that have a key in Redis."""
-    return sorted({key.rpartition(":")[2] async for keys in store.scan(store.keys.pattern(kind)) for key in keys})
+async def every_stream(core: Core, kind: str) -> list[str]:
+    """The ids in either store. Redis is asked first, so that a stream that leaves it meanwhile is still found."""
+    found = {(kind, id) for id in await core.store.ids(kind)}
+    found |= {name_in(name) async for name, _ in core.store.scan_partitions("HSCAN", ARCHIVED)}
+    return sorted(id for of_kind, id in found.union(await journal_order(core)) if of_kind == kind)
 
 
-async def every_stream(store: Store, kind: str) -> list[str]:
-    """Archived ones too. They are looked for second, so a stream that moves meanwhile is found at least once."""
-    found = set(await every_id(store, kind))
-    for partition in range(PARTITIONS):
-        async for fields in scan_key(store, partition, "HSCAN", store.keys.shared(partition, "archived")):
-            found.update(name.removeprefix(f"{kind}:") for name in fields if name.startswith(f"{kind}:"))
-    return sorted(found)
-
-
-async def scan_key(store: Store, partition: int, command: str, key: str) -> AsyncIterator[list[str]]:
-    """A hash's fields or a sorted set's members, a batch at a time."""
-    cursor = b"0"
-    while True:
-        cursor, flat = await store.call(partition, command, key, cursor, "COUNT", 1000)
-        yield [name.decode(errors="replace") for name in flat[::2]]
-        if cursor == b"0":
-            return
+async def journal_order(core: Core) -> list[Name]:
+    """A tool that is not on the machine of a store's own SQLite file finds the same in Redis."""
+    return await core.results.journal.names() if core.has_archive else await in_order(core.store, JOURNALED)
 
 
 def batches(items: Sequence[T], stage: str, progress: Progress) -> Iterator[Sequence[T]]:

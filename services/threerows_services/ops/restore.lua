@@ -1,6 +1,6 @@
 #!lua
--- Writes one record of a backup: a table's next entries, or a player's fields. What is already there is passed
--- over, so a restore that broke off can be run again.
+-- Writes one record of a backup: a stream's next entries, or fields of a hash. Entries that are already there are
+-- passed over, so a restore that broke off can be run again.
 
 local function seq(id)
   return tonumber(string.match(id, '^%d+'))
@@ -14,7 +14,7 @@ local function handle(keys, entries, fields)
         redis.call('XADD', keys[1], entry[1], unpack(entry[2]))
       end
     end
-  elseif redis.call('EXISTS', keys[1]) == 0 then
+  else
     redis.call('HSET', keys[1], unpack(fields))
   end
   return 1

@@ -2,16 +2,20 @@
 
 from typing import Any
 
+from sqlalchemy import update
+
+from threerows_services.archive import schema
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.head import StreamKeys, stream_keys
 from threerows_services.eventstore.streams import Streams
 from threerows_services.node import Core
 from threerows_services.ops.check import read_through
-from threerows_services.ops.reindex import everything_listed, removals
+from threerows_services.ops.reindex import unlisting
 from threerows_services.redis.keys import is_id
 from threerows_services.redis.script import Script
 
+_LOG_TABLES = (schema.journal, schema.chunks, schema.checkpoints)
 _REFILE = Script(__name__, "refile")
 
 
@@ -24,7 +28,7 @@ async def set_aside(core: Core, id: str) -> StreamKeys:
             continue
         except DamagedLog:
             keys = streams.keys_of(id)
-            stale = removals((await everything_listed(core, id)).get(id, ()))
+            stale = (await unlisting(core))[id]
             await core.redis.write(keys.partition, ("UNLINK", keys.checkpoints), *stale)
             await _refile(core, keys, _aside(core, streams, id))
             return keys
@@ -53,7 +57,8 @@ async def _exists(core: Core, keys: StreamKeys) -> bool:
 
 async def _refile(core: Core, old: StreamKeys, new: StreamKeys) -> None:
     """The archive goes first: until Redis follows, the command finds the log where it was and can be run again."""
-    if core.archive:
-        await core.archive.run(lambda database: database.refile(old.kind, old.id, new.kind))
+    core.require_archive()
+    refiling = [update(table).filter_by(kind=old.kind, id=old.id).values(kind=new.kind) for table in _LOG_TABLES]
+    await core.archive.write(lambda sql: list(map(sql.execute, refiling)))
     job = (old.partition, [old.stream, new.stream, old.archived], (old.name, new.name))
     await core.store.run_all(_REFILE, [job], durable=True)

@@ -1,66 +1,98 @@
-"""Taking a player out of the card room: a ban, or their own deletion."""
+"""What follows a change to an account: a banned or deleted player is taken out of the card room."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from threerows_domain.games import GAMES
 from threerows_domain.messages import Command
+from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import SERVER, Abandon, Actor, Cancel, Decline, Leave, Resign
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.commands import WithdrawFromTournament
 from threerows_domain.tournament.state import Tournament
+from threerows_services.clock import now
+from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.errors import DamagedLog
+from threerows_services.eventstore.schedule import claim
 from threerows_services.eventstore.streams import attempt
-from threerows_services.players.players import Player, Players
+from threerows_services.players.players import CHANGED, Player, Players
+from threerows_services.players.withdrawn import GONE, WithdrawnNames
+from threerows_services.redis.index import Range
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.store import Store
 from threerows_services.tables.indexes import people_in_play
 from threerows_services.tables.lobby import OPEN_STATUSES, Lobby
 from threerows_services.tables.tables import Tables
-from threerows_services.tournaments.tournaments import TournamentLists, Tournaments
+from threerows_services.tournaments.tournaments import TournamentLobby, Tournaments
 
-Removal = Callable[[str], Awaitable[object]]
-"""Takes a player out of something other than tables and tournaments."""
+FollowUp = Callable[[str], Awaitable[object]]
 
+POLL_SECONDS = 0.5
+
+_LEASE_MS = 5000
 _AT_ONCE = 100
 _STEPS = 4
 """A table may start as its player leaves, so each step is chosen anew from how it then stands."""
 
 
 class Accounts:
-    """Each step can be repeated, so one that broke off is finished by asking again."""
+    """The write that changes an account also schedules this work, so some node finishes what the caller could not."""
 
     def __init__(
         self,
+        store: Store,
         players: Players,
+        withdrawn: WithdrawnNames,
         tables: Tables,
         lobby: Lobby,
         tournaments: Tournaments,
-        tournament_lists: TournamentLists,
-        removals: Sequence[Removal],
+        remove_chat: FollowUp,
+        relist: FollowUp,
     ) -> None:
-        self._tournaments = tournaments
-        self._tournament_lists = tournament_lists
-        self._removals = removals
+        self._store = store
         self._players = players
+        self._withdrawn = withdrawn
         self._tables = tables
         self._lobby = lobby
+        self._tournaments = tournaments
+        self._remove_chat = remove_chat
+        self._relist = relist
 
     async def ban(self, id: str, *, void: bool = False) -> tuple[Player, int]:
         """Returns the player as they were, and how many open tables they were taken from."""
         player = await self._players.ban(id, True, void)
-        return player, await self._remove(id)
+        return player, await self.finish(id)
 
     async def delete(self, id: str) -> None:
-        """They leave before their token ends, so that they can try again; and after, from where they sat meanwhile."""
-        await self._leave_tables(id)
         await self._players.delete(id)
-        await self._remove(id)
+        with suppress(Unavailable):  # it has happened, and the token with which to ask again is gone
+            await self.finish(id)
 
-    async def _remove(self, id: str) -> int:
-        left = await self._leave_tables(id)
-        await self._leave_tournaments(id)
-        for remove in self._removals:
-            await remove(id)
+    async def finish(self, id: str) -> int:
+        """Follow a change up at once, as far as SQL lets it. Returns how many open tables the player was taken from."""
+        left = await self._remove(await self._players.find(id))
+        with suppress(ArchiveUnavailable):
+            await self._relist(id)
+        return left
+
+    async def poll(self) -> None:
+        for entry in await claim(self._store, CHANGED, now(), _LEASE_MS, _AT_ONCE):
+            id = entry.partition(":")[0]
+            key = self._store.keys.shared(partition_of(id), CHANGED)
+            with suppress(Refusal):  # it stays owed, and holds up no other
+                await self._remove(await self._players.find(id))
+                await self._relist(id)
+                await self._store.call(partition_of(id), "ZREM", key, entry)
+
+    async def _remove(self, player: Player) -> int:
+        if not (player.banned or player.deleted):
+            return 0
+        if player.deleted:
+            await self._withdrawn.record(player.id, GONE)
+        left = await self._leave_tables(player.id)
+        await self._leave_tournaments(player.id)
+        await self._remove_chat(player.id)
         return left
 
     async def _leave_tables(self, player: str) -> int:
@@ -81,23 +113,14 @@ class Accounts:
         return left
 
     async def _leave_tournaments(self, player: str) -> None:
-        cursor = None
-        while True:
-            found, cursor = await self._tournament_lists.page([player], list(GAMES), OPEN_STATUSES, cursor, _AT_ONCE)
-            for tournament in found:
-                live = await self._tournaments.open(tournament.id)
-                await attempt(live, Actor(player), WithdrawFromTournament())
-                if tournament.settings.host == player and _needs_its_host(live.state):
-                    await attempt(live, SERVER, Abandon())
-                    for pairing in live.state.unfinished:
-                        await self._end_if_only_bots(pairing.table)
-            if cursor is None:
-                return
-
-    async def _end_if_only_bots(self, id: str) -> None:
-        live = await self._tables.find(id)
-        if live and live.state.status == "playing" and not people_in_play(live.state):
-            await attempt(live, SERVER, Abandon())
+        lobby, span = TournamentLobby(self._store), Range.of()
+        while found := await lobby.positions([player], list(GAMES), OPEN_STATUSES, span, _AT_ONCE):
+            span = span.after(found[-1])
+            for _, id in found:
+                if live := await self._tournaments.find(id):
+                    await attempt(live, Actor(player), WithdrawFromTournament())
+                    if live.state.settings.host == player and _needs_its_host(live.state):
+                        await attempt(live, SERVER, Abandon())
 
 
 def _needs_its_host(tournament: Tournament) -> bool:

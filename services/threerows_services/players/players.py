@@ -16,10 +16,15 @@ from threerows_services.ids import new_id, spell_id
 from threerows_services.players.names import DELETED, as_read, require_name
 from threerows_services.players.withdrawn import GONE, Names, WithdrawnNames
 from threerows_services.redis.batched import BatchedCalls, pairs
+from threerows_services.redis.connections import Call
 from threerows_services.redis.keys import HOME, is_id, partition_of
 from threerows_services.redis.notifications import all_nodes_channel
 from threerows_services.redis.store import Store
 
+CHANGED = "changed-accounts"
+"""The schedule of accounts whose change has yet to be followed up: see `Accounts`."""
+
+_CALLERS_TURN_MS = 3000
 _LATER_NAMES = 20
 """After a withdrawal, how many of the names that a player goes on to choose stay in old events."""
 _BARRED_NAMES = 20
@@ -61,14 +66,16 @@ class Players:
         player = Player(new_id(12), name, now(), False, new_id(26), program)
         token = _new_token(player.id)
         fields = ("name", name, "created", player.created, "salt", player.salt, "token", _digest(token))
-        flags = ("program", "1") if program else ()
-        await self._redis.write(partition_of(player.id), ("HSET", self._key(player.id), *fields, *flags))
+        key = self._key(player.id)
+        flagging = [("HSET", key, "program", "1"), self._owing(player.id, at_once=True)] if program else []
+        await self._redis.write(partition_of(player.id), ("HSET", key, *fields), *flagging)
         return player, token
 
     async def reinstate(self, id: str, name: str, created: int, program: bool) -> None:
         """An account for someone whom only the logs remember. It has no token, so nobody can sign in to it."""
-        fields = ("name", name, "created", created, "salt", new_id(26), "token", "", "program", _flag(program))
-        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields))
+        fields = {"name": name, "created": str(created), "salt": new_id(26), "token": "", "program": _flag(program)}
+        if not await self._stored(id):
+            await self._redis.force(partition_of(id), *(("HSETNX", self._key(id), *field) for field in fields.items()))
 
     async def find(self, id: str) -> Player:
         return _player(id, await self._existing(id))
@@ -111,6 +118,8 @@ class Players:
                 fields["no_invitations"] = _flag(not invitations)
             return fields if name in (None, stored["name"]) else fields | _own_rename(stored, str(name))
 
+        if program:
+            await self._redis.write(partition_of(id), self._owing(id))
         return await self._change(id, changes)
 
     async def rename(self, id: str, name: str) -> Player:
@@ -124,17 +133,16 @@ class Players:
         return await self._change(id, changes)
 
     async def delete(self, id: str) -> None:
-        """The id stays, since logs name it. The name goes first: with the token gone, nobody could ask again."""
-        await self._withdrawn.record(id, GONE)
+        """The id stays, since logs name it."""
         fields = ("name", DELETED, "shown", _text(GONE), "deleted", "1", "token", "", "next_token", "", "barred", "")
-        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields))
+        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
         await self._announce(id)
 
     async def ban(self, id: str, banned: bool, voided: bool = False) -> Player:
         """Lifting a ban also lets voided results count again. Returns the player as they were."""
         player = await self.find(id)
         fields = ("banned", _flag(banned), "voided", _flag(banned and (voided or player.voided)))
-        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields))
+        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
         await self._announce(id)
         return player
 
@@ -166,6 +174,11 @@ class Players:
 
     async def _announce(self, id: str) -> None:
         await self._store.call(HOME, "SPUBLISH", all_nodes_channel(self._store.keys), id)
+
+    def _owing(self, id: str, *, at_once: bool = False) -> Call:
+        """Each change is an entry of its own, so that finishing one cannot strike off the next."""
+        key = self._store.keys.shared(partition_of(id), CHANGED)
+        return "ZADD", key, str(now() if at_once else now() + _CALLERS_TURN_MS), f"{id}:{new_id(6)}"
 
     def _key(self, id: str) -> str:
         return self._store.keys.of("player", id)

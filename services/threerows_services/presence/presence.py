@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from msgspec import json, msgpack
 
+from threerows_services.eventstore.live import LiveStream
 from threerows_services.presence.node_counts import NodeCounts, Shares
 from threerows_services.redis.batched import BatchedCalls, pairs
 from threerows_services.redis.keys import Keys, partition_of
-from threerows_services.tables.tables import LiveTable
 
 Crowd = Counter[str]
 """Sockets by player id. Those with no token count under the empty id."""
@@ -32,7 +33,7 @@ class Presence:
         (shares,) = await self._redis.read(partition_of(table), ("HGETALL", self._keys.of(_KIND, table)))
         return pairs(shares)
 
-    async def connected(self, live: LiveTable, players: Iterable[str]) -> list[str]:
+    async def connected(self, live: LiveStream[Any], players: Iterable[str]) -> list[str]:
         """Those of `players` who have a socket on the table, here or on another node."""
         crowd = self.elsewhere(await self.look(live.state.id))
         return [player for player in players if player in crowd or (live.listener and live.listener.has(player))]

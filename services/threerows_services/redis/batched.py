@@ -10,6 +10,7 @@ from threerows_services.redis.store import Store
 
 LOOKUP = Script(__name__, "lookup")
 COMMANDS = Script(__name__, "commands")
+FORCED = Script(__name__, "commands", past_maxmemory=True)
 _SWAP = Script(__name__, "compare_and_set")
 
 
@@ -19,6 +20,7 @@ class BatchedCalls:
     def __init__(self, store: Store, background: Background) -> None:
         self._reads = Batcher(store, background, LOOKUP, 256, durable=False)
         self._writes = Batcher(store, background, COMMANDS, 256, durable=True)
+        self._forced = Batcher(store, background, FORCED, 256, durable=True)
         self._swaps = Batcher(store, background, _SWAP, 256, durable=True)
 
     async def read(self, partition: int, *calls: Call) -> list[Any]:
@@ -27,6 +29,10 @@ class BatchedCalls:
     async def write(self, partition: int, *calls: Call) -> list[Any]:
         """Atomic."""
         return list(await self._writes.run(_job(partition, calls)))
+
+    async def force(self, partition: int, *calls: Call) -> list[Any]:
+        """As `write`, but also in a full Redis: for the small writes on which freeing it depends."""
+        return list(await self._forced.run(_job(partition, calls)))
 
     async def swap(self, partition: int, key: str, field: str, expected: str, changes: dict[str, str]) -> str:
         """Change a hash if `field` holds `expected`. Returns what `field` holds afterwards."""

@@ -42,7 +42,7 @@ class Keys:
         self._tags = [f"{prefix}:{{{partition}}}" for partition in range(PARTITIONS)]
 
     def shared(self, partition: int, name: str) -> str:
-        """A key that a partition has one of: `lobby`, `clocks`, `bots`, `outbox`, `leaders`."""
+        """A key that a partition has one of: `lobby`, `clocks`, `bots`, `ended`."""
         return f"{self._tags[partition]}:{name}"
 
     def of(self, kind: str, name: str) -> str:

@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from redis.exceptions import AuthenticationError
 
 from threerows_services.errors import SetupError, Unavailable
+from threerows_services.ids import new_id
+from threerows_services.redis.batched import FORCED, pairs
 from threerows_services.redis.connections import FAILURES, describe
 from threerows_services.redis.keys import HOME, PARTITIONS, Keys
 from threerows_services.redis.store import Store
@@ -14,9 +16,7 @@ from threerows_services.redis.url import read_url
 from threerows_services.settings import Settings
 
 OLDEST_REDIS = (7, 0)
-
-FORMAT, FORMAT_WITH_ARCHIVE = 1, 2
-"""A store stays in the first for as long as the first release can serve it, which ends when it gets an archive."""
+FORMAT = 3
 
 
 @asynccontextmanager
@@ -31,31 +31,28 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
         await store.close()
 
 
-async def require_format(store: Store, *, create: bool = True, indexed: str = "") -> None:
-    """Record the format in a new store, and refuse one that a newer release or an unfinished restore wrote.
-
-    A new store has nothing to index, so it is marked as `indexed` for the kind of node that creates it.
-    """
-    meta = store.keys.shared(HOME, "meta")
+async def read_meta(store: Store, *, create: bool = False, restoring: bool = False) -> dict[str, str]:
+    """The store's `meta` hash. Refuses a store that a newer release or an unfinished restore wrote."""
+    key = store.keys.shared(HOME, "meta")
     try:
-        names = ("format", "partitions", "restoring", "archive")
-        version, partitions, restoring, archive = await store.call(HOME, "HMGET", meta, *names)
-        if version is None and not create:
-            raise SetupError(f"Redis at {store.url} holds no Three Rows store with the prefix {store.keys.prefix}.")
-        if version is None:
-            fields = {"partitions": PARTITIONS, "indexed": indexed, "format": FORMAT}
-            await store.calls(HOME, [("HSETNX", meta, name, str(value)) for name, value in fields.items()])
-            return
+        meta = pairs(await store.call(HOME, "HGETALL", key))
+        if (meta or create) and not meta.keys() >= {"format", "store"}:
+            fields = {"partitions": str(PARTITIONS), "store": new_id(20), "format": str(FORMAT)}
+            calls = [*(("HSETNX", key, *field) for field in fields.items()), ("HGETALL", key)]
+            (replies,) = await store.run_all(FORCED, [(HOME, [key], [calls])], durable=True)
+            meta = pairs(replies[-1])
     except Unavailable as error:
         raise SetupError(f"Redis at {store.url} cannot be used: {error.cause}") from None
-    if version != b"%d" % (FORMAT_WITH_ARCHIVE if archive else FORMAT) or partitions != b"%d" % PARTITIONS:
+    if "format" not in meta:
+        raise SetupError(f"Redis at {store.url} holds no Three Rows store with the prefix {store.keys.prefix}.")
+    if meta["format"] not in map(str, range(1, FORMAT + 1)) or meta.get("partitions") != str(PARTITIONS):
         raise SetupError(
-            f"This store is in format {version.decode()} with {(partitions or b'?').decode()} partitions, and this "
-            f"release reads format {FORMAT}, or {FORMAT_WITH_ARCHIVE} beside an archive, with {PARTITIONS}. "
-            "Upgrade threerows."
+            f"This store is in format {meta['format']} with {meta.get('partitions', '?')} partitions, and this "
+            f"release reads formats up to {FORMAT} with {PARTITIONS}. Upgrade threerows."
         )
-    if restoring:
+    if "restoring" in meta and not restoring:
         raise SetupError("A restore into this store has not finished. Wait for it, or run it again.")
+    return meta
 
 
 async def _connect(store: Store) -> None:

@@ -21,9 +21,10 @@ class Script:
     Without `each_job` it loops over its jobs itself, as `arguments` lays them out.
     """
 
-    def __init__(self, module: str, name: str, *, each_job: bool = True) -> None:
+    def __init__(self, module: str, name: str, *, each_job: bool = True, past_maxmemory: bool = False) -> None:
         source = _source(module, name) + (_source(__name__, "each_job") if each_job else "")
-        self._sources = source, source.replace("#!lua\n", "#!lua flags=allow-oom\n", 1)
+        forced = source.replace("#!lua\n", "#!lua flags=allow-oom\n", 1)
+        self._sources = forced if past_maxmemory else source, forced
         self._shas = [sha1(text.encode(), usedforsecurity=False).hexdigest() for text in self._sources]
 
     def call(self, jobs: Sequence[Job], *, known: bool, full: bool = False) -> Call:

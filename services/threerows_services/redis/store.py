@@ -14,7 +14,7 @@ from redis.exceptions import AskError, NoScriptError, ReadOnlyError, ResponseErr
 from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.redis.connections import FAILURES, TIMEOUT_SECONDS, Call, Connections, describe
-from threerows_services.redis.keys import Keys
+from threerows_services.redis.keys import PARTITIONS, Keys
 from threerows_services.redis.replicas import Replicas
 from threerows_services.redis.script import Job, Script
 from threerows_services.redis.topology import Topology
@@ -113,6 +113,19 @@ class Store:
                 yield [key.decode() for key in keys]
                 if cursor == b"0":
                     break
+
+    async def scan_partitions(self, command: str, name: str) -> AsyncIterator[tuple[str, str]]:
+        """By HSCAN or ZSCAN, the fields and values, or members and scores, of a key that each partition has."""
+        for partition in range(PARTITIONS):
+            key, cursor = self.keys.shared(partition, name), None
+            while cursor != b"0":
+                cursor, flat = await self.call(partition, command, key, cursor or 0, "COUNT", 1000)
+                for field, value in zip(flat[::2], flat[1::2], strict=True):
+                    yield field.decode(errors="replace"), value.decode(errors="replace")
+
+    async def ids(self, kind: str) -> list[str]:
+        """The ids of all the players, or of all the streams of a kind that have a key in Redis."""
+        return sorted({key.rpartition(":")[2] async for keys in self.scan(self.keys.pattern(kind)) for key in keys})
 
     async def trouble(self) -> Unavailable | None:
         """Why some primary cannot take writes, if one cannot. A full one is no trouble, since it can still be read."""

@@ -18,7 +18,6 @@ from threerows_domain.table.view import View
 from threerows_engine.quick import quick_move
 from threerows_services.eventstore.decider import Codec, codec_for
 from threerows_services.tables.indexes import TableIndexes
-from threerows_services.tables.listings import ended_at, listings_of
 
 _encode = Encoder().encode
 
@@ -30,9 +29,10 @@ class TableDecider:
 
     def __init__(self, indexes: TableIndexes) -> None:
         self.evolve = evolve
-        self.ended_at = ended_at
-        self.listings = listings_of
         self.index_writes = indexes.between
+
+    def ended_at(self, state: Table) -> int | None:
+        return state.ended_at
 
     def context(self, state: Table, secret: str) -> Shoe:
         return shoe_for(state.settings, secret, state.redeals)

@@ -2,14 +2,12 @@
 
 from threerows_domain.messages import Seat
 from threerows_domain.table.state import Table
-from threerows_services.archive.listings import listing_writes
-from threerows_services.archive.queue import queueing
 from threerows_services.eventstore.schedule import scheduling
+from threerows_services.journal.queues import ENDED, queueing
 from threerows_services.redis.connections import Call
 from threerows_services.redis.index import member
 from threerows_services.redis.keys import Keys, partition_of
 from threerows_services.settings import Settings
-from threerows_services.tables.listings import ended_at, listings_of
 
 # Whose lobby a table shows in. Every other audience is a player's id, and no id is as short as these.
 PUBLIC = "*"
@@ -46,11 +44,10 @@ def members_channel(keys: Keys, partition: int) -> str:
 
 
 class TableIndexes:
-    """The lobby, the schedules and the outbox, as writes."""
+    """The lobby and the schedules, as writes."""
 
     def __init__(self, keys: Keys, settings: Settings) -> None:
         self._keys = keys
-        self._archiving = bool(settings.archive_url)
         self._idle_waiting = 1000 * settings.idle_waiting_seconds
         self._idle_playing = 1000 * settings.idle_playing_seconds
 
@@ -67,7 +64,7 @@ class TableIndexes:
         calls: list[Call] = []
         reseated = old is None or old.seats is not new.seats or old.status != new.status or old.declined != new.declined
         if reseated:
-            lobby = self._key(new, "lobby")
+            lobby = self._keys.shared(partition_of(new.id), "lobby")
             before, after = _listings(old) if old else set(), _listings(new)
             calls += [("ZREM", lobby, listing) for listing in before - after]
             calls += [("ZADD", lobby, "0", listing) for listing in after - before]
@@ -75,11 +72,8 @@ class TableIndexes:
                 calls.append(
                     ("SPUBLISH", members_channel(self._keys, partition_of(new.id)), " ".join([new.id, *joined]))
                 )
-            calls += listing_writes(self._keys, new.id, listings_of(new))
-            if old and new.status == "ended" and new.hand:
-                calls.append(("XADD", self._key(new, "outbox"), "*", "table", new.id))
-        if self._archiving and new.status == "ended":
-            calls.append(queueing(self._keys, "table", new.id, ended_at(new)))
+        if new.status == "ended":
+            calls.append(queueing(self._keys, ENDED, ("table", new.id), new.at))
         # A move only puts off the idle time, so it writes nothing: the old time comes, and the table is looked at.
         if reseated or new.settings.turn_seconds:
             calls.append(self.schedule("clocks", new, self.clock_due(new)))
@@ -90,25 +84,20 @@ class TableIndexes:
     def schedule(self, name: str, table: Table, due: int | None) -> Call:
         return scheduling(self._keys, name, table.id, due)
 
-    def _key(self, table: Table, name: str) -> str:
-        return self._keys.shared(partition_of(table.id), name)
-
 
 def _bots_turn(table: Table) -> tuple[int, list[Seat]]:
     return table.hand, bots_to_act(table)
 
 
 def audiences_of(table: Table) -> set[str]:
-    """Whose lobby a table is in."""
-    settings, ended = table.settings, table.status == "ended"
-    # Until it starts, an invited table is nobody else's business; nor is a quick match that nobody waits at, nor a
-    # table that never did start.
-    unoffered = ended or settings.invited is not None or (settings.queue is not None and not table.people)
+    """Whose lobby a table is in. An ended one is listed from the journal."""
+    if table.status == "ended":
+        return set()
+    # Until it starts, an invited table is nobody else's business; nor is a quick match that nobody waits at.
+    settings = table.settings
+    unoffered = settings.invited is not None or (settings.queue is not None and not table.people)
     hidden = settings.private or (unoffered and not table.hand)
-    audiences = set() if hidden else {PUBLIC}
-    if not ended:
-        audiences.add(OPEN)
-    return audiences | table.members if settings.private or not ended else audiences
+    return {OPEN, *table.members, *([] if hidden else [PUBLIC])}
 
 
 def _listings(table: Table) -> set[str]:

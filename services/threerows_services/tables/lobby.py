@@ -1,4 +1,4 @@
-"""Listing tables. Each partition indexes its own, in the same script as the append that changes them."""
+"""Listing open tables. Each partition indexes its own, in the same script as the append that changes them."""
 
 from collections.abc import Sequence
 from typing import get_args
@@ -20,7 +20,7 @@ _IDS_A_PAGE = 250
 
 
 class Lobby:
-    """The lists of tables."""
+    """The lists of open tables."""
 
     def __init__(self, store: Store, tables: Tables) -> None:
         self._store = store
@@ -38,7 +38,7 @@ class Lobby:
     async def positions(
         self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], span: Range, limit: int
     ) -> list[Position]:
-        """By the time of creation. Ended tables are here only until they move to the archive."""
+        """By the time of creation."""
         names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
         return await index.positions(self._store, [(*where, names) for where in self._indexes], span, limit)
 

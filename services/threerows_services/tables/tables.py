@@ -10,7 +10,7 @@ from threerows_domain.messages import Event, Seat
 from threerows_domain.table.commands import Level
 from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import create
-from threerows_domain.table.events import HandEnded, HandStarted, TableCreated
+from threerows_domain.table.events import RATING_VERSION, HandEnded, HandStarted, TableCreated
 from threerows_domain.table.state import Table
 from threerows_services.clock import now
 from threerows_services.eventstore import checkpoints
@@ -29,7 +29,7 @@ class Tables(Streams[Table]):
         self, settings: TableCreated, fingerprint: int = 0, bots: Mapping[Seat, Level] | None = None
     ) -> LiveTable:
         """Create a table, or find the one with that id if the same request has already made it."""
-        secret = secrets.token_hex(32)
+        settings, secret = replace(settings, rating_version=RATING_VERSION), secrets.token_hex(32)
         decision = create(settings, now(), shoe_for(settings, secret), bots)
         return await self.start(settings.table, decision.events, settings.host, fingerprint, secret)
 

@@ -12,7 +12,7 @@ from threerows_domain.tournament.decide import decide
 from threerows_domain.tournament.events import TournamentEvent
 from threerows_domain.tournament.state import Tournament, evolve
 from threerows_services.eventstore.decider import Codec, codec_for
-from threerows_services.tournaments.indexes import TournamentIndexes, ended_at, listings_of
+from threerows_services.tournaments.indexes import TournamentIndexes
 
 
 class TournamentDecider:
@@ -22,9 +22,10 @@ class TournamentDecider:
 
     def __init__(self, indexes: TournamentIndexes) -> None:
         self.evolve = evolve
-        self.ended_at = ended_at
-        self.listings = listings_of
         self.index_writes = indexes.between
+
+    def ended_at(self, state: Tournament) -> int | None:
+        return state.at if state.status == "ended" else None
 
     def context(self, state: Tournament, secret: str) -> None:
         return None

@@ -49,7 +49,7 @@ class Director:
             self._want(id, None)
 
     def on_tournament_append(self, tournament: Tournament) -> None:
-        if tournament.between_rounds or (tournament.status == "ended" and tournament.unfinished):
+        if tournament.between_rounds or (tournament.status == "ended" and due(tournament)):
             self._want(tournament.id, None)
 
     def on_table_append(self, table: Table) -> None:
@@ -77,8 +77,8 @@ class Director:
         tournament = live.state
         if tournament.status == "ended":
             if tables is None:
-                await self._schedule.put_off(live, None)
-                await self._rounds.close_unneeded([pairing.table for pairing in tournament.unfinished])
+                await self._rounds.close_unneeded(tournament)
+                await self._schedule.strike_off(tournament.id)
         elif tournament.status == "waiting":
             if not await attempt(live, SERVER, ReachDeadline()):
                 await self._schedule.put_off(live, due(live.state))
@@ -88,8 +88,8 @@ class Director:
         elif paired := tournament.paired:
             await self._rounds.make_tables(tournament, paired)
             await attempt(live, SERVER, StartRound(round=paired.round))
-            if live.state.status == "ended":
-                await self._rounds.close_unneeded([meeting.table for meeting in paired.tables])
+            if live.state.status == "ended":  # perhaps closed before these were made
+                await self._rounds.close_unneeded(tournament)
         else:
             await self._count(live, tables)
             return

@@ -1,13 +1,11 @@
 """What a tournament's state means for its partition's indexes. Pure: the writes go out with the append."""
 
 from threerows_domain.tournament.state import Tournament
-from threerows_services.archive.queue import queueing
-from threerows_services.eventstore.decider import Listing
 from threerows_services.eventstore.schedule import scheduling
+from threerows_services.journal.queues import ENDED, queueing
 from threerows_services.redis.connections import Call
 from threerows_services.redis.index import member
 from threerows_services.redis.keys import Keys, partition_of
-from threerows_services.settings import Settings
 from threerows_services.tables.indexes import PUBLIC, lobby_list
 
 LISTS = "tournament-lobby"
@@ -18,30 +16,17 @@ CHECK_MS = 2000
 
 
 def due(tournament: Tournament) -> int | None:
-    """When the server must next look at it."""
-    return tournament.at + CHECK_MS if tournament.status == "playing" else tournament.deadline
-
-
-def ended_at(tournament: Tournament) -> int | None:
-    return tournament.at if tournament.status == "ended" else None
-
-
-def archived_list(game: str) -> str:
-    return f"tournaments|{game}"
-
-
-def listings_of(tournament: Tournament) -> list[Listing]:
-    """Its entries in the lists of ended tournaments, as the archive holds them."""
-    settings = tournament.settings
-    return [Listing(audience, archived_list(settings.game), settings.at) for audience in _audiences(tournament)]
+    """When the server must next look at it. One that was ended early still has tables to close."""
+    if tournament.status == "playing" or tournament.unfinished:
+        return tournament.at + CHECK_MS
+    return tournament.deadline
 
 
 class TournamentIndexes:
     """Keeps the lists of tournaments, and their schedule."""
 
-    def __init__(self, keys: Keys, settings: Settings) -> None:
+    def __init__(self, keys: Keys) -> None:
         self._keys = keys
-        self._archiving = bool(settings.archive_url)
 
     def between(self, old: Tournament | None, new: Tournament) -> list[Call]:
         """The writes that take the indexes from one state of a tournament to the next."""
@@ -55,8 +40,8 @@ class TournamentIndexes:
         # Entries during play leave the time alone, so that a run of them cannot put the check off.
         if old is None or new.status != "playing" or _progress(old) != _progress(new):
             calls.append(scheduling(self._keys, SCHEDULE, new.id, due(new)))
-        if self._archiving and new.status == "ended":
-            calls.append(queueing(self._keys, "tournament", new.id, ended_at(new)))
+        if new.status == "ended":
+            calls.append(queueing(self._keys, ENDED, ("tournament", new.id), new.at))
         return calls
 
 
@@ -65,11 +50,11 @@ def _progress(tournament: Tournament) -> tuple[object, ...]:
 
 
 def _audiences(tournament: Tournament) -> set[str]:
-    """Its host and entrants keep it after the end. One that never had a round is then of no interest to others."""
-    settings = tournament.settings
-    hidden = settings.private or (tournament.status == "ended" and not tournament.round)
+    """Whose lobby it is in. An ended one is listed from the journal."""
+    if tournament.status == "ended":
+        return set()
     people = (entrant.player for entrant in tournament.entrants if not entrant.bot)
-    return {settings.host, *people, *([] if hidden else [PUBLIC])}
+    return {tournament.settings.host, *people, *([] if tournament.settings.private else [PUBLIC])}
 
 
 def _listing(tournament: Tournament, audience: str) -> str:

@@ -64,7 +64,7 @@ class Rounds:
 
         return [found for found in await _in_batches(result, pairings) if found]
 
-    async def close_unneeded(self, tables: Sequence[str]) -> None:
+    async def close_unneeded(self, tournament: Tournament) -> None:
         """Give up the tables that no person is playing at. The others play out, so no host can void a lost game."""
 
         async def close(id: str) -> None:
@@ -75,7 +75,8 @@ class Rounds:
                 elif live.state.status == "playing" and not people_in_play(live.state):
                     await attempt(live, SERVER, Abandon())
 
-        await _in_batches(close, tables)
+        paired = tournament.paired.tables if tournament.paired else ()
+        await _in_batches(close, [*(each.table for each in tournament.unfinished), *(each.table for each in paired)])
 
 
 def _table_settings(tournament: Tournament, round: int, meeting: Meeting, only_bots: bool) -> TableCreated:

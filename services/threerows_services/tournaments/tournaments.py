@@ -10,17 +10,16 @@ from threerows_domain.table.state import Status
 from threerows_domain.tournament.decide import create
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.state import Tournament
-from threerows_services.archive.listings import Listings
 from threerows_services.clock import now
 from threerows_services.eventstore.entry import fingerprint
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams, refresh
 from threerows_services.redis import index
-from threerows_services.redis.index import Range
+from threerows_services.redis.index import Position, Range
 from threerows_services.redis.keys import PARTITIONS
 from threerows_services.redis.store import Store
 from threerows_services.tables.indexes import lobby_list
-from threerows_services.tournaments.indexes import LISTS, archived_list
+from threerows_services.tournaments.indexes import LISTS
 
 LiveTournament = LiveStream[Tournament]
 
@@ -41,27 +40,19 @@ class Tournaments(Streams[Tournament]):
         return await self.start(settings.tournament, create(settings, time).events, settings.host, request)
 
 
-class TournamentLists:
-    """The lists of tournaments."""
+class TournamentLobby:
+    """The lists of open tournaments."""
 
-    def __init__(self, store: Store, tournaments: Tournaments, listings: Listings) -> None:
-        self._listings = listings
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._tournaments = tournaments
         self._indexes = [(partition, store.keys.shared(partition, LISTS)) for partition in range(PARTITIONS)]
 
-    async def page(
-        self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], cursor: str | None, limit: int
-    ) -> tuple[list[Tournament], str | None]:
-        """The newest tournaments that any of `audiences` may see, and the cursor of the next page."""
+    async def positions(
+        self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], span: Range, limit: int
+    ) -> list[Position]:
+        """By the time of creation."""
         names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
-        span = Range.of().after_cursor(cursor)
-        found = await index.positions(self._store, [(*where, names) for where in self._indexes], span, limit + 1)
-        if "ended" in statuses:
-            lists = {audience: [archived_list(game) for game in games] for audience in audiences}
-            found += await self._listings.in_archive(lists, span, limit + 1)
-        ids, cursor = index.cut(span.first(found, limit + 1), limit)
-        return [each for each in await self._tournaments.states(ids) if each.status in statuses], cursor
+        return await index.positions(self._store, [(*where, names) for where in self._indexes], span, limit)
 
 
 async def wait_for_round(live: LiveTournament) -> None:

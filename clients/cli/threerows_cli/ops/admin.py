@@ -1,6 +1,7 @@
 """`threerows admin`: list tables, end one, ban or rename a player."""
 
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import click
@@ -12,10 +13,12 @@ from threerows_domain.games import GAMES
 from threerows_domain.table.commands import SERVER, Abandon
 from threerows_domain.table.state import Status, Table
 from threerows_services.eventstore.streams import perform
-from threerows_services.node import Core, give_up_archive
+from threerows_services.node import Core
 from threerows_services.ops import set_aside as setting_aside
-from threerows_services.ops.rebuild import rebuild
-from threerows_services.tables.finder import TableFilter
+from threerows_services.ops.forget import forget_lost
+from threerows_services.ops.opening import tool_core
+from threerows_services.results.lists import Filter
+from threerows_services.settings import Settings
 from threerows_services.tables.indexes import OPEN
 from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES
 
@@ -26,17 +29,19 @@ def admin() -> None:
 
 
 @admin.command()
-@click.option("--status", type=click.Choice(STATUSES), help="By default, waiting and playing. Ended lists public ones.")
+@click.option("--status", type=click.Choice(STATUSES), help="By default, waiting and playing.")
 @click.option("--game", type=click.Choice(list(GAMES)))
 @click.option("--limit", type=click.IntRange(1, 1000), default=50, show_default=True)
 @setting_options(STORE_SETTINGS)
 def tables(status: Status | None, game: str | None, limit: int, **options: Any) -> None:
     """List the newest tables, private ones too."""
-    games = [game] if game else list(GAMES)
+    games = (game,) if game else tuple(GAMES)
 
     async def page(core: Core) -> tuple[list[Table], str | None]:
         if status == "ended":
-            return await core.finder.page(TableFilter(games=games, status=status), None, limit)
+            core.require_archive()
+            await core.results.journal.writer.write_due()  # there may be no server to do it
+            return await core.finder.tables(Filter(games=games, status=status, everything=True), None, limit)
         return await core.lobby.page([OPEN], games, [status] if status else OPEN_STATUSES, None, limit)
 
     found, more = run_tool(options, page)
@@ -61,7 +66,7 @@ def end(table: str, **options: Any) -> None:
 
 @admin.command()
 @click.argument("player")
-@click.option("--void", is_flag=True, help="Also take their rated matches out of everyone's ratings, by a rebuild.")
+@click.option("--void", is_flag=True, help="Also take their rated matches out of everyone's ratings.")
 @click.option("--lift", is_flag=True, help="Let the player back in, and count any voided matches again.")
 @setting_options((*INDEX_SETTINGS, "wait_replicas"))
 def ban(player: str, void: bool, lift: bool, **options: Any) -> None:
@@ -70,18 +75,21 @@ def ban(player: str, void: bool, lift: bool, **options: Any) -> None:
         raise click.UsageError("Give --void or --lift, not both.")
 
     async def act(core: Core) -> None:
+        if void or (lift and (await core.players.find(player)).voided):
+            core.require_archive()
         if lift:
             was = await core.players.ban(player, banned=False)
-            await core.ladder.relist(player)
+            await core.accounts.finish(player)
             click.echo(f"Lifted the ban on {was.name!r} ({was.id})")
         else:
             was, left = await core.accounts.ban(player, void=void)
             taken = f", and took them from {counted(left, 'open table')}" if left else ""
             click.echo(f"Banned {was.name!r} ({was.id}){taken}")
         if void or (lift and was.voided):
+            await core.results.recorder.relist(player)
             click.echo("Working out the ratings again. If this is interrupted, run threerows rebuild.", err=True)
             with progress_bars() as progress:
-                await rebuild(core, progress)
+                await core.results.recorder.rebuild(partial(progress, "Counting results"))
 
     run_tool(options, act)
 
@@ -107,12 +115,17 @@ def set_aside(id: str, undo: bool, **options: Any) -> None:
 
 
 @admin.command()
-@click.confirmation_option(prompt="Go on without every game that was archived?")
+@click.confirmation_option(prompt="Go on without every game that the archive has lost?")
 @setting_options((*STORE_SETTINGS, "wait_replicas"))
 def forget_archive(**options: Any) -> None:
-    """Let a store whose archive is lost start with an empty one. Stop the servers first."""
-    run_on_store(options, give_up_archive)
-    click.echo("The next server starts a new archive. The games in the old one count as damaged.")
+    """Go on without the games that have left Redis and that the archive has lost. Stop the servers first."""
+
+    async def forget(settings: Settings) -> int:
+        async with tool_core(settings) as core:
+            return await forget_lost(core)
+
+    lost = counted(run_on_store(options, forget), "game")
+    click.echo(f"Gave up {lost}. The next server writes again what Redis still has.")
 
 
 def _line(table: Table) -> str:

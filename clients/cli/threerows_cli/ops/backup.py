@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from threerows_cli.ops.bars import progress_bars
-from threerows_cli.ops.operating import INDEX_SETTINGS, STORE_SETTINGS, run_tool, setting_options
+from threerows_cli.ops.operating import INDEX_SETTINGS, STORE_SETTINGS, run_on_store, run_tool, setting_options
 from threerows_cli.ops.reports import end_with, name_damaged, totals
 from threerows_services.ops import restore as restoring
 from threerows_services.ops.backup import back_up
@@ -46,6 +46,8 @@ def restore(file: Path, **options: Any) -> None:
     """Read the backup in FILE into an empty store. Each open table gets a new deck, and its match goes on."""
     choices = {name: options.pop(name) for name in ("keep_deals", "abandon_live", "skip_damaged", "keep_archive")}
     with progress_bars() as progress:
-        report = run_tool(options, lambda core: restoring.restore(core, file, progress, **choices), new=True)
+        report = run_on_store(
+            options, lambda settings: restoring.restore(settings, file, progress, **choices), new=True
+        )
     name_damaged(report, "Left out")
     click.echo(f"Restored {totals(report, 'player')} from {file}")

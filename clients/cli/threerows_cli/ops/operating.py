@@ -2,18 +2,20 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from typing import Any, TypeVar
 
 import click
 from msgspec import inspect
 from msgspec.structs import replace
 
+from threerows_cli.ops.bars import progress_bars
 from threerows_domain.refusal import Refusal
-from threerows_services.archive.archive import ArchiveUnavailable, own_archive_url
-from threerows_services.errors import SetupError, Unavailable
+from threerows_services.archive.archive import sqlite_url
+from threerows_services.errors import ArchiveUnavailable, SetupError, Unavailable
 from threerows_services.eventstore.errors import DamagedLog
-from threerows_services.node import Core, open_core
+from threerows_services.node import Core
+from threerows_services.ops.opening import open_core
 from threerows_services.redis.own import data_folder, own_redis, running_url
 from threerows_services.settings import Settings
 
@@ -83,7 +85,7 @@ def with_redis(settings: Settings, *, share: bool) -> Iterator[Settings]:
     A data folder has its own archive too.
     """
     if not (settings.redis_url or settings.archive_url):
-        settings = replace(settings, archive_url=own_archive_url(data_folder(settings)))
+        settings = replace(settings, archive_url=sqlite_url(data_folder(settings) / "archive" / "archive.sqlite3"))
     if url := settings.redis_url or (share and running_url(data_folder(settings))):
         yield replace(settings, redis_url=url)
     else:
@@ -91,18 +93,20 @@ def with_redis(settings: Settings, *, share: bool) -> Iterator[Settings]:
             yield replace(settings, redis_url=url)
 
 
-def run_tool(options: dict[str, Any], tool: Callable[[Core], Awaitable[T]], *, new: bool = False) -> T:
-    """Run an operator's tool on a store, whether a server is using it or not. Only a `new` store may not exist yet."""
+def run_tool(options: dict[str, Any], tool: Callable[[Core], Awaitable[T]]) -> T:
+    """Run an operator's tool on a store, whether a server is using it or not."""
 
     async def run(settings: Settings) -> T:
-        async with open_core(settings, new=new) as core:
+        async with AsyncExitStack() as stack:
+            with progress_bars() as progress:  # of a migration
+                core = await stack.enter_async_context(open_core(settings, progress))
             return await tool(core)
 
-    return run_on_store(options, run, new=new)
+    return run_on_store(options, run)
 
 
 def run_on_store(options: dict[str, Any], run: Callable[[Settings], Coroutine[Any, Any, T]], *, new: bool = False) -> T:
-    """The same for a tool that opens the store by itself."""
+    """The same for a tool that opens the store by itself. Only a `new` store may not exist yet."""
     given = Settings(**options)
     with plain_errors():
         if not (new or given.redis_url or data_folder(given).is_dir()):

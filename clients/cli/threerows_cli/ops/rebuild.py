@@ -10,7 +10,7 @@ from threerows_cli.ops.reports import end_with, totals
 from threerows_services.ops import check as checking
 from threerows_services.ops import rebuild as rebuilding
 
-_ADVICE = "`threerows admin set-aside ID` takes one out of service."
+_ADVICE = "`threerows rebuild` mends one that has a sound copy. `threerows admin set-aside ID` retires one."
 
 
 @click.command()
@@ -31,7 +31,7 @@ def rebuild(**options: Any) -> None:
 def check(**options: Any) -> None:
     """Read every log, and name the damaged ones.
 
-    It reads Redis and the archive, and changes nothing. The exit status is 3 if a log is damaged.
+    It reads Redis and the archive. The exit status is 3 if a log is damaged.
     """
     with progress_bars() as progress:
         report = run_tool(options, lambda core: checking.check(core, progress))

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from threerows_cli.ops.bars import progress_bars
 from threerows_cli.ops.operating import plain_errors, setting_options, with_redis
 from threerows_services.redis.own import data_folder
 from threerows_services.redis.url import read_url
@@ -31,4 +32,4 @@ def serve(**options: Any) -> None:
         host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         data = f"Redis at {read_url(given.redis_url)}" if given.redis_url else data_folder(given)
         banner = f"Three Rows is ready. Open http://{host}:{port}\nGames are kept in {data}"
-        serving.serve(settings, listener, lambda: click.echo(banner))
+        serving.serve(settings, listener, lambda: click.echo(banner), progress_bars)

@@ -385,6 +385,7 @@ export type ChinesePokerTableCreated = {
   queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
+  rating_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -673,6 +674,7 @@ export type EastWestTableCreated = {
   queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
+  rating_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -710,6 +712,18 @@ export type EastWestView = {
   play: EastWestPlay | null;
   legal: EastWestMove[];
   result: EastWestResult | null;
+};
+
+/** A table in the feed. */
+export type EndedTable = {
+  kind: "table";
+  view: Summary;
+};
+
+/** A tournament in the feed. */
+export type EndedTournament = {
+  kind: "tournament";
+  view: TournamentSummary;
 };
 
 export type Ending = "completed" | "abandoned";
@@ -751,6 +765,13 @@ export type EventPage = {
   events: Event[];
   seq: number;
   mark: string;
+  resync: boolean;
+};
+
+/** What has ended, oldest first. With `resync`, the server has gone back past your cursor: items may come again. */
+export type Feed = {
+  items: (EndedTable | EndedTournament)[];
+  cursor: string;
   resync: boolean;
 };
 
@@ -873,6 +894,18 @@ export type Leaderboard = {
   game: string;
   players: Leader[];
   cursor: string | null;
+};
+
+/** One player's matches in a span of time. Those level on wins, half the draws and `score` share a `place`. */
+export type LeagueLine = {
+  id: string;
+  name: string;
+  place: number;
+  played: number;
+  won: number;
+  drawn: number;
+  lost: number;
+  score: number;
 };
 
 /** Give up your seat before play starts. */
@@ -1131,6 +1164,7 @@ export type OpenFaceTableCreated = {
   queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
+  rating_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -1343,6 +1377,7 @@ export type PineappleTableCreated = {
   queue: MatchQueue | null;
   wait_seconds: number | null;
   show_seconds: number | null;
+  rating_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -1771,6 +1806,12 @@ export type Standing = {
   withdrawn: boolean;
   bot: BotLevel | null;
   program: boolean;
+};
+
+/** A page of a league table, best first. */
+export type Standings = {
+  players: LeagueLine[];
+  cursor: string | null;
 };
 
 /** Start the first round. For the host. */

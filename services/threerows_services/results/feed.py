@@ -1,0 +1,41 @@
+"""The feed: the journal in its own order, as far as a viewer may list it."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select, true
+
+from threerows_services.archive.schema import results
+from threerows_services.journal.order import Name, cursor_at, resume
+from threerows_services.results import projection
+from threerows_services.results.lists import Filter, has_seat
+
+_MOST_EXAMINED = 20_000
+
+
+class Page(NamedTuple):
+    names: list[Name]
+    cursor: str
+    position: int
+    resync: bool
+
+
+def page(sql: Connection, wanted: Filter, after: str | None, limit: int) -> Page:
+    """`after` is a cursor, "now", or `None` for the start. A rare filter can give a short page before the end."""
+    end = projection.position(sql)
+    start, resync = (end, False) if after == "now" else resume(sql, after or "0")
+    end = max(start, min(end, start + _MOST_EXAMINED))
+    query = select(results.c.position, results.c.tournament, results.c.id).where(*_conditions(wanted))
+    rows = sql.execute(query.where(results.c.position.between(start + 1, end)).order_by("position").limit(limit)).all()
+    position = rows[-1].position if len(rows) == limit else end
+    names = [("tournament" if row.tournament else "table", row.id) for row in rows]
+    return Page(names, cursor_at(sql, position), position, resync)
+
+
+def _conditions(wanted: Filter) -> list[Any]:
+    own = has_seat(results, wanted.viewer)
+    listable = results.c.public | ((results.c.private | results.c.tournament) & own)
+    found = [own if wanted.mine else true() if wanted.everything else listable if wanted.viewer else results.c.public]
+    found += [results.c[name] == value for name in ("rated", "bots") if (value := getattr(wanted, name)) is not None]
+    if wanted.player:
+        found.append(has_seat(results, wanted.player, lambda seat: seat.seat.is_not(None)))
+    return [*found, results.c.game.in_(wanted.games)]

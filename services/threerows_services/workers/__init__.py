@@ -1,1 +1,0 @@
-"""Follow-up work. It is found in Redis, so any node can do it and none is missed when a node dies."""
