@@ -1,4 +1,4 @@
-"""The last release's source, taken from the repository's history."""
+"""A release's source, taken from the repository's history."""
 
 import subprocess
 import sys
@@ -7,15 +7,16 @@ from pathlib import Path
 import pytest
 
 RELEASE = "84f69a2"
+LAST_RELEASE = "9f52c4f"
 _ROOT = Path(__file__).parents[2]
 _FOLDERS = ("domain", "services", "api", "clients/python", "clients/cli", "clients/web")
 
 
-def released_source(folder: Path) -> list[str]:
+def released_source(folder: Path, release: str = RELEASE) -> list[str]:
     """Unpack it into `folder`, and give the entries that it needs on `sys.path`."""
-    archive = subprocess.run(["git", "archive", RELEASE, *_FOLDERS], cwd=_ROOT, capture_output=True)
+    archive = subprocess.run(["git", "archive", release, *_FOLDERS], cwd=_ROOT, capture_output=True)
     if archive.returncode:
-        pytest.skip(f"this checkout's history does not reach the release {RELEASE}")
+        pytest.skip(f"this checkout's history does not reach the release {release}")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     return [str(folder / name) for name in _FOLDERS]
 

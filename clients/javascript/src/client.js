@@ -4,7 +4,7 @@ import { pause, sleep } from "./backoff.js";
 import { completed, freshId, lacksHand } from "./commands.js";
 import { ThreeRowsError, hasCode } from "./errors.js";
 import { Http, parsed, tablePath, tournamentPath } from "./http.js";
-import { Receipts, checkEvents, keepEntropy, seeCommitment } from "./receipts.js";
+import { Receipts, checkEvents, firstReplacedHand, keepEntropy, seeCommitment, wholeLog } from "./receipts.js";
 import { Socket } from "./socket.js";
 import { Table } from "./table.js";
 
@@ -268,11 +268,14 @@ export class Client {
   /**
    * Throws `tampered` unless the table's log has the commitment that this client first saw and the entropy it sent.
    * @param {string} table
+   * @returns {Promise<number | null>} If the deck was replaced, the first hand that the receipt does not cover.
    */
   async checkReceipt(table) {
     const receipt = this.receipts.get(table);
     if (!receipt) throw new ThreeRowsError("not_found", "This client has no receipt for that table.");
-    checkEvents(receipt, (await this.events(table, { limit: 1000 })).events, true);
+    const events = await wholeLog(this, table);
+    checkEvents(receipt, events, true);
+    return firstReplacedHand(events);
   }
 
   /**

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from threerows_client._errors import ThreeRowsError
 from threerows_domain.messages import Event
+from threerows_domain.table.dealing import first_replaced_hand
 from threerows_domain.table.events import PlayerJoined, TableCreated
 from threerows_domain.table.view import View
+from threerows_protocol.bodies import EventPage
 
 _MAX_RECEIPTS = 10_000
 
@@ -36,16 +38,17 @@ class Receipt(Struct, frozen=True):
 class ReceiptBook:
     """A client's receipts, by table id. Past its bound it forgets the oldest."""
 
-    def __init__(self, first_events: Callable[[str, int], Awaitable[Sequence[Event]]]) -> None:
+    def __init__(self, page: Callable[[str, int, int], Awaitable[EventPage]]) -> None:
+        """`page` gives a table's events after a `seq`, up to a limit."""
         self.receipts: dict[str, Receipt] = {}
-        self._first_events = first_events
+        self._page = page
 
     async def see_commitment(self, table: str, at_hand: Sequence[Event] = ()) -> None:
         """Keep a table's commitment, unless one is kept already."""
         if table in self.receipts:
             return
         try:
-            events = at_hand if at_hand and at_hand[0].seq == 1 else await self._first_events(table, 1)
+            events = at_hand if at_hand and at_hand[0].seq == 1 else (await self._page(table, 0, 1)).events
         except ThreeRowsError as error:
             if error.code != "bad_response":
                 raise
@@ -63,7 +66,13 @@ class ReceiptBook:
         self.receipts[view.table] = replace(self.receipts[view.table], player=occupant.player, entropy=entropy)
         return self.receipts[view.table]
 
-    async def check(self, table: str) -> None:
+    async def check(self, table: str) -> int | None:
         if table not in self.receipts:
             raise ThreeRowsError("not_found", "This client has no receipt for that table.")
-        self.receipts[table].check(await self._first_events(table, 1000))
+        page = first = await self._page(table, 0, 1000)
+        events = list(first.events)
+        while page.events and events[-1].seq < first.seq:
+            page = await self._page(table, events[-1].seq, 1000)
+            events += page.events
+        self.receipts[table].check(events)
+        return first_replaced_hand(events)

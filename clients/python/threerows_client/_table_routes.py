@@ -15,7 +15,7 @@ from threerows_client._reading import parse, read
 from threerows_client._receipts import Receipt, ReceiptBook
 from threerows_client._routes import Fields, Routes, plain
 from threerows_domain.analysis import MoveAnalysis
-from threerows_domain.messages import Event, Move
+from threerows_domain.messages import Move
 from threerows_domain.table.commands import Join
 from threerows_domain.table.events import BotPace
 from threerows_domain.table.state import Status
@@ -151,9 +151,12 @@ class TableRoutes(Routes):
                     raise
         return accepted
 
-    async def check_receipt(self, table: str) -> None:
-        """Raises `tampered` unless the table's log has the commitment first seen and the entropy sent."""
-        await self._receipts.check(table)
+    async def check_receipt(self, table: str) -> int | None:
+        """Raises `tampered` unless the table's log has the commitment first seen and the entropy sent.
+
+        If the deck was replaced, returns the first hand that the receipt does not cover.
+        """
+        return await self._receipts.check(table)
 
     async def events(
         self, table: str, *, after: int = 0, mark: str | None = None, limit: int | None = None
@@ -195,10 +198,10 @@ class TableRoutes(Routes):
 
     @cached_property
     def _receipts(self) -> ReceiptBook:
-        async def first_events(table: str, limit: int) -> Sequence[Event]:
-            return (await self._get(bodies.EventPage, f"{table_path(table)}/events", limit=limit)).events
+        async def page(table: str, after: int, limit: int) -> bodies.EventPage:
+            return await self._get(bodies.EventPage, f"{table_path(table)}/events", after=after, limit=limit)
 
-        return ReceiptBook(first_events)
+        return ReceiptBook(page)
 
     @cached_property
     def _games(self) -> dict[str, str]:

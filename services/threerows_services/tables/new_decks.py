@@ -30,8 +30,15 @@ _LEASE_MS = 2000
 _AT_ONCE = 200
 
 
+async def hold(store: Store, lost_at: int | None = None, partitions: Iterable[int] = range(PARTITIONS)) -> int:
+    """Stop play at every open table until a node has replaced its deck. Returns how many there are."""
+    shared, times = store.keys.shared, (str(now()), lost_at is not None and str(lost_at))
+    jobs = [(each, [shared(each, name) for name in ("clocks", "held", "held-at")], times) for each in partitions]
+    return sum(await store.run_all(_HOLD, jobs, durable=True))
+
+
 class NewDecks:
-    """Holds the open tables, and replaces their decks."""
+    """Replaces the decks of held tables."""
 
     def __init__(self, store: Store, tables: Tables, background: Background) -> None:
         self._store = store
@@ -43,7 +50,7 @@ class NewDecks:
 
         With `lost_at`, the time of an event that Redis has lost, it does nothing if that loss has been dealt with.
         """
-        held = await self._hold(range(PARTITIONS), lost_at)
+        held = await hold(self._store, lost_at)
         await self.replace_held()
         return held
 
@@ -53,18 +60,13 @@ class NewDecks:
         if await self._store.call(keys.partition, "EXISTS", self._store.keys.of(f"aside-{keys.kind}", keys.id)):
             return  # an operator has set it aside, and nothing was lost
         there = [partition for partition in range(PARTITIONS) if primaries[partition] == primaries[keys.partition]]
-        if held := await self._hold(there, lost.state.at):
+        if held := await hold(self._store, lost.state.at, there):
             logger.warning("Redis has lost events of %s. New decks go to %d open table(s).", keys.name, held)
             self._background.spawn(self.replace_held())
 
     async def replace_held(self) -> None:
         while ids := await self._held.claim(_AT_ONCE):
             await asyncio.gather(*map(self._replace, ids))
-
-    async def _hold(self, partitions: Iterable[int], lost_at: int | None) -> int:
-        shared, times = self._store.keys.shared, (str(now()), lost_at is not None and str(lost_at))
-        jobs = [(each, [shared(each, name) for name in ("clocks", "held", "held-at")], times) for each in partitions]
-        return sum(await self._store.run_all(_HOLD, jobs, durable=True))
 
     async def _replace(self, id: str) -> None:
         if (live := await self._held.open(id)) is None:

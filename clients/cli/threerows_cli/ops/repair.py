@@ -19,4 +19,4 @@ def repair(**options: Any) -> None:
         raise click.ClickException(f"There is no data folder at {folder}. Give --data-dir.")
     with plain_errors():
         done = own_redis.repair(folder, say)
-    click.echo("\n".join([*done, "The server can start. Games that lost moves deal cards that players may have seen."]))
+    click.echo("\n".join([*done, "The server can start. Each open table then gets a new deck, and its match goes on."]))

@@ -61,6 +61,7 @@ class AppendOnlyFiles:
             self._note.unlink(missing_ok=True)
             self._manifest.unlink(missing_ok=True)
             return ["There are no append-only files. The server will start empty."]
+        self._folder.repaired.touch()
         copy = self._directory.with_name(f"before-repair-{time.strftime('%Y%m%d-%H%M%S')}")
         shutil.copytree(self._directory, copy, dirs_exist_ok=True)
         done = [f"The files as they were are in {copy}. Delete that once all is well."]

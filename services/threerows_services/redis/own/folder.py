@@ -60,6 +60,8 @@ class DataFolder:
         self.path = self.data_dir / "redis"
         self.socket = self.path / "socket"
         self.log = self.path / "redis.log"
+        self.repaired = self.path / "repaired"
+        """Exists from the start of a repair until the open tables are held for new decks."""
 
     def is_full(self) -> bool:
         disk = os.statvfs(self.path)

@@ -679,6 +679,33 @@ function keepEntropy(receipts, { table, seat, seats }, join) {
 }
 
 /**
+ * A table's events, as far as they went at the call.
+ * @param {Client} client
+ * @param {string} table
+ */
+async function wholeLog(client, table) {
+  const first = await client.events(table, { limit: 1000 });
+  const events = [...first.events];
+  for (let page = first; page.events.length && events.length < first.seq; events.push(...page.events)) {
+    page = await client.events(table, { after: events.length, limit: 1000 });
+  }
+  return events;
+}
+
+/**
+ * The first hand, dealt or to come, that the table's first commitment does not cover.
+ * @param {readonly Wire.Event[]} events
+ */
+function firstReplacedHand(events) {
+  let hand = 0;
+  for (const event of events) {
+    if (event.type === "hand_started") hand = event.hand;
+    if (event.type === "deck_replaced") return hand + 1;
+  }
+  return null;
+}
+
+/**
  * @param {Receipt} receipt
  * @param {readonly Wire.Event[]} events
  * @param {boolean} whole They hold all that happened before play, so the join must be among them.
@@ -1999,11 +2026,14 @@ class Client {
   /**
    * Throws `tampered` unless the table's log has the commitment that this client first saw and the entropy it sent.
    * @param {string} table
+   * @returns {Promise<number | null>} If the deck was replaced, the first hand that the receipt does not cover.
    */
   async checkReceipt(table) {
     const receipt = this.receipts.get(table);
     if (!receipt) throw new ThreeRowsError("not_found", "This client has no receipt for that table.");
-    checkEvents(receipt, (await this.events(table, { limit: 1000 })).events, true);
+    const events = await wholeLog(this, table);
+    checkEvents(receipt, events, true);
+    return firstReplacedHand(events);
   }
 
   /**

@@ -11,17 +11,27 @@ import { sha256 } from "./sha256.js";
 /** @param {readonly string[]} cards @param {readonly string[]} deck */
 export const topOf = (cards, deck) => cards.every((card, place) => card === deck[place]);
 
+/** What no check can show once a deck was replaced. @param {number} hand The first of the new deck. */
+export const replacedDeck = (hand) =>
+  `The deck was replaced. From hand ${hand} on, the server chose its seed after it had the players' entropy, so it ` +
+  "could have picked those deals.";
+
 /**
  * @param {Game} game
  * @param {readonly Event[]} events The table's, from the first.
  * @param {Hand} hand One that has ended.
  */
 export function checkHand(game, events, hand) {
-  const commitment = events[0].type === "table_created" ? events[0].commitment : "";
   const seed = hand.ended?.seed ?? "";
   /** @type {string[]} */
   const entropies = [];
+  // The chain in force, and the hand after which it starts.
+  let [commitment, after, dealt, replacedFrom] = ["", 0, 0, 0];
   for (const event of events.slice(0, hand.events[0].seq)) {
+    if (event.type === "table_created" || event.type === "deck_replaced")
+      [commitment, after] = [event.commitment, dealt];
+    if (event.type === "deck_replaced") replacedFrom ||= dealt + 1;
+    if (event.type === "hand_started") dealt = event.hand;
     if (event.type === "player_joined") entropies[event.seat] = event.entropy;
   }
   const mix = entropies.join(",");
@@ -32,12 +42,12 @@ export function checkHand(game, events, hand) {
       .map((keyed) => keyed.slice(-2));
 
   let link = seed;
-  for (let step = 0; step < hand.number; step++) link = sha256(link);
+  for (let step = after; step < hand.number; step++) link = sha256(link);
   const committed = {
-    claim: "The seed matches the commitment made before anyone sat down",
+    claim: `The seed matches the commitment made ${replacedFrom ? "when the deck was replaced" : "before anyone sat down"}`,
     holds: link === commitment,
   };
   const record = checkRecord(events);
   const checks = [committed, ...record.checks, ...game.checkDeal(hand, shuffled)];
-  return { commitment, seed, mix, deck: shuffled("deal"), checks, own: record.own };
+  return { commitment, seed, mix, deck: shuffled("deal"), checks, own: record.own, replacedFrom };
 }

@@ -1,13 +1,13 @@
 import { Chip } from "../cards/card.js";
 import { icon } from "../parts/icons.js";
 import { h, html, useMemo } from "../ui.js";
-import { checkHand } from "./check.js";
+import { checkHand, replacedDeck } from "./check.js";
 
 /** @import { Scene } from "../table/scene.js" */
 
 /** @param {{scene: Scene}} props */
 export function DealCheck({ scene: { game, connection, hand } }) {
-  const { commitment, seed, mix, deck, checks, own } = useMemo(
+  const { commitment, seed, mix, deck, checks, own, replacedFrom } = useMemo(
     () => checkHand(game, connection.events, hand),
     [hand.ended],
   );
@@ -25,6 +25,7 @@ export function DealCheck({ scene: { game, connection, hand } }) {
       </li>`,
       )}
     </ul>
+    ${replacedFrom > 0 && html`<p><b>${replacedDeck(replacedFrom)}</b></p>`}
     <details>
       <summary>The working</summary>
       <dl>

@@ -1,4 +1,4 @@
-// What a player is told over the table: a lost connection, a missed turn, and the sounds.
+// What a player is told over the table: a lost connection, a missed turn, a new deck, and the sounds.
 import { icon } from "../parts/icons.js";
 import { sound } from "../sound.js";
 import { h, html, useEffect, useState } from "../ui.js";
@@ -29,6 +29,15 @@ function misses({ log, view }) {
   return missed;
 }
 
+/** Why the cards have changed, until the viewer has moved in the new hand. @param {Scene} scene */
+function newDeck({ log, view }) {
+  const hand = log.hands[log.hands.length - 1];
+  const moved = hand.events.some((event) => "auto" in event && event.seat === view.seat);
+  if (!hand.again || moved || view.status === "ended") return null;
+  const text = "The server had to go back, so this hand is dealt again from a new deck.";
+  return h(Banner, { key: hand.events[0].seq, text });
+}
+
 /** @param {{scene: Scene}} props */
 export function Alerts({ scene }) {
   const { connection, view, game } = scene;
@@ -37,6 +46,8 @@ export function Alerts({ scene }) {
   useEffect(() => void (toMove && sound("turn")), [JSON.stringify(view.legal[0])]);
   useBeforeDeadline(connection, 1000 * Math.min(HURRY_SECONDS, (view.turn_seconds ?? 0) / 2), () => sound("hurry"));
 
+  const dealtAgain = newDeck(scene);
+  if (dealtAgain) return dealtAgain;
   const missed = view.seat === null || view.seats[view.seat]?.resigned ? [] : misses(scene);
   if (!missed.length || (view.status === "ended" && !scene.log.hands.at(-1)?.events.includes(missed[0]))) return null;
   const left = MISSES_TO_FORFEIT - missed.length;

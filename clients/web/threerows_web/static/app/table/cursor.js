@@ -61,7 +61,9 @@ export function useCursor(view, log) {
   const [direction, setDirection] = useState(0);
   const [notes, note] = useTableNotes(view.table);
   const [watched, setWatched] = useState(playing && view.status !== "ended" ? 0 : view.hand - 1);
-  const seen = Math.max(0, watched, view.seat === null ? 0 : Math.max(notes.seen ?? 0, seenByPlaying(log, view.seat)));
+  const noted = notes.seen && notes.seen < view.hand ? notes.seen : 0; // a later one was lost in a rewind
+  let seen = Math.max(0, watched, view.seat === null ? 0 : Math.max(noted, seenByPlaying(log, view.seat)));
+  while (log.hands[seen + 1]?.again) seen++; // a hand that is dealt again had no showdown
   const waits = seen < log.hands.length - 1 && !(playing && isStale(log, view.seat, seen));
   const held = waits ? log.hands[seen].ended : null;
   const at = picked !== null && picked <= view.seq ? picked : null; // a rewound log may have become shorter

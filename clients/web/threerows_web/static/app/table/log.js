@@ -18,6 +18,7 @@
  * @property {Step[]} steps
  * @property {HandEnded | null} ended
  * @property {number[]} before The scores when it was dealt.
+ * @property {boolean} again It is dealt from a new deck, in place of the hand before.
  */
 
 /** @typedef {{hands: Hand[], steps: Step[], resignations: PlayerResigned[]}} Log */
@@ -39,7 +40,14 @@ export function readLog(events, seats) {
     if (event.type === "hand_started") {
       const previous = hands.at(-1);
       const before = previous ? scoresAfter(previous) : Array(seats).fill(0);
-      hands.push({ number: event.hand, events: [], steps: [], ended: null, before });
+      hands.push({
+        number: event.hand,
+        events: [],
+        steps: [],
+        ended: null,
+        before,
+        again: previous?.ended?.result === null,
+      });
     }
     const hand = hands.at(-1);
     if (!hand) continue;

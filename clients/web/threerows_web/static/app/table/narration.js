@@ -16,8 +16,9 @@ function win(scene, seats) {
 
 /** @param {Scene} scene */
 export function handOutcome(scene) {
-  const { view, hand } = scene;
+  const { view, hand, log } = scene;
   const points = hand.ended?.result?.points;
+  if (log.hands[hand.number]?.again) return `Hand ${hand.number} was cut short for a new deck`;
   if (!points) return `Hand ${hand.number} was cut short`;
   const best = Math.max(...points);
   if (best === 0) return `Hand ${hand.number} is drawn`;
@@ -39,10 +40,11 @@ export function onlooking(scene) {
 
 /** How an ended table ended: a headline and the reason. @param {Scene} scene */
 export function matchOutcome(scene) {
-  const { reason, winners, hand } = scene.view;
+  const { reason, winners } = scene.view;
+  const played = scene.log.hands.filter(({ ended }) => ended?.result).length;
   if (!reason) return ["The log stops here", ""];
   const causes = [
-    reason === "completed" && hand > 1 && `After ${counted(hand, "hand")}.`,
+    reason === "completed" && played > 1 && `After ${counted(played, "hand")}.`,
     ...scene.log.resignations.map((event) => departure(scene, event)),
     reason === "abandoned" && "The table was closed before the end.",
   ];
@@ -54,6 +56,7 @@ export function matchOutcome(scene) {
 /** @param {Scene} scene @param {Event} event */
 function tell(scene, event) {
   if (event.type === "hand_started") return `Hand ${event.hand}.`;
+  if (event.type === "deck_replaced") return "The deck was replaced.";
   if (event.type === "hand_ended") return `${handOutcome(scene)}.`;
   if (event.type === "table_ended") return matchOutcome(scene).join(". ");
   if (event.type === "player_resigned") return departure(scene, event);

@@ -1,5 +1,6 @@
 // A saved log, from any server: verified by this one's rules, and replayed. Nothing is stored.
 import { Client, ThreeRowsError } from "../../sdk/threerows.js";
+import { replacedDeck } from "../fairness/check.js";
 import { checkRecord } from "../fairness/record.js";
 import { gameFor } from "../games/index.js";
 import { useAnswer, useTitle } from "../hooks.js";
@@ -74,7 +75,7 @@ const plainly = (cause) =>
   );
 
 /** @param {Verification} found */
-function verdict({ fault, events, view, hands_proved, hand_open }) {
+function verdict({ fault, events, view, hands_proved, hand_open, replaced_from }) {
   const denied = checkRecord(events).checks.filter(({ holds }) => !holds);
   const right = !fault && !denied.length;
   const headline = right
@@ -91,6 +92,7 @@ function verdict({ fault, events, view, hands_proved, hand_open }) {
     <h2 class=${right ? "gain" : "loss"}>${headline}</h2>
     ${fault && html`<p>Event ${fault.seq}, on line ${fault.line}: ${plainly(fault.cause)}</p>`}
     ${denied.map(({ claim }) => html`<p>Not so: ${claim.toLowerCase()}.</p>`)}
+    ${replaced_from && html`<p><b>${replacedDeck(replaced_from)}</b></p>`}
     <p class="fine">${notes.filter(Boolean).join(" ")}</p>
   </div>`;
 }
