@@ -90,5 +90,7 @@ async def test_after_a_repair_a_match_goes_on_with_a_new_deck(start_server, tmp_
 
         assert tool("repair", data_dir=data).returncode == 0
         await asyncio.to_thread(server.start)
+        async with ann.connect(table) as watching:
+            await watching.wait_for(lambda view: view.hand == 3)
         check_that_it_went_on_with_new_cards(seen, await play_out(table, ann, bob), tmp_path)
     assert not (data / "redis" / "repaired").exists()

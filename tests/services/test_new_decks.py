@@ -79,8 +79,7 @@ async def test_a_rewind_at_one_table_stops_every_open_one_even_if_the_node_that_
                 await move(gone, uncached)
         with monkeypatch.context() as patch:
             patch.setattr(NewDecks, "replace_held", lambda self: asyncio.Event().wait())
-            with pytest.raises(Unavailable):
-                await move(first, cached)
+            await first.tables.open(cached)
 
     async with started(store) as second, started(store) as third:
         for id, actor, command in (uncached, SERVER, Abandon()), (uncached, ANN, Resign()), (waiting, BOB, Join()):

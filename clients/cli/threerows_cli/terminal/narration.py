@@ -59,7 +59,7 @@ def _parts(event: Event, view: View) -> list[str | Text]:
         case PlayerResigned(seat=seat, auto=auto):
             return [name(view, seat), " runs out of time once too often, and resigns." if auto else " resigns."]
         case HandStarted(hand=hand, extra=extra):
-            return [f"Hand {hand} starts.", " It is extra, and does not count toward the match." if extra else ""]
+            return [f"Hand {hand} starts.", " It is extra, so the match is one hand longer." if extra else ""]
         case HandEnded(hand=hand, result=None):
             return [f"Hand {hand} is cut short, and is not scored."]
         case HandEnded(hand=hand):

@@ -27,9 +27,10 @@ export function checkRecord(events) {
   // A seat that was given up, and perhaps taken again from another browser, left no entropy in the shuffle.
   const replaced = sent && joins.some(({ seat, seq }) => seat === sent.seat && seq > sent.seq);
   const own = joins.some(({ player }) => player === joined?.player) && !replaced;
+  const which = events.some(({ type }) => type === "deck_replaced") ? "first commitment" : "commitment";
   const checks = [
     commitment && {
-      claim: "The commitment is the one that this browser first saw",
+      claim: `The ${which} is the one that this browser first saw`,
       holds: commitment === created.commitment,
     },
     own && { claim: "The shuffle used the entropy that this browser sent", holds: Boolean(sent) },
