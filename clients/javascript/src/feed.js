@@ -1,6 +1,7 @@
 // What the server has said of one table or tournament, over any number of sockets.
 
 import { Emitter } from "./emitter.js";
+import { outline } from "./outline.js";
 
 /** @import * as Wire from "./types.js" */
 /** @import { ThreeRowsError } from "./errors.js" */
@@ -13,6 +14,7 @@ import { Emitter } from "./emitter.js";
  * @property {number} [after] Also deliver the events after this `seq`; 0 for the whole log.
  * @property {string} [mark] The `mark` that went with `after`, so that a rewound log is noticed.
  * @property {boolean} [chat] Also deliver the chat.
+ * @property {Wire.Detail} [detail] For a table: less than `"view"` makes updates smaller, and `view` an outline.
  */
 
 /**
@@ -73,16 +75,19 @@ export class Feed extends Emitter {
   changes = 0;
   #head = 0;
   #wantsChat;
+  #detail;
 
   /**
    * @param {FollowOptions} options
    * @param {(feed: Feed<any, any>) => Channel} connect
+   * @param {Wire.Detail} [detail]
    */
-  constructor({ after, mark, chat }, connect) {
+  constructor({ after, mark, chat }, connect, detail) {
     super();
     this.seq = after;
     this.mark = mark;
     this.#wantsChat = chat;
+    this.#detail = detail;
     this.channel = connect(this);
   }
 
@@ -92,7 +97,7 @@ export class Feed extends Emitter {
 
   /** What a `hello` or a `follow` asks for. */
   hello() {
-    return { after: this.seq, mark: this.mark, chat: this.#wantsChat || undefined };
+    return { after: this.seq, mark: this.mark, chat: this.#wantsChat || undefined, detail: this.#detail };
   }
 
   /** @param {any} frame */
@@ -101,8 +106,10 @@ export class Feed extends Emitter {
     if (this.state !== "open" && frame.type !== "welcome") return;
     switch (frame.type) {
       case "welcome":
-      case "update":
-        return this.#followsOn(frame) ? this.#advance(frame) : this.channel.restart();
+      case "update": {
+        const view = this.#followsOn(frame) && (frame.view ?? outline(this.view, frame));
+        return view ? this.#advance({ ...frame, view }) : this.channel.restart();
+      }
       case "ack":
         return this.sender?.acknowledged(frame.ack, frame.seq);
       case "error":

@@ -46,7 +46,7 @@ export class Table extends Stream {
   constructor(client, id, WebSocket, options, connect) {
     connect ??= (feed) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, feed);
     /** @type {Feed<Wire.View, Wire.Event>} */
-    const feed = new Feed(options, connect);
+    const feed = new Feed(options, connect, options.detail);
     super(id, feed);
     this.#feed = feed;
     this.#outbox = feed.sender = new Outbox(client, id, feed, options.patience ?? PATIENCE);

@@ -19,6 +19,7 @@ from threerows_domain.hands import Rank
 from threerows_domain.table.view import View
 from threerows_domain.tournament.view import TournamentView
 from threerows_protocol import bodies
+from threerows_protocol.frames import Detail
 from threerows_protocol.verification import Verification
 
 
@@ -79,13 +80,15 @@ class Client(PlayerRoutes, TableRoutes, TournamentRoutes):
         heartbeat: float = 10,
         patience: float | None = None,
         chat: bool = False,
+        detail: Detail = "view",
     ) -> Table:
         """Follow a table live, with `async with`. `after` also fetches the events after that `seq`; 0 for all.
 
         After `heartbeat` seconds of silence the server is pinged, and after as many again the socket counts as lost.
         `patience` is how many seconds to keep trying: 600, or 5 if it never connected.
+        With less `detail`, updates are smaller and `view` is an outline, without `play`.
         """
-        feed = Feed(View, after, mark, chat)
+        feed = Feed(View, after, mark, chat, detail)
         link = Link(self._address(f"{table_path(table)}/socket"), feed, heartbeat, patience)
         return Table(table, feed, link, self._receipts, link.patience)
 

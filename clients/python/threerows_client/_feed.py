@@ -4,10 +4,12 @@ from typing import Any, Generic, TypeVar
 
 from threerows_client._changes import Changes
 from threerows_client._errors import ThreeRowsError
+from threerows_client._outline import outline
 from threerows_client._reading import read, read_events
-from threerows_domain.messages import Event
+from threerows_domain.messages import Event, Move
+from threerows_domain.table.view import View
 from threerows_protocol.chat import Chat, ChatLine
-from threerows_protocol.frames import Ack, Error, Presence
+from threerows_protocol.frames import Ack, Detail, Error, Presence
 
 V = TypeVar("V")
 
@@ -21,7 +23,9 @@ class Gap(ConnectionError):
 class Feed(Changes, Generic[V]):
     """Folds frames into a view and a list of events, and wakes whoever waits for them."""
 
-    def __init__(self, view_type: type[V], after: int | None, mark: str | None, chat: bool) -> None:
+    def __init__(
+        self, view_type: type[V], after: int | None, mark: str | None, chat: bool, detail: Detail = "view"
+    ) -> None:
         super().__init__()
         self.seq = after
         self.mark = mark
@@ -40,6 +44,7 @@ class Feed(Changes, Generic[V]):
         self.answer: int | ThreeRowsError | None = None
         self._view_type = view_type
         self._wants_chat = chat
+        self._detail = None if detail == "view" else detail
 
     @property
     def caught_up(self) -> bool:
@@ -47,7 +52,7 @@ class Feed(Changes, Generic[V]):
 
     def hello(self) -> dict[str, Any]:
         """What a `hello` or a `follow` asks for."""
-        return {"after": self.seq, "mark": self.mark, "chat": self._wants_chat or None}
+        return {"after": self.seq, "mark": self.mark, "chat": self._wants_chat or None, "detail": self._detail}
 
     def received(self, frame: dict[str, Any]) -> None:
         """Raises `Gap`."""
@@ -88,7 +93,14 @@ class Feed(Changes, Generic[V]):
 
     def _advance(self, frame: dict[str, Any]) -> None:
         seq, resync = read(int, frame.get("seq")), frame.get("resync")
-        view, events = read(self._view_type, frame.get("view")), read_events(frame)
+        view: Any = self.view
+        if isinstance(view, View) and self._detail and "view" not in frame:
+            events = read(tuple[Event, ...], frame.get("events"), view.game)
+            legal = read(tuple[Move, ...], frame.get("legal", []), view.game)
+            if (view := outline(view, seq, events, legal, own="ack" in frame)) is None:
+                raise Gap("only a view says who has sat down")
+        else:
+            view, events = read(self._view_type, frame.get("view")), read_events(frame)
         # The frame's own events, since those of unknown types count too.
         before = read(int, frame["events"][0].get("seq")) - 1 if frame["events"] else seq
         if resync:

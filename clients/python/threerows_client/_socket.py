@@ -17,7 +17,7 @@ from threerows_client._stream import Connection, Tournament
 from threerows_client._table import Table
 from threerows_domain.table.view import View
 from threerows_domain.tournament.view import TournamentView
-from threerows_protocol.frames import Error
+from threerows_protocol.frames import Detail, Error
 from threerows_protocol.multiplex import Ready
 
 _MAX_UNREAD_TABLES = 10_000
@@ -204,9 +204,17 @@ class Socket(Connection, SocketState):
             if error.code != "closed":
                 raise
 
-    def follow(self, table: str, *, after: int | None = None, mark: str | None = None, chat: bool = False) -> Table:
+    def follow(
+        self,
+        table: str,
+        *,
+        after: int | None = None,
+        mark: str | None = None,
+        chat: bool = False,
+        detail: Detail = "view",
+    ) -> Table:
         """A table as `Client.connect` gives it, on this socket."""
-        feed = Feed(View, after, mark, chat)
+        feed = Feed(View, after, mark, chat, detail)
         return Table(table, feed, self._subscription("table", table, feed), self._receipts, self._router.link.patience)
 
     def follow_tournament(

@@ -773,6 +773,50 @@ class Emitter {
   }
 }
 
+// A table's view when updates come without one: as much of it as follows from the events with no rules of a game.
+
+/**
+ * The view after an update; `null` if the update does not say who sat down.
+ * @param {any} view
+ * @param {Wire.Update} update
+ * @returns {any}
+ */
+function outline(view, { seq, events, legal = [], ack }) {
+  const next = { ...view, seats: [...view.seats], seq, legal, play: null, to_act: [], deadline: null, result: null };
+  for (const event of events) {
+    switch (event.type) {
+      case "player_joined": {
+        const { player, name, bot, skill, program } = event;
+        if (next.seat === null && !bot) {
+          if (!ack) return null; // it may be this player, by another way
+          next.seat = event.seat;
+        }
+        next.seats[event.seat] = { player, name, bot, resigned: false, skill, program };
+        break;
+      }
+      case "player_left":
+        next.seats[event.seat] = null;
+        if (next.seat === event.seat) next.seat = null;
+        break;
+      case "player_resigned":
+        next.seats[event.seat] = { ...next.seats[event.seat], resigned: true };
+        break;
+      case "hand_started":
+        Object.assign(next, { status: "playing", hand: event.hand });
+        break;
+      case "hand_ended":
+        next.scores = event.result?.points.map((points, seat) => points + next.scores[seat]) ?? next.scores;
+        break;
+      case "table_ended":
+        Object.assign(next, { status: "ended", reason: event.reason, scores: event.scores, winners: event.winners });
+        break;
+      case "rematch_offered":
+        next.rematch = event.table;
+    }
+  }
+  return next;
+}
+
 // What the server has said of one table or tournament, over any number of sockets.
 
 
@@ -783,6 +827,7 @@ class Emitter {
  * @property {number} [after] Also deliver the events after this `seq`; 0 for the whole log.
  * @property {string} [mark] The `mark` that went with `after`, so that a rewound log is noticed.
  * @property {boolean} [chat] Also deliver the chat.
+ * @property {Wire.Detail} [detail] For a table: less than `"view"` makes updates smaller, and `view` an outline.
  */
 
 /**
@@ -843,16 +888,19 @@ class Feed extends Emitter {
   changes = 0;
   #head = 0;
   #wantsChat;
+  #detail;
 
   /**
    * @param {FollowOptions} options
    * @param {(feed: Feed<any, any>) => Channel} connect
+   * @param {Wire.Detail} [detail]
    */
-  constructor({ after, mark, chat }, connect) {
+  constructor({ after, mark, chat }, connect, detail) {
     super();
     this.seq = after;
     this.mark = mark;
     this.#wantsChat = chat;
+    this.#detail = detail;
     this.channel = connect(this);
   }
 
@@ -862,7 +910,7 @@ class Feed extends Emitter {
 
   /** What a `hello` or a `follow` asks for. */
   hello() {
-    return { after: this.seq, mark: this.mark, chat: this.#wantsChat || undefined };
+    return { after: this.seq, mark: this.mark, chat: this.#wantsChat || undefined, detail: this.#detail };
   }
 
   /** @param {any} frame */
@@ -871,8 +919,10 @@ class Feed extends Emitter {
     if (this.state !== "open" && frame.type !== "welcome") return;
     switch (frame.type) {
       case "welcome":
-      case "update":
-        return this.#followsOn(frame) ? this.#advance(frame) : this.channel.restart();
+      case "update": {
+        const view = this.#followsOn(frame) && (frame.view ?? outline(this.view, frame));
+        return view ? this.#advance({ ...frame, view }) : this.channel.restart();
+      }
       case "ack":
         return this.sender?.acknowledged(frame.ack, frame.seq);
       case "error":
@@ -1368,7 +1418,7 @@ class Table extends Stream {
   constructor(client, id, WebSocket, options, connect) {
     connect ??= (feed) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, feed);
     /** @type {Feed<Wire.View, Wire.Event>} */
-    const feed = new Feed(options, connect);
+    const feed = new Feed(options, connect, options.detail);
     super(id, feed);
     this.#feed = feed;
     this.#outbox = feed.sender = new Outbox(client, id, feed, options.patience ?? PATIENCE);
