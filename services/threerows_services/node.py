@@ -4,13 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
-from threerows_services import gauges
 from threerows_services.archive.archive import Archive
-from threerows_services.background import Background
 from threerows_services.bots import turns as bots
 from threerows_services.bots.analyses import Analyses
 from threerows_services.chat.lines import EXPIRY_POLL_SECONDS, Chat
-from threerows_services.clock import now
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.eventstore.archived import ArchivedLogs
 from threerows_services.eventstore.decider import Decider
@@ -18,25 +15,26 @@ from threerows_services.eventstore.log import Log
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import Streams
 from threerows_services.eventstore.watching import Watching
+from threerows_services.gauges import start_gauges
 from threerows_services.ids import new_id
 from threerows_services.journal.attaching import archive_url
 from threerows_services.limits.quotas import OpenSockets, OpenTables
 from threerows_services.limits.rates import Limits
 from threerows_services.matchmaking.hosting import Hosting
 from threerows_services.matchmaking.invitations import Invitations
-from threerows_services.matchmaking.quick_match import SWEEP_SECONDS, QuickMatcher
+from threerows_services.matchmaking.quick_match import QuickMatcher
 from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.metrics import Metrics
-from threerows_services.players import accounts, withdrawn
+from threerows_services.players import accounts
 from threerows_services.players.accounts import Accounts
 from threerows_services.players.players import Players
+from threerows_services.players.withdrawn import WithdrawnNames
 from threerows_services.presence import heartbeat
 from threerows_services.presence.node_counts import NodeCounts
 from threerows_services.presence.online import Online
 from threerows_services.presence.presence import Presence
 from threerows_services.process_pool import ProcessPool
-from threerows_services.redis.batched import BatchedCalls
-from threerows_services.redis.keys import HOME, Keys
+from threerows_services.redis.keys import Keys
 from threerows_services.redis.notifications import Notifications
 from threerows_services.redis.opening import open_store, read_meta
 from threerows_services.redis.store import Store
@@ -44,15 +42,14 @@ from threerows_services.redis.watchdog import Watchdog
 from threerows_services.results.finder import Finder
 from threerows_services.results.results import Results
 from threerows_services.settings import Settings
-from threerows_services.tables import clocks, new_decks
+from threerows_services.tables import new_decks
+from threerows_services.tables.clocks import Clocks
 from threerows_services.tables.decider import TableDecider
 from threerows_services.tables.indexes import TableIndexes
-from threerows_services.tables.lobby import Lobby
 from threerows_services.tables.tables import Tables
-from threerows_services.tournaments import director
 from threerows_services.tournaments.decider import TournamentDecider
-from threerows_services.tournaments.indexes import CHECK_MS, SCHEDULE, TournamentIndexes
-from threerows_services.tournaments.rounds import Rounds
+from threerows_services.tournaments.director import Director
+from threerows_services.tournaments.indexes import TournamentIndexes
 from threerows_services.tournaments.tournaments import Tournaments
 
 C = TypeVar("C", bound="Core")
@@ -75,32 +72,25 @@ class Core:
         """False for a tool that is not on the machine of the store's own SQLite file."""
         self.settings = settings
         self.store = store
+        self.background = store.background
         self.metrics = metrics
-        self.background = Background()
-        self.redis = BatchedCalls(store, self.background)
-        self.log = Log(store, self.background, self.id, ArchivedLogs(archive, self.redis))
-        self.table_indexes = TableIndexes(store.keys, settings)
-        shared = (store.keys, self.log, self.redis, self.background, metrics, settings.cached_tables)
+        self.log = Log(store, store.background, self.id, ArchivedLogs(archive, store))
+        shared = (store.keys, self.log, store, store.background, metrics, settings.cached_tables)
         deciders = deciders_for(store.keys, settings)
-        self.tables = Tables(deciders["table"], *shared)
+        self.tables = tables = Tables(deciders["table"], *shared)
         self.tournaments = Tournaments(deciders["tournament"], *shared)
-        self.streams: dict[str, Streams[Any]] = {"table": self.tables, "tournament": self.tournaments}
+        self.streams: dict[str, Streams[Any]] = {"table": tables, "tournament": self.tournaments}
         """Every kind of stream, by its decider's `kind`."""
-        self.new_decks = new_decks.NewDecks(store, self.tables, self.background)
+        self.new_decks = new_decks.NewDecks(store, tables)
         for streams in self.streams.values():
             streams.on_rewind.append(self.new_decks.on_rewind)
-        self.withdrawn = withdrawn.WithdrawnNames(store, self.redis, self.background, self.streams.values())
-        self.players = Players(store, self.redis, self.withdrawn)
-        self.lobby = Lobby(store, self.tables)
-        self.finder = Finder(store, archive, self.tables, self.lobby, self.tournaments)
-        self.results = Results(
-            store, self.redis, archive, self.streams, self.players, self.new_decks.replace_all, metrics
-        )
-        self.chat = Chat(store, self.redis, self.streams, self.players, self.withdrawn)
+        self.withdrawn = WithdrawnNames(store, self.streams.values())
+        self.players = Players(store, self.withdrawn)
+        self.finder = Finder(store, archive, tables, self.tournaments)
+        self.results = Results(store, archive, self.streams, self.players, self.new_decks.replace_all, metrics)
+        self.chat = Chat(store, self.streams, self.players, self.withdrawn)
         follow_ups = self.chat.remove_lines_of, self.results.recorder.relist
-        self.accounts = Accounts(
-            store, self.players, self.withdrawn, self.tables, self.lobby, self.tournaments, *follow_ups
-        )
+        self.accounts = Accounts(store, self.players, self.withdrawn, tables, self.tournaments, *follow_ups)
 
     def require_archive(self) -> None:
         if not self.has_archive:
@@ -112,68 +102,44 @@ class Node(Core):
 
     def __init__(self, settings: Settings, store: Store, archive: Archive) -> None:
         super().__init__(settings, store, archive, Metrics() if settings.metrics_port else None)
-        keys, background, redis, tables = store.keys, self.background, self.redis, self.tables
+        keys, background, tables = store.keys, store.background, self.tables
         self.heartbeat = heartbeat.Heartbeat(store, self.id)
-        self.notifications = Notifications(store, background)
+        self.notifications = Notifications(store)
         self.watching = Watching(self.notifications, background, self.id)
-        node_counts = NodeCounts(store, background, self.heartbeat)
-        self.presence = Presence(keys, redis, node_counts)
+        node_counts = NodeCounts(store, self.heartbeat)
+        self.presence = Presence(store, node_counts)
         self.limits = Limits(settings, store, background)
-        self.open_tables = OpenTables(keys, redis, self.limits, tables)
-        self.open_tournaments = OpenTables(keys, redis, self.limits, self.tournaments)
+        self.open_tables = OpenTables(keys, store, self.limits, tables)
+        self.open_tournaments = OpenTables(keys, store, self.limits, self.tournaments)
         self.open_sockets = OpenSockets(self.limits, node_counts, background)
-        self.online = Online(store, redis, self.heartbeat, background)
-        self.seekers = Seekers(settings, keys, redis, self.presence, self.online, background)
-        self.invitations = Invitations(self.players, self.lobby, self.limits)
+        self.online = Online(store, self.heartbeat)
+        self.seekers = Seekers(settings, store, self.presence, self.online)
+        self.invitations = Invitations(store, tables, self.players, self.limits)
         self.hosting = Hosting(
             settings, tables, self.players, self.results.records, self.seekers, self.limits, self.open_tables
         )
-        self.quick_match = QuickMatcher(keys, redis, tables, self.lobby, self.hosting, self.seekers)
+        self.quick_match = QuickMatcher(store, self.hosting, self.heartbeat)
         # Analyses take seconds, so they have a process of their own and never keep a bot waiting.
         self.bot_pool = ProcessPool(settings.bot_processes, most_waiting=100)
         self.analysis_pool = ProcessPool(1, most_waiting=10)
         self.pairing_pool = ProcessPool(1, most_waiting=100)
-        self.analyses = Analyses(keys, tables, redis, background, self.analysis_pool, self.limits)
+        self.analyses = Analyses(keys, tables, store, background, self.analysis_pool, self.limits)
 
     def start_work(self) -> None:
-        store, tables, background, every = self.store, self.tables, self.background, self.background.every
+        store, tables, every = self.store, self.tables, self.store.background.every
         every(heartbeat.BEAT_SECONDS, self.heartbeat.beat)
-        watchdog = Watchdog(store, background)
-        self.notifications.subscribe(HOME, self.withdrawn.channel, self.withdrawn.on_message)
-        every(withdrawn.POLL_SECONDS, self.withdrawn.catch_up)
         every(EXPIRY_POLL_SECONDS, self.chat.set_expiries)
         every(accounts.POLL_SECONDS, self.accounts.poll)
-        self.results.start(background, self.settings)
         every(new_decks.POLL_SECONDS, self.new_decks.replace_held)
-        deadlines = Schedule("clocks", clocks.LEASE_MS, store, tables)
-        every(
-            clocks.POLL_SECONDS,
-            clocks.Clocks(
-                self.settings,
-                deadlines,
-                self.table_indexes,
-                self.heartbeat,
-                watchdog,
-                self.presence,
-                background,
-                self.metrics,
-            ).poll,
-        )
+        self.withdrawn.follow(self.notifications)
+        self.results.start(self.settings)
+        watchdog = Watchdog(store)
+        Clocks(self.settings, store, tables, self.heartbeat, watchdog, self.presence, self.metrics)
         turns = Schedule("bots", bots.LEASE_MS, store, tables)
-        tables.after_append.append(bots.Bots(turns, self.bot_pool, background).on_append)
-        due = Schedule(SCHEDULE, CHECK_MS, store, self.tournaments)
-        directing = director.Director(due, Rounds(tables), self.pairing_pool, background)
-        every(director.POLL_SECONDS, directing.poll)
-        tables.after_append.append(directing.on_table_append)
-        self.tournaments.after_append.append(directing.on_tournament_append)
-        every(SWEEP_SECONDS, self._sweep_seekers)
-        if metrics := self.metrics:
-            every(0.1, lambda: gauges.measure_loop(metrics))
-            every(2, lambda: gauges.measure_store(metrics, store, tables, self.lobby))
-
-    async def _sweep_seekers(self) -> None:
-        resumed = self.heartbeat.resumed
-        await self.quick_match.sweep(resumed if now() < resumed + 1000 * self.settings.grace_seconds else 0)
+        tables.after_append.append(bots.Bots(turns, self.bot_pool, store.background).on_append)
+        Director(store, self.tournaments, tables, self.pairing_pool)
+        if self.metrics:
+            start_gauges(self.metrics, store, tables)
 
 
 @asynccontextmanager
@@ -185,10 +151,10 @@ async def connect(
         archive = Archive(archive_url(settings, await read_meta(store, create=create, restoring=restoring)))
         core = kind(settings, store, archive)
         try:
-            store.follow(core.background)
+            store.follow()
             yield core
         finally:
-            await core.background.close()
+            await store.background.close()
             await archive.close()
 
 
@@ -207,6 +173,5 @@ async def open_node(settings: Settings) -> AsyncIterator[Node]:
         finally:
             await node.results.stop()
             await node.background.close()
-            node.bot_pool.close()
-            node.analysis_pool.close()
-            node.pairing_pool.close()
+            for pool in (node.bot_pool, node.analysis_pool, node.pairing_pool):
+                pool.close()

@@ -1,14 +1,15 @@
 """Whatever ends enters the journal once and whole, wherever its writer dies and however many there are."""
 
 import asyncio
+import os
+import subprocess
+import sys
 from contextlib import suppress
 from copy import copy
 from itertools import count
-from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
+from sqlalchemy import inspect
 
 from tests.archive.stores import (
     ANN,
@@ -24,6 +25,7 @@ from tests.archive.stores import (
     table,
     whole_log,
 )
+from tests.support.release import LAST_RELEASE, released_source
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Join, Rematch
 from threerows_services.archive import engines, schema
@@ -44,22 +46,36 @@ def no_leases(monkeypatch):
     monkeypatch.setattr(release, "_LEASE_MS", 0)
 
 
-@pytest.mark.parametrize("made_by", ["the migrations", "a first start"])
-def test_an_archive_has_the_schema_that_the_code_uses_and_a_newer_one_is_refused(archive_url, made_by):
-    database, url = Database(archive_url), engines.read_archive_url(archive_url)
-    if made_by == "a first start":
-        database.migrate()
-    elif url.drivername == "sqlite":
-        engines.create_sqlite_file(Path(url.database))
-    engine = engines.engine_for(url)
-    with engine.connect() as connection:
-        database.run_migrations(connection)
-        assert database.revision() == schema.REVISION
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
-        connection.exec_driver_sql("UPDATE alembic_version SET version_num = 'later'")
+def shape_of(url):
+    engine = engines.engine_for(engines.read_archive_url(url))
+    found = inspect(engine)
+    shape = {
+        table: (
+            [(column["name"], str(column["type"]), column["nullable"]) for column in found.get_columns(table)],
+            [(index["name"], index["column_names"]) for index in found.get_indexes(table)],
+        )
+        for table in found.get_table_names()
+    }
+    engine.dispose()
+    return shape
+
+
+def test_a_migrated_archive_has_the_schema_of_a_new_one_and_a_newer_one_is_refused(archive_url, tmp_path):
+    source = released_source(tmp_path, LAST_RELEASE)
+    making = f"from threerows_services.archive.database import Database; Database({archive_url!r}).migrate()"
+    subprocess.run([sys.executable, "-c", making], env={"PYTHONPATH": os.pathsep.join(source)}, check=True)
+    database = Database(archive_url)
+    assert database.revision() == "1"
+    database.migrate()
+    migrated = shape_of(archive_url)
+    database.write(schema.metadata.drop_all)
+    assert shape_of(archive_url) == {}
+    database.migrate()
+    assert migrated == shape_of(archive_url)
+
+    database.write(lambda sql: sql.exec_driver_sql("UPDATE alembic_version SET version_num = 'later'"))
     with pytest.raises(SetupError, match="newer release"):
         database.migrate()
-    engine.dispose()
     database.close()
 
 

@@ -42,7 +42,7 @@ GAME = "east-west"
 async def direct(core, id, until):
     """Run a director, which knows of the tournament only through the schedule."""
     schedule = Schedule(SCHEDULE, 0, core.store, core.tournaments)
-    director = Director(schedule, Rounds(core.tables), ProcessPool(1, 1), core.background)
+    director = Director(schedule, Rounds(core.tables), ProcessPool(1, 1), core.store.background)
 
     async def poll():
         await director.poll()

@@ -6,8 +6,8 @@ import unicodedata
 import pytest
 import regex
 
+from threerows_domain.names import require_name
 from threerows_domain.refusal import Refusal
-from threerows_services.players.names import require_name
 
 REAL = [
     "W",

@@ -12,10 +12,8 @@ from tests.support.processes import free_port
 from tests.support.proxy import Network
 from tests.support.topologies import Cluster, OneRedis, Sentinels
 from tests.support.waiting import eventually, wait_until
-from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.redis import replicas
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.keys import PARTITIONS
 from threerows_services.redis.opening import open_store
 from threerows_services.settings import Settings
@@ -24,17 +22,16 @@ from threerows_services.settings import Settings
 class Writer:
     """Writes to every partition without a pause, as the server does, and notes what was acknowledged."""
 
-    def __init__(self, store, background):
+    def __init__(self, store):
         self.store, self.acknowledged, self.refused = store, [], 0
-        self._redis = BatchedCalls(store, background)
         for partition in range(PARTITIONS):
-            background.spawn(self._write(partition))
+            store.background.spawn(self._write(partition))
 
     async def _write(self, partition):
         for number in count():
             key = self.store.keys.shared(partition, f"written:{number}")
             try:
-                await self._redis.write(partition, ("SET", key, 1))
+                await self.store.write(partition, ("SET", key, 1))
                 self.acknowledged.append((partition, key))
             except Unavailable:
                 self.refused += 1
@@ -65,15 +62,11 @@ class Writer:
 
 @asynccontextmanager
 async def writing(url, **settings):
-    background = Background()
     async with open_store(Settings(redis_url=url, **settings)) as store:
-        try:
-            store.follow(background)
-            writer = Writer(store, background)
-            await writer.goes_on()
-            yield writer
-        finally:
-            await background.close()
+        store.follow()
+        writer = Writer(store)
+        await writer.goes_on()
+        yield writer
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from threerows_services.errors import SetupError
 from threerows_services.ops.opening import open_core, prepare_store
 from threerows_services.redis.opening import open_store
 from threerows_services.redis.permissions import RULES, require_permissions
-from threerows_services.redis.store import ReadOnly
+from threerows_services.redis.primaries import ReadOnly
 from threerows_services.settings import Settings
 
 

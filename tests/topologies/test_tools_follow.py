@@ -9,9 +9,9 @@ from tests.support.topologies import OneRedis, Sentinels
 from tests.support.waiting import eventually
 from threerows_services.errors import Unavailable
 from threerows_services.ops.opening import open_core, prepare_store
-from threerows_services.redis.batched import LOOKUP
 from threerows_services.redis.keys import HOME
-from threerows_services.redis.store import ReadOnly
+from threerows_services.redis.primaries import ReadOnly
+from threerows_services.redis.store import LOOKUP
 from threerows_services.settings import Settings
 
 

@@ -4,10 +4,10 @@ from litestar.params import FromPath
 from msgspec import convert
 
 from threerows_api.routes.routing import Body, Context, RouteGroup, SignedIn
+from threerows_domain.chat_rooms import readable_rooms
 from threerows_domain.refusal import Code, Refusal
 from threerows_protocol.chat import ChatLine, ChatLines, NewLine
 from threerows_services.chat.lines import latest
-from threerows_services.chat.rooms import readable_rooms
 
 route = RouteGroup("Chat")
 

@@ -9,6 +9,7 @@ from threerows_api.routes.routing import Body, Context, Query, RouteGroup, Signe
 from threerows_domain.table.view import summary
 from threerows_protocol.bodies import MAX_OWN_TABLES, Credentials, Me, NewPlayer, PlayerChanges, Profile, TableList
 from threerows_services.results.lists import Filter
+from threerows_services.tables.lobby import open_ids
 
 route = RouteGroup("Players")
 
@@ -24,7 +25,7 @@ async def create_player(context: Context, payload: Body[NewPlayer]) -> Response[
 async def get_me(context: SignedIn) -> Me:
     """See who you are, and your open tables."""
     node, player = context.node, context.player
-    ids = await node.lobby.open_ids(player.id)
+    ids = await open_ids(node.store, player.id)
     found = await node.tables.states(ids[:MAX_OWN_TABLES])
     tables = tuple(summary(table, context.seat_at(table)) for table in found if table.status != "ended")
     records = await records_of(node, player.id)

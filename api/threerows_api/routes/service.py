@@ -6,7 +6,7 @@ from threerows_protocol.bodies import State
 from threerows_services.errors import Unavailable
 from threerows_services.node import Node
 from threerows_services.redis.own import disk_is_full
-from threerows_services.redis.store import ReadOnly
+from threerows_services.redis.primaries import ReadOnly
 
 route = RouteGroup("Service")
 

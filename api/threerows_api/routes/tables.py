@@ -11,6 +11,7 @@ from threerows_api.routes.context import AnyRequest
 from threerows_api.routes.routing import Body, RouteGroup, SignedIn
 from threerows_domain.games import game_named, read_options
 from threerows_domain.messages import Command
+from threerows_domain.names import require_visible
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.decide import require_seats
 from threerows_domain.table.events import TableCreated
@@ -22,7 +23,6 @@ from threerows_services.bots.turns import hint
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Node
-from threerows_services.players.names import require_visible
 from threerows_services.players.players import Player
 from threerows_services.tables.tables import settings_fingerprint
 

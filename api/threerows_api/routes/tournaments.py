@@ -11,6 +11,7 @@ from threerows_api.routes.logs import EventsQuery, read_events
 from threerows_api.routes.paging import ListQuery
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_api.routes.tables import IdempotencyKey, id_for
+from threerows_domain.names import require_visible
 from threerows_domain.table.state import Status
 from threerows_domain.tournament.commands import AddBotEntrant, StartTournament, TournamentCommand
 from threerows_domain.tournament.events import TournamentCreated
@@ -23,7 +24,6 @@ from threerows_protocol.tournaments import (
     TournamentList,
 )
 from threerows_services.eventstore.streams import perform
-from threerows_services.players.names import require_visible
 from threerows_services.results.lists import Filter
 from threerows_services.tournaments.tournaments import wait_for_round
 

@@ -9,9 +9,9 @@ from msgspec import convert
 from msgspec.json import encode
 
 from threerows_api.socket.subscription import CATCHING_UP, Subscription
+from threerows_domain.chat_rooms import Rooms, readable_rooms
 from threerows_protocol.chat import Chat, ChatLine
 from threerows_services.chat.lines import MOST_LINES, Line, latest
-from threerows_services.chat.rooms import Rooms, readable_rooms
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.node import Node

@@ -10,7 +10,7 @@ from threerows_services.errors import Unavailable
 from threerows_services.node import Node
 from threerows_services.redis.keys import PARTITIONS
 from threerows_services.tables.indexes import members_channel
-from threerows_services.tables.lobby import MAX_OPEN_IDS
+from threerows_services.tables.lobby import MAX_OPEN_IDS, open_ids
 
 _RETRY_SECONDS = 1.0
 _REST_SECONDS = 0.1
@@ -31,7 +31,7 @@ class Memberships:
     async def add(self, player: str, connection: MultiplexConnection) -> None:
         """Listens first and reads second, so that nothing falls between. Even if it raises, `remove` must follow."""
         self.connections.setdefault(player, set()).add(connection)
-        connection.tables |= dict.fromkeys(await self._node.lobby.open_ids(player))
+        connection.tables |= dict.fromkeys(await open_ids(self._node.store, player))
 
     def remove(self, player: str, connection: MultiplexConnection) -> None:
         connections = self.connections.get(player, set())
@@ -66,7 +66,7 @@ class Memberships:
         for player in list(self._doubtful):
             self._doubtful.discard(player)
             try:
-                ids = await self._node.lobby.open_ids(player) if player in self.connections else []
+                ids = await open_ids(self._node.store, player) if player in self.connections else []
             except Unavailable:
                 self._doubtful.add(player)
                 continue

@@ -142,6 +142,22 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
         """The ids of the seated players who are not bots."""
         return [occupant.player for occupant in self.seats if occupant and not occupant.bot]
 
+    @property
+    def people_in_play(self) -> bool:
+        """Whether anyone but a built-in bot still plays."""
+        return any(occupant and not (occupant.bot or occupant.resigned) for occupant in self.seats)
+
+    @property
+    def bots_to_act(self) -> list[Seat]:
+        return [seat for seat in self.to_act if self.occupant(seat).bot]
+
+    @property
+    def listed(self) -> bool:
+        """Whether anyone may find it. An invited table is not listed until it starts, nor is an empty quick match."""
+        settings = self.settings
+        unoffered = settings.invited is not None or (settings.queue is not None and not self.people)
+        return not settings.private and bool(self.hand or not unoffered)
+
     def occupant(self, seat: Seat) -> Occupant:
         """Who sits in a seat that is known to be taken."""
         occupant = self.seats[seat]

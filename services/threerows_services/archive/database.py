@@ -8,11 +8,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import Column, Connection, Executable, MetaData, String, Table, delete, insert, inspect, select
+from sqlalchemy import Connection, Executable, Table, delete, insert, inspect, select
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from threerows_services.archive.engines import create_sqlite_file, engine_for, read_archive_url, shown
-from threerows_services.archive.schema import REVISION, identity, metadata
+from threerows_services.archive.schema import REVISION, identity, metadata, version
 from threerows_services.errors import SetupError
 
 T = TypeVar("T")
@@ -20,7 +20,11 @@ T = TypeVar("T")
 FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
 
 _LOCK = 0x3_2025
-_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+_FROM_REVISION_1 = (
+    "DROP TABLE streams",
+    "DROP TABLE listings",
+    "ALTER TABLE identity ADD COLUMN pulse BIGINT DEFAULT '0' NOT NULL",
+)
 # A commit waits for the disk, and a node that freezes while it holds the lock loses it.
 _POSTGRESQL_BEGIN = """SELECT set_config('idle_in_transaction_session_timeout', '15s', true),
     set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)"""
@@ -79,14 +83,10 @@ class Database:
                 yield sql
 
     def revision(self) -> str | None:
-        """The last migration that was run; `None` if there is no archive here."""
+        """That of the schema; `None` if there is no archive here."""
         if self._sqlite and not Path(self._url.database or "").exists():
             return None
-        with self._engine.connect() as connection:
-            if not inspect(connection).has_table(_VERSION.name):
-                return None
-            revision: str | None = connection.scalar(select(_VERSION.c.version_num))
-            return revision
+        return self.read(_revision)
 
     def migrate(self) -> None:
         """Create the schema or bring it up to date, in one transaction. Nodes that start together take turns."""
@@ -96,25 +96,18 @@ class Database:
             create_sqlite_file(Path(self._url.database or ""))
         with self.transaction() as connection:
             lock(connection)
-            if inspect(connection).has_table(_VERSION.name):
-                self.run_migrations(connection)
-            else:  # a new archive needs no migration, and loading Alembic would slow a first start by a quarter
-                metadata.create_all(connection, checkfirst=False)
-                _VERSION.create(connection)
-                connection.execute(insert(_VERSION), {"version_num": REVISION})
-
-    def run_migrations(self, connection: Connection) -> None:
-        from alembic import command, config, util
-
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", "threerows_services.archive:migrations")
-        try:
-            command.upgrade(settings, "head")
-        except util.CommandError:
-            raise SetupError(
-                f"The database at {self.name} was set up by a newer release or by another program. "
-                "Upgrade threerows, or give the archive a database of its own."
-            ) from None
+            found = _revision(connection)
+            if found == "1":  # format 2. `ops/upgrade.py` goes on to fill the new tables from the logs.
+                for change in _FROM_REVISION_1:
+                    connection.exec_driver_sql(change)
+            elif found not in (None, REVISION):
+                raise SetupError(
+                    f"The database at {self.name} was set up by a newer release or by another program. "
+                    "Upgrade threerows, or give the archive a database of its own."
+                )
+            metadata.create_all(connection, checkfirst=found is not None)
+            connection.execute(delete(version))
+            connection.execute(insert(version), {"version_num": REVISION})
 
     def identity(self) -> Identity | None:
         """`None` if there is no archive here."""
@@ -130,6 +123,10 @@ class Database:
                 sql.execute(delete(identity))
             if not sql.scalar(select(identity.c.one)):
                 sql.execute(insert(identity), {"one": 1, **claimed._asdict()})
+
+
+def _revision(sql: Connection) -> str | None:
+    return sql.scalar(select(version.c.version_num)) if inspect(sql).has_table(version.name) else None
 
 
 def lock(sql: Connection) -> None:

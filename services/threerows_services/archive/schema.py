@@ -1,17 +1,19 @@
-"""The archive's tables, which docs/storage.md explains. Each change needs a migration: a test compares the two."""
+"""The archive's tables, which docs/storage.md explains. A change needs a step in `Database.migrate`."""
 
 from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table
 
 REVISION = "2"
-"""The last migration. An archive that has reached it opens without loading Alembic."""
 
 # Ids must sort byte by byte, as they do in Redis, whatever the database's locale.
 _TEXT = String().with_variant(String(collation="C"), "postgresql")
 _POSITION = BigInteger().with_variant(Integer(), "sqlite")  # so that SQLite stores its rows under it
 
 metadata = MetaData()
+
+# Under the name by which earlier releases know to refuse a newer archive.
+version = Table("alembic_version", metadata, Column("version_num", String(32), primary_key=True))
 
 # The truth
 

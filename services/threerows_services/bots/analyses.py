@@ -8,8 +8,8 @@ from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.process_pool import ProcessPool, analyse_hand
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.keys import Keys
+from threerows_services.redis.store import Store
 from threerows_services.tables.tables import LiveTable, Tables
 
 _WORKING = b"working"
@@ -21,7 +21,7 @@ class Analyses:
     """The cache of analyses, and the work that fills it."""
 
     def __init__(
-        self, keys: Keys, tables: Tables, redis: BatchedCalls, background: Background, pool: ProcessPool, limits: Limits
+        self, keys: Keys, tables: Tables, redis: Store, background: Background, pool: ProcessPool, limits: Limits
     ) -> None:
         self._keys = keys
         self._tables = tables

@@ -15,7 +15,7 @@ from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.limits.fair_share import MOST_WAITING
 from threerows_services.process_pool import ProcessPool, choose_move
-from threerows_services.tables.indexes import bots_due, bots_to_act, people_in_play
+from threerows_services.tables.indexes import bots_due
 
 LEASE_MS = 1000
 """A table that waits longer than this for its turn here is queued on another node too. The first to move wins."""
@@ -62,7 +62,7 @@ class Bots:
         live = await self._schedule.open(id)
         if live is None:
             return
-        for_people, asked = people_in_play(live.state), now()
+        for_people, asked = live.state.people_in_play, now()
         async with self._pool.queue.turn(live.state.settings.host, for_people=for_people):
             if now() - asked > LEASE_MS // 2:
                 await refresh(live)
@@ -71,7 +71,7 @@ class Bots:
             if due is None or due > now():
                 await self._schedule.put_off(live, due)
                 return
-            seat = bots_to_act(table)[0]
+            seat = table.bots_to_act[0]
             bot = table.occupant(seat)
             move = await self._pool.run(choose_move, view(table, seat), bot.bot, random.getrandbits(32))
         await attempt(live, Actor(bot.player), replace(move, id=str(table.seq)))

@@ -2,20 +2,20 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Struct, json
 
+from threerows_domain.chat_rooms import Rooms, own_room
+from threerows_domain.names import require_visible
 from threerows_domain.refusal import Refusal
-from threerows_services.chat.rooms import Rooms, own_room
 from threerows_services.clock import now
 from threerows_services.eventstore.head import StreamKeys
 from threerows_services.eventstore.schedule import Schedule, scheduling
 from threerows_services.eventstore.streams import Streams
-from threerows_services.players.names import require_visible
 from threerows_services.players.players import Player, Players
 from threerows_services.players.withdrawn import WithdrawnNames
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.keys import partition_of
 from threerows_services.redis.script import Script
 from threerows_services.redis.store import Store
@@ -49,74 +49,69 @@ def latest(lines: Sequence[Line], rooms: Rooms) -> list[Line]:
     return [line for line in lines if line.room in rooms][-MOST_LINES:]
 
 
+@dataclass
 class Chat:
     """The chats of every kind of stream. Nothing here is touched by a move, not even by the one that ends a table."""
 
-    def __init__(
-        self,
-        store: Store,
-        redis: BatchedCalls,
-        streams: Mapping[str, Streams[Any]],
-        players: Players,
-        withdrawn: WithdrawnNames,
-    ) -> None:
-        self._store = store
-        self._keys = store.keys
-        self._redis = redis
-        self._streams = streams
-        self._players = players
-        self._withdrawn = withdrawn
+    store: Store
+    streams: Mapping[str, Streams[Any]]
+    players: Players
+    withdrawn: WithdrawnNames
 
     def channel(self, stream: StreamKeys) -> str:
         """Has an empty message after each change."""
-        return self._keys.channel_of(self._key(stream))
+        return self.store.keys.channel_of(self._key(stream))
 
     async def say(self, stream: StreamKeys, state: Any, author: Player, id: str, text: str) -> Line:
         require_visible(text, "A line")
         time, expires = now(), _expiry(state)
         if expires is not None and expires <= time:
             raise Refusal("wrong_status", f"This {stream.kind} ended over a week ago, and its chat is closed.")
-        chats = self._keys.of("chats", author.id)
-        await self._redis.write(
+        chats = self.store.keys.of("chats", author.id)
+        await self.store.write(
             partition_of(author.id),
             ("ZADD", chats, time, f"{stream.kind}:{stream.id}"),
             ("ZREMRANGEBYRANK", chats, 0, -_MOST_CHATS - 1),
             ("PEXPIRE", chats, 4 * _KEPT_MS),
         )
         line = Line(id, time, author.id, author.name, own_room(state, author.id), text)
-        keys = [self._key(stream), self._keys.shared(stream.partition, _schedule(stream.kind)), self.channel(stream)]
+        keys = [
+            self._key(stream),
+            self.store.keys.shared(stream.partition, _schedule(stream.kind)),
+            self.channel(stream),
+        ]
         added = (line.room, f"{author.id}:{id}", json.encode(line).decode(), MOST_LINES)
         expiry = (str(expires or ""), stream.id, str(time + _LOOK_AFTER_MS))
-        (stored,) = await self._store.run_all(_ADD, [(stream.partition, keys, (*added, *expiry))], durable=True)
-        return self._withdrawn.scrub(_STORED.decode(stored)[1])
+        (stored,) = await self.store.run_all(_ADD, [(stream.partition, keys, (*added, *expiry))], durable=True)
+        return self.withdrawn.scrub(_STORED.decode(stored)[1])
 
     async def read(self, stream: StreamKeys) -> tuple[bytes | None, list[Line]]:
         """A chat's version, and the lines of all its rooms, oldest first."""
-        (flat,) = await self._redis.read(stream.partition, ("HGETALL", self._key(stream)))
+        (flat,) = await self.store.read(stream.partition, ("HGETALL", self._key(stream)))
         fields = dict(zip(flat[::2], flat[1::2], strict=True))
         stored = [_STORED.decode(text) for field, text in fields.items() if field.startswith(b"line|")]
         lines = [line for _, line in sorted(stored, key=lambda numbered: numbered[0])]
         # A line can be on its way while its author is banned, so the removal at that moment may have missed it.
-        silenced = await self._players.silenced({line.player for line in lines})
+        silenced = await self.players.silenced({line.player for line in lines})
         for author in silenced:
             await self._remove(author, [stream])
-        return fields.get(b"version"), [self._withdrawn.scrub(line) for line in lines if line.player not in silenced]
+        return fields.get(b"version"), [self.withdrawn.scrub(line) for line in lines if line.player not in silenced]
 
     async def version(self, stream: StreamKeys) -> bytes | None:
-        (version,) = await self._redis.read(stream.partition, ("HGET", self._key(stream), "version"))
+        (version,) = await self.store.read(stream.partition, ("HGET", self._key(stream), "version"))
         return bytes(version) if version else None
 
     async def remove_lines_of(self, player: str) -> None:
-        chats = self._keys.of("chats", player)
-        (found,) = await self._redis.read(partition_of(player), ("ZRANGE", chats, 0, -1))
+        chats = self.store.keys.of("chats", player)
+        (found,) = await self.store.read(partition_of(player), ("ZRANGE", chats, 0, -1))
         named = [name.decode().split(":") for name in found]
-        await self._remove(player, [self._streams[kind].keys_of(id) for kind, id in named if kind in self._streams])
-        await self._store.call(partition_of(player), "DEL", chats)
+        await self._remove(player, [self.streams[kind].keys_of(id) for kind, id in named if kind in self.streams])
+        await self.store.call(partition_of(player), "DEL", chats)
 
     async def set_expiries(self) -> None:
         """Give each chat whose stream has ended its time to go."""
-        for kind, streams in self._streams.items():
-            schedule = Schedule(_schedule(kind), _LOOK_AFTER_MS, self._store, streams)
+        for kind, streams in self.streams.items():
+            schedule = Schedule(_schedule(kind), _LOOK_AFTER_MS, self.store, streams)
             while due := await schedule.claim(100):
                 await asyncio.gather(*(self._set_expiry(streams, id) for id in due), return_exceptions=True)
 
@@ -124,15 +119,15 @@ class Chat:
         """If the stream is still open, or cannot be read, the claim has already put the next look off."""
         live, stream = await streams.find(id), streams.keys_of(id)
         if expires := _expiry(live.state) if live else now():
-            struck_off = scheduling(self._keys, _schedule(stream.kind), id, None)
-            await self._store.calls(stream.partition, [("PEXPIREAT", self._key(stream), expires), struck_off])
+            struck_off = scheduling(self.store.keys, _schedule(stream.kind), id, None)
+            await self.store.calls(stream.partition, [("PEXPIREAT", self._key(stream), expires), struck_off])
 
     async def _remove(self, player: str, streams: list[StreamKeys]) -> None:
         jobs = [(stream.partition, [self._key(stream), self.channel(stream)], [player]) for stream in streams]
-        await self._store.run_all(_REMOVE, jobs, durable=True)
+        await self.store.run_all(_REMOVE, jobs, durable=True)
 
     def _key(self, stream: StreamKeys) -> str:
-        return self._keys.shared(stream.partition, f"chat:{stream.kind}-{stream.id}")
+        return self.store.keys.shared(stream.partition, f"chat:{stream.kind}-{stream.id}")
 
 
 def _schedule(kind: str) -> str:

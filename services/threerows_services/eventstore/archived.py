@@ -12,7 +12,7 @@ from threerows_services.archive.schema import checkpoints, chunks
 from threerows_services.eventstore.entry import StoredEntry, seq_of
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import StreamKeys
-from threerows_services.redis.batched import BatchedCalls
+from threerows_services.redis.store import Store
 
 # Two chunks, so that a page that starts on one chunk's last entry still moves on.
 _CHUNKS_FROM = (
@@ -33,7 +33,7 @@ _CHECKPOINTS_TO = (
 class ArchivedLogs:
     """Reads what has left Redis. Any method may raise `ArchiveUnavailable`."""
 
-    def __init__(self, archive: Archive, redis: BatchedCalls) -> None:
+    def __init__(self, archive: Archive, redis: Store) -> None:
         self._archive = archive
         self._redis = redis
 

@@ -23,9 +23,9 @@ from threerows_services.eventstore.log import STORED, Append, Log
 from threerows_services.eventstore.pending import PendingCommand
 from threerows_services.eventstore.reader import Reader
 from threerows_services.metrics import Metrics
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.batcher import settle
 from threerows_services.redis.keys import Keys, is_id
+from threerows_services.redis.store import Store
 
 
 class Streams(Generic[State]):
@@ -36,7 +36,7 @@ class Streams(Generic[State]):
         decider: Decider[State],
         keys: Keys,
         log: Log,
-        redis: BatchedCalls,
+        redis: Store,
         background: Background,
         metrics: Metrics | None,
         most: int,

@@ -12,8 +12,6 @@ from threerows_services.clock import now
 from threerows_services.errors import ArchiveUnavailable, SetupError
 from threerows_services.ids import new_id
 from threerows_services.presence.heartbeat import OUTAGE_MS
-from threerows_services.redis.batched import FORCED
-from threerows_services.redis.connections import Call
 from threerows_services.redis.keys import HOME
 from threerows_services.redis.own import data_folder
 from threerows_services.redis.store import Store
@@ -95,11 +93,8 @@ async def others_serve(store: Store, since: int = 0) -> bool:
 async def set_meta(store: Store, fields: Meta, *removed: str) -> None:
     """Atomic, and held by the replicas before it returns."""
     key = store.keys.shared(HOME, "meta")
-    calls: list[Call] = [
-        *(("HSET", key, *field) for field in fields.items()),
-        *(("HDEL", key, name) for name in removed),
-    ]
-    await store.run_all(FORCED, [(HOME, [key], [calls])], durable=True)
+    calls = [("HSET", key, *field) for field in fields.items()]
+    await store.force(HOME, *calls, *(("HDEL", key, name) for name in removed))
 
 
 def _own_file(settings: Settings, meta: Meta) -> Path:

@@ -8,6 +8,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection
@@ -19,8 +20,7 @@ from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.streams import Streams
 from threerows_services.journal.order import Name, Row, cursor_at, resume, rows_after
 from threerows_services.journal.queues import ARCHIVED, ENDED, JOURNALED, name_in, queueing
-from threerows_services.redis.batched import LOOKUP, BatchedCalls
-from threerows_services.redis.keys import PARTITIONS, partition_of
+from threerows_services.redis.keys import partition_of
 from threerows_services.redis.script import Job, Script
 from threerows_services.redis.store import Store
 
@@ -33,36 +33,26 @@ class JournalWentBack(ArchiveUnavailable):
     """The journal lacks rows that Redis has seen."""
 
 
+@dataclass
 class Follower:
     """Any number may run at once. `on_lacking` is told of streams that Redis has lost, before they are put right."""
 
-    def __init__(
-        self,
-        store: Store,
-        redis: BatchedCalls,
-        archive: Archive,
-        streams: Mapping[str, Streams[Any]],
-        on_lacking: Callable[[list[Name]], Awaitable[None]],
-    ) -> None:
-        self.position = 0
-        """The journal's end, when this process last looked."""
-        self._store = store
-        self._redis = redis
-        self._archive = archive
-        self._streams = streams
-        self._on_lacking = on_lacking
+    store: Store
+    archive: Archive
+    streams: Mapping[str, Streams[Any]]
+    on_lacking: Callable[[list[Name]], Awaitable[None]]
+    position: int = 0
+    """The journal's end, when this process last looked."""
 
     async def follow(self, *, resync: bool = False) -> None:
         """Bring every partition that answers up to date. Raises `JournalWentBack`, unless told to `resync`."""
-        keys = [self._store.keys.shared(partition, _CURSOR) for partition in range(PARTITIONS)]
-        reads = [(partition, [key], [[("GET", key)]]) for partition, key in enumerate(keys)]
         at = defaultdict(list)
-        for partition, reply in enumerate(await self._store.run(LOOKUP, reads)):
-            if not isinstance(reply, Unavailable):
-                at[(reply[0] or b"0").decode()].append(partition)
+        for partition, cursor in enumerate(await self.store.read_each("GET", _CURSOR)):
+            if not isinstance(cursor, Unavailable):
+                at[(cursor or b"0").decode()].append(partition)
         for old, partitions in at.items():
             while True:
-                went_back, rows, new = await self._archive.read(_page, old)
+                went_back, rows, new = await self.archive.read(_page, old)
                 if went_back and not resync:
                     raise JournalWentBack("it is older than Redis")
                 if new != old:
@@ -78,12 +68,12 @@ class Follower:
 
     async def adopt(self, name: Name, head: str) -> None:
         """Drop whatever Redis has of a stream, with its index entries. From now on it is read from SQL."""
-        streams, store_keys, stale = self._streams[name[0]], self._store.keys, []
+        streams, store_keys, stale = self.streams[name[0]], self.store.keys, []
         keys = streams.keys_of(name[1])
         with suppress(NoSuchStream, DamagedLog):
             writes = streams.decider.index_writes(None, (await streams.reader.head(keys)).state)
             stale = [("ZREM", call[1], call[3]) for call in writes if call[0] == "ZADD"]
-        await self._redis.force(
+        await self.store.force(
             keys.partition,
             ("UNLINK", keys.stream),
             ("UNLINK", keys.checkpoints),
@@ -93,16 +83,16 @@ class Follower:
         )
 
     async def _note(self, rows: Sequence[Row], moves: Mapping[int, tuple[object, object]]) -> None:
-        jobs = self._jobs([row for row in rows if row.kind in self._streams], moves)
-        replies = await self._store.run(_FOLLOW, jobs)
+        jobs = self._jobs([row for row in rows if row.kind in self.streams], moves)
+        replies = await self.store.run(_FOLLOW, jobs)
         if lacking := [name_in(name.decode()) for reply in replies if isinstance(reply, list) for name in reply]:
-            await self._on_lacking(lacking)
+            await self.on_lacking(lacking)
             heads = {(row.kind, row.id): row.head for row in rows}
             await asyncio.gather(*(self.adopt(name, heads[name]) for name in lacking))
-            await self._store.run(_FOLLOW, jobs)
+            await self.store.run(_FOLLOW, jobs)
 
     def _jobs(self, rows: Sequence[Row], moves: Mapping[int, tuple[object, object]]) -> list[Job]:
-        keys, time, own = self._store.keys, now(), defaultdict(list)
+        keys, time, own = self.store.keys, now(), defaultdict(list)
         for place, row in enumerate(rows):
             noted = f"{time}.{place:03d}"  # the fraction keeps the journal's order
             own[partition_of(row.id)].append((f"{row.kind}:{row.id}", keys.of(row.kind, row.id), row.head, noted))

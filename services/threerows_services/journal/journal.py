@@ -11,7 +11,6 @@ from sqlalchemy import select, update
 
 from threerows_services.archive.archive import Archive
 from threerows_services.archive.schema import identity
-from threerows_services.background import Background
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.entry import seq_of
 from threerows_services.eventstore.streams import Streams
@@ -21,7 +20,6 @@ from threerows_services.journal.order import Name, heads_of, rows_after
 from threerows_services.journal.queues import ARCHIVED, JOURNALED, in_order, name_in
 from threerows_services.journal.release import release_due
 from threerows_services.journal.writer import Record, Writer
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.keys import HOME
 from threerows_services.redis.store import Store
 
@@ -51,18 +49,11 @@ class Journal:
     """For what has ended, SQL is the truth. What SQL has lost and Redis still has is written again."""
 
     def __init__(
-        self,
-        store: Store,
-        redis: BatchedCalls,
-        archive: Archive,
-        streams: Mapping[str, Streams[Any]],
-        record: Record,
-        mending: Mending,
+        self, store: Store, archive: Archive, streams: Mapping[str, Streams[Any]], record: Record, mending: Mending
     ) -> None:
-        self.follower = Follower(store, redis, archive, streams, self._on_lacking)
-        self.writer = Writer(store, redis, archive, streams, self.follower, record)
+        self.follower = Follower(store, archive, streams, self._on_lacking)
+        self.writer = Writer(store, archive, streams, self.follower, record)
         self._store = store
-        self._redis = redis
         self._archive = archive
         self._streams = streams
         self._mending = mending
@@ -71,19 +62,19 @@ class Journal:
         self._compare_at = 0.0
         self._polled = asyncio.Event()
 
-    def start(self, background: Background, release_after_seconds: int | None) -> None:
+    def start(self, release_after_seconds: int | None) -> None:
+        background = self._store.background
         wake = background.every(_POLL_SECONDS, self._poll, _REST_SECONDS)
         background.every(PULSE_SECONDS, self.pulse)
         for streams in self._streams.values():
             streams.after_append.append(lambda state: wake() if state.status == "ended" else None)
 
-        async def release() -> None:
-            while release_after_seconds is not None and await release_due(
-                self._store, self._archive, release_after_seconds
-            ):
+        async def release(seconds: int) -> None:
+            while await release_due(self._store, self._archive, seconds):
                 await asyncio.sleep(0.01)
 
-        background.every(1, release)
+        if release_after_seconds is not None:
+            background.every(1, lambda: release(release_after_seconds))
 
     async def reconcile(self) -> None:
         """Make the two stores agree. Raises `SetupError` if games are gone from both."""
@@ -99,12 +90,12 @@ class Journal:
             await self._write_again()
         self._archive.incomplete = ""
         if behind > 0:  # only now, so that a node that dies meanwhile leaves the work owed
-            await self._redis.force(HOME, ("HINCRBY", self._meta, "pulse", behind))
+            await self._store.force(HOME, ("HINCRBY", self._meta, "pulse", behind))
 
     async def pulse(self) -> None:
         """Count one up in Redis, then in SQL. A Redis that is behind has gone back, even if no game ended since."""
         if await self._pulses_missed() <= 0:
-            (count,) = await self._redis.force(HOME, ("HINCRBY", self._meta, "pulse", 1))
+            (count,) = await self._store.force(HOME, ("HINCRBY", self._meta, "pulse", 1))
             await self._archive.write(
                 lambda sql: sql.execute(update(identity).where(identity.c.pulse < count).values(pulse=count))
             )

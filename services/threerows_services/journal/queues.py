@@ -4,10 +4,10 @@ import asyncio
 import time
 from typing import Any
 
+from threerows_services.errors import Unavailable
 from threerows_services.journal.order import Name
-from threerows_services.redis.batched import LOOKUP
 from threerows_services.redis.connections import Call
-from threerows_services.redis.keys import PARTITIONS, Keys, partition_of
+from threerows_services.redis.keys import Keys, partition_of
 from threerows_services.redis.store import Store
 
 ENDED = "ended"
@@ -52,6 +52,4 @@ async def settle(store: Store) -> None:
 
 
 async def _ask_each(store: Store, command: str, *arguments: str) -> list[Any]:
-    keys = [store.keys.shared(partition, ENDED) for partition in range(PARTITIONS)]
-    jobs = [(partition, [key], [[(command, key, *arguments)]]) for partition, key in enumerate(keys)]
-    return [reply for (reply,) in await store.run_all(LOOKUP, jobs)]
+    return [reply for reply in await store.read_each(command, ENDED, *arguments) if not isinstance(reply, Unavailable)]

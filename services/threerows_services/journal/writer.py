@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec.msgpack import encode
@@ -17,7 +18,6 @@ from threerows_services.journal.follower import Follower
 from threerows_services.journal.logs import RawLogs
 from threerows_services.journal.order import Name, heads_of
 from threerows_services.journal.queues import ENDED, JOURNALED, name_in, queueing
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.keys import partition_of
 from threerows_services.redis.store import Store
 
@@ -30,51 +30,42 @@ _READ_AT_ONCE = 8  # Redis answers no move while it reads for us
 _MOST_BYTES = 8 * 1024 * 1024
 
 
+@dataclass
 class Writer:
     """A stream leaves its queue only when the follower finds its last entry in the journal."""
 
-    def __init__(
-        self,
-        store: Store,
-        redis: BatchedCalls,
-        archive: Archive,
-        streams: Mapping[str, Streams[Any]],
-        follower: Follower,
-        record: Record,
-    ) -> None:
-        self._store = store
-        self._redis = redis
-        self._archive = archive
-        self._streams = streams
-        self._follower = follower
-        self._record = record
+    store: Store
+    archive: Archive
+    streams: Mapping[str, Streams[Any]]
+    follower: Follower
+    record: Record
 
     async def write_due(self) -> int:
         """Write one batch, and say how large it was."""
-        names = list(map(name_in, await claim(self._store, ENDED, now(), LEASE_MS, _MOST_CLAIMED)))
+        names = list(map(name_in, await claim(self.store, ENDED, now(), LEASE_MS, _MOST_CLAIMED)))
         await self.write(names)
         return len(names)
 
     async def write(self, names: Sequence[Name]) -> None:
         async for logs in self.read(names, patient=True):
-            known = await self._archive.read(heads_of, list(logs))
-            damaged = await self._record(logs, False)
-            await self._follower.follow()
-            heads = await self._archive.read(heads_of, list(known)) if known else {}
+            known = await self.archive.read(heads_of, list(logs))
+            damaged = await self.record(logs, False)
+            await self.follower.follow()
+            heads = await self.archive.read(heads_of, list(known)) if known else {}
             for name in damaged:
                 await self._pass_over(name, heads.pop(name, None))
-            await self._follower.note(heads)
+            await self.follower.note(heads)
 
     async def write_again(self, names: Sequence[Name]) -> None:
         """In the order given, into a journal that Redis cannot follow until it has them all."""
         async for logs in self.read(names):
-            await self._record(logs, True)
+            await self.record(logs, True)
 
     async def read(self, names: Sequence[Name], *, patient: bool = False) -> AsyncIterator[RawLogs]:
         """In batches. A `patient` caller goes without those that cannot be read just now, which hold up no other."""
 
         async def pages(name: Name) -> list[bytes] | None:
-            streams = self._streams[name[0]]
+            streams = self.streams[name[0]]
             try:
                 return [encode(page) async for page in stored_pages(streams.log, streams.keys_of(name[1]))]
             except (DamagedLog, NoSuchStream):
@@ -96,10 +87,10 @@ class Writer:
     async def _pass_over(self, name: Name, head: str | None) -> None:
         """A damaged log gives way to SQL's copy. With no copy it leaves the queues, until `rebuild` tries again."""
         if head:
-            await self._follower.adopt(name, head)
+            await self.follower.adopt(name, head)
         else:
-            leaving = (queueing(self._store.keys, queue, name, None) for queue in (ENDED, JOURNALED))
-            await self._redis.force(partition_of(name[1]), *leaving)
+            leaving = (queueing(self.store.keys, queue, name, None) for queue in (ENDED, JOURNALED))
+            await self.store.force(partition_of(name[1]), *leaving)
 
 
 def size_of(logs: RawLogs) -> int:

@@ -11,8 +11,8 @@ from threerows_services.errors import RateLimited, Unavailable
 from threerows_services.eventstore.streams import Streams
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.presence.node_counts import RENEW_SECONDS, NodeCounts
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.keys import Keys, partition_of
+from threerows_services.redis.store import Store
 
 _REMEMBER_MS = 7 * 24 * 3600 * 1000
 _SAMPLE = 50
@@ -21,7 +21,7 @@ _SAMPLE = 50
 class OpenTables:
     """Remembers the tables or tournaments that each caller made, and looks at which have ended only near the limit."""
 
-    def __init__(self, keys: Keys, redis: BatchedCalls, limits: Limits, streams: Streams[Any]) -> None:
+    def __init__(self, keys: Keys, redis: Store, limits: Limits, streams: Streams[Any]) -> None:
         self._keys = keys
         self._redis = redis
         self._limits = limits

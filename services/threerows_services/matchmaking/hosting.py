@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -21,33 +22,24 @@ from threerows_services.settings import Settings
 from threerows_services.tables.tables import LiveTable, Tables
 
 
+@dataclass
 class Hosting:
     """Makes tables, and does what must come before a command."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        tables: Tables,
-        players: Players,
-        records: Records,
-        seekers: Seekers,
-        limits: Limits,
-        open_tables: OpenTables,
-    ) -> None:
-        self._wait_seconds = settings.idle_waiting_seconds
-        self._tables = tables
-        self._players = players
-        self._records = records
-        self._seekers = seekers
-        self._limits = limits
-        self._open_tables = open_tables
+    settings: Settings
+    tables: Tables
+    players: Players
+    records: Records
+    seekers: Seekers
+    limits: Limits
+    open_tables: OpenTables
 
     async def create(
         self, settings: TableCreated, fingerprint: int = 0, bots: Mapping[Seat, Level] | None = None
     ) -> LiveTable:
         """Whoever is given a day for a move is given a day to sit down too."""
-        wait = max(self._wait_seconds, 0 if settings.quick_match else settings.turn_seconds or 0)
-        return await self._tables.create(replace(settings, wait_seconds=wait), fingerprint, bots)
+        wait = max(self.settings.idle_waiting_seconds, 0 if settings.quick_match else settings.turn_seconds or 0)
+        return await self.tables.create(replace(settings, wait_seconds=wait), fingerprint, bots)
 
     @staticmethod
     def needed(table: Table, command: Command) -> bool:
@@ -59,15 +51,15 @@ class Hosting:
     async def prepare(self, live: LiveTable, actor: Actor, command: Command, caller: Caller) -> Actor:
         """Do what must come before a command, and return the actor to send it as."""
         if isinstance(command, AddBot):
-            await self._limits.take("bots", caller)
+            await self.limits.take("bots", caller)
         elif isinstance(command, Rematch):
-            if not await self._tables.has_received(live, actor.id, command.id):
+            if not await self.tables.has_received(live, actor.id, command.id):
                 await self._create_rematch(live.state, actor, caller)
         elif self.needed(live.state, command):
             if live.state.settings.quick_match:
-                await asyncio.gather(self._seekers.note(actor.id), refresh(live))
-                await self._seekers.unseat_absent(live)
-            record = (await self._records.of(actor.id)).get(live.state.settings.game, Record())
+                await asyncio.gather(self.seekers.note(actor.id), refresh(live))
+                await self.seekers.unseat_absent(live)
+            record = (await self.records.of(actor.id)).get(live.state.settings.game, Record())
             return replace(actor, skill=record.rating.skill)
         return actor
 
@@ -77,10 +69,10 @@ class Hosting:
         if seat is None or table.rematch:
             return
         rematch.require_offerable(table, seat)
-        await self._limits.take("tables", caller)
-        await self._open_tables.require_room(caller)
+        await self.limits.take("tables", caller)
+        await self.open_tables.require_room(caller)
         settings, bots = rematch.next_table(table, actor.id)
         live = await self.create(settings, bots=bots)
-        for gone in await self._players.silenced(table.people):  # nobody should wait for one who can never come
+        for gone in await self.players.silenced(table.people):  # nobody should wait for one who can never come
             await attempt(live, Actor(gone), Decline())
-        await self._open_tables.remember(caller, settings.table)
+        await self.open_tables.remember(caller, settings.table)

@@ -11,20 +11,21 @@ from threerows_domain.table.commands import Actor, Join, Leave
 from threerows_domain.table.events import Queue, TableCreated
 from threerows_domain.table.seating import has_left_too_often, queue_of
 from threerows_domain.table.state import Table
+from threerows_services.clock import now
 from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.ids import new_id
 from threerows_services.limits.rates import Caller
 from threerows_services.matchmaking.hosting import Hosting
-from threerows_services.matchmaking.seekers import Seekers
-from threerows_services.redis.batched import BatchedCalls
-from threerows_services.redis.keys import HOME, Keys
-from threerows_services.tables.lobby import Lobby
-from threerows_services.tables.tables import LiveTable, Tables
+from threerows_services.presence.heartbeat import Heartbeat
+from threerows_services.redis.keys import HOME
+from threerows_services.redis.store import Store
+from threerows_services.tables.lobby import lists_of, newest
+from threerows_services.tables.tables import LiveTable
 
 TURN_SECONDS = 60
-SWEEP_SECONDS = 2
+_SWEEP_SECONDS = 2
 _SWEEPS_ABSENT = 3
 """A page that reloads, or a socket that reconnects, is back sooner."""
 
@@ -35,27 +36,26 @@ _MAX_WAIT_SECONDS = 10
 class QuickMatcher:
     """Seats each seeker at the table that is filling for their game, size and kind of player."""
 
-    def __init__(
-        self, keys: Keys, redis: BatchedCalls, tables: Tables, lobby: Lobby, hosting: Hosting, seekers: Seekers
-    ) -> None:
-        self._pointers = keys.shared(HOME, "quick")
-        self._redis = redis
-        self._tables = tables
-        self._lobby = lobby
+    def __init__(self, store: Store, hosting: Hosting, heartbeat: Heartbeat) -> None:
+        self._pointers = store.keys.shared(HOME, "quick")
+        self._store = store
+        self._tables = hosting.tables
         self._hosting = hosting
-        self._seekers = seekers
+        self._seekers = hosting.seekers
+        self._heartbeat = heartbeat
         # Only to keep a node's seekers from racing each other; it is the append that makes a seat safe.
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._absences: dict[tuple[str, str], int] = {}
+        store.background.every(_SWEEP_SECONDS, self._sweep)
 
     async def seat(self, actor: Actor, caller: Caller, game: Game, seats: int, join: Join | None) -> Table:
         """The table at which the seeker now sits; or, with no `join`, the one at which they would."""
         await self._seekers.note(actor.id)
-        field = _field(game.id, seats, queue_of(actor))
+        field = f"{game.id}|{seats}|{queue_of(actor)}".removesuffix("|people")
         with suppress(TimeoutError):
             async with asyncio.timeout(_MAX_WAIT_SECONDS), self._turns[field]:
                 for _ in range(_MAX_TRIES):
-                    (pointer,) = await self._redis.read(HOME, ("HGET", self._pointers, field))
+                    (pointer,) = await self._store.read(HOME, ("HGET", self._pointers, field))
                     # Looked for after the pointer is read: a seat taken through another node cannot slip between.
                     if table := await self._own_table(actor.id, game, seats):
                         return table
@@ -78,11 +78,13 @@ class QuickMatcher:
             )
         return counts
 
-    async def sweep(self, outage_ended: int) -> None:
+    async def _sweep(self) -> None:
         """Free the seats of those who have gone, without waiting for the next seeker to do it.
 
-        Those who sat down before `outage_ended` are still on their way back, and are left alone.
+        Those who sat down before an outage get the grace period to come back.
         """
+        resumed = self._heartbeat.resumed
+        outage_ended = resumed if now() < resumed + 1000 * self._hosting.settings.grace_seconds else 0
         absences = {}
         for live in await self._occupied():
             for player in await self._seekers.absent(live) if live.state.at >= outage_ended else ():
@@ -94,7 +96,7 @@ class QuickMatcher:
 
     async def _occupied(self) -> list[LiveTable]:
         """The tables that are filling, and at which someone sits."""
-        (pointers,) = await self._redis.read(HOME, ("HVALS", self._pointers))
+        (pointers,) = await self._store.read(HOME, ("HVALS", self._pointers))
         found = await asyncio.gather(*(self._if_waiting(pointer.decode()) for pointer in pointers))
         return [live for live in found if live and live.state.people]
 
@@ -107,9 +109,9 @@ class QuickMatcher:
         return None
 
     async def _own_table(self, player: str, game: Game, seats: int) -> Table | None:
-        for table in await self._lobby.open_tables(player, [game.id]):
+        for table in await newest(self._store, self._tables, lists_of([player], [game.id])):
             seat = table.seat_of(player)
-            alike = table.settings.quick_match and len(table.seats) == seats
+            alike = table.settings.quick_match and table.status != "ended" and len(table.seats) == seats
             if alike and seat is not None and not table.occupant(seat).resigned:
                 return table
         return None
@@ -121,7 +123,7 @@ class QuickMatcher:
                 live = await self._find_or_create(pointer, actor, game, seats)
                 if live.state.status == "waiting" and not has_left_too_often(live.state, actor.id):
                     return live
-        await self._redis.swap(HOME, self._pointers, field, pointer, {field: new_id(20)})
+        await self._store.swap(HOME, self._pointers, field, pointer, {field: new_id(20)})
         return None
 
     async def _find_or_create(self, pointer: str, actor: Actor, game: Game, seats: int) -> LiveTable:
@@ -142,8 +144,3 @@ class QuickMatcher:
             )
             live = await self._hosting.create(settings)
         return live
-
-
-def _field(game: str, seats: int, queue: Queue) -> str:
-    """People keep the name that earlier releases use, so that they still meet during a rolling upgrade."""
-    return f"{game}|{seats}" if queue == "people" else f"{game}|{seats}|{queue}"

@@ -15,11 +15,9 @@ from threerows_services.eventstore.replay import Replay, stored_pages
 from threerows_services.eventstore.streams import Streams
 from threerows_services.node import Core
 from threerows_services.ops.backup_file import Damage, JournalOrder, PlayerFields, Record, entries_record, writing
-from threerows_services.ops.progress import Progress, batches, every_stream, journal_order
-from threerows_services.ops.report import Report
-from threerows_services.redis.batched import pairs
+from threerows_services.ops.progress import Progress, Report, batches, every_stream, journal_order
 from threerows_services.redis.keys import partition_of
-from threerows_services.redis.store import Store
+from threerows_services.redis.store import Store, pairs
 
 Write = Callable[[Record], None]
 
@@ -105,7 +103,7 @@ class _Source:
 
 
 async def _player(core: Core, player: str) -> PlayerFields:
-    (fields,) = await core.redis.read(partition_of(player), ("HGETALL", core.store.keys.of("player", player)))
+    (fields,) = await core.store.read(partition_of(player), ("HGETALL", core.store.keys.of("player", player)))
     return PlayerFields(player, pairs(fields))
 
 

@@ -8,8 +8,7 @@ from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.replay import Replay, stored_pages
 from threerows_services.eventstore.streams import Streams
 from threerows_services.node import Core
-from threerows_services.ops.progress import Progress, batches, each_readable, every_stream
-from threerows_services.ops.report import Report
+from threerows_services.ops.progress import Progress, Report, batches, each_readable, every_stream
 
 
 async def check(core: Core, progress: Progress) -> Report:

@@ -25,12 +25,8 @@ async def fill_journal(core: Core, progress: Progress, ends: Ends, first: Sequen
 
     `ends` saves reading the logs that the caller has just stored.
     """
-    archive, deciders, journal, recorder = (
-        core.archive,
-        core.results.deciders,
-        core.results.journal,
-        core.results.recorder,
-    )
+    archive, deciders = core.archive, core.results.deciders
+    journal, recorder = core.results.journal, core.results.recorder
     stored = {(kind, id) for kind, id in await archive.read(lambda sql: sql.execute(_STORED).all())}
     ended, _ = await reindex(core, progress, restored=restored)
     for names in batches([name for name in ended if name not in stored], "Copying ended games", progress):

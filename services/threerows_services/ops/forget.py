@@ -26,5 +26,5 @@ async def forget_lost(core: Core) -> int:
         await set_meta(store, {}, "archive", "archive_address", "archive_file")
     for kind, id in lost:
         note = ("HDEL", store.keys.shared(partition_of(id), ARCHIVED), f"{kind}:{id}")
-        await core.redis.write(partition_of(id), ("UNLINK", store.keys.of(kind, id)), note)
+        await core.store.write(partition_of(id), ("UNLINK", store.keys.of(kind, id)), note)
     return len(lost)

@@ -73,7 +73,7 @@ async def _is_old(core: Core) -> bool:
 @asynccontextmanager
 async def _turn(core: Core) -> AsyncIterator[None]:
     """Nodes that start together go one at a time. One that dies loses its turn in a few seconds."""
-    key, force = core.store.keys.shared(HOME, "starting"), core.redis.force
+    key, force = core.store.keys.shared(HOME, "starting"), core.store.force
 
     async def hold() -> None:
         while True:
@@ -82,7 +82,7 @@ async def _turn(core: Core) -> AsyncIterator[None]:
 
     while await force(HOME, ("SET", key, core.id, "NX", "PX", _TURN_MS)) == [None]:
         await asyncio.sleep(0.1)
-    holding = core.background.spawn(hold())
+    holding = core.store.background.spawn(hold())
     try:
         yield
     finally:

@@ -1,8 +1,9 @@
 """Working through a whole store, and saying how far it has got."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.journal.order import Name
@@ -15,6 +16,13 @@ Progress = Callable[[str, int, int], None]
 """Told the stage, how much of it is done, and its size."""
 
 _BATCH = 64
+
+
+class Report(NamedTuple):
+    """How many sound streams of each kind, and players, a tool dealt with; and the logs that were damaged."""
+
+    counts: Counter[str]
+    damaged: list[DamagedLog]
 
 
 async def every_stream(core: Core, kind: str) -> list[str]:

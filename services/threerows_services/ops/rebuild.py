@@ -7,9 +7,8 @@ from collections import Counter
 from functools import partial
 
 from threerows_services.node import Core
-from threerows_services.ops.progress import Progress, every_stream
+from threerows_services.ops.progress import Progress, Report, every_stream
 from threerows_services.ops.reindex import reindex
-from threerows_services.ops.report import Report
 
 
 async def rebuild(core: Core, progress: Progress) -> Report:

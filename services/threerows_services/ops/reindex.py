@@ -11,12 +11,14 @@ from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore import checkpoints
 from threerows_services.eventstore.errors import DamagedLog
+from threerows_services.eventstore.schedule import scheduling
 from threerows_services.eventstore.streams import Streams
 from threerows_services.journal.order import Name
 from threerows_services.node import Core
 from threerows_services.ops.progress import Progress, batches, each_readable
 from threerows_services.redis.connections import Call
 from threerows_services.redis.keys import partition_of
+from threerows_services.tables.indexes import LOBBY, clock_due
 from threerows_services.tournaments.indexes import LISTS
 
 _MAX_TRIES = 100
@@ -25,7 +27,7 @@ _MAX_TRIES = 100
 async def unlisting(core: Core) -> defaultdict[str, list[Call]]:
     """By a stream's id, the writes that would remove its present entries from the lobbies."""
     found = defaultdict[str, list[Call]](list)
-    for lobby in ("lobby", LISTS):
+    for lobby in (LOBBY, LISTS):
         async for member, _ in core.store.scan_partitions("ZSCAN", lobby):
             id = member.rpartition("|")[2]
             found[id].append(("ZREM", core.store.keys.shared(partition_of(id), lobby), member))
@@ -47,15 +49,17 @@ async def reindex(core: Core, progress: Progress, *, restored: bool = False) -> 
                 head.apply(entry)
                 if number := checkpoints.crossed(entry):
                     saving = checkpoints.saving(head.keys, head.state, head.mark, head.secret, head.receipts)
-                    await core.redis.write(head.keys.partition, *saving)
+                    await core.store.write(head.keys.partition, *saving)
                     head.rely_on(number)
-            state, indexes = head.state, core.table_indexes
+            state = head.state
             writes = [call for call in head.decider.index_writes(None, state) if call[0] != "SPUBLISH"]
             if restored and isinstance(state, Table):  # nobody could move meanwhile, so idle time counts from now
-                writes.append(indexes.schedule("clocks", state, indexes.clock_due(replace(state, at=now()))))
+                writes.append(
+                    scheduling(core.store.keys, "clocks", id, clock_due(replace(state, at=now()), core.settings))
+                )
             if await core.log.amend(head.keys, head.id, [*removals, *writes]):
                 return ended.extend([(head.keys.kind, id)] if state.status == "ended" else [])
-            if await core.redis.read(head.keys.partition, ("EXISTS", head.keys.stream)) == [0]:
+            if await core.store.read(head.keys.partition, ("EXISTS", head.keys.stream)) == [0]:
                 return None  # it has just left Redis
         raise Unavailable(f"{head.keys.kind} {id} changed during every retry")
 
@@ -63,5 +67,5 @@ async def reindex(core: Core, progress: Progress, *, restored: bool = False) -> 
         for ids in batches(await core.store.ids(kind), f"Indexing {kind}s", progress):
             await each_readable(ids, partial(one, streams), damaged)
     for id, removals in stale.items():  # listed before the scan began, and yet the scan found no such stream
-        await core.redis.write(partition_of(id), *removals)
+        await core.store.write(partition_of(id), *removals)
     return ended, damaged

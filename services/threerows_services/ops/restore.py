@@ -34,8 +34,7 @@ from threerows_services.ops.backup_file import (
 )
 from threerows_services.ops.filling import Ends, fill_journal
 from threerows_services.ops.opening import tool_core
-from threerows_services.ops.progress import Progress, batches
-from threerows_services.ops.report import Report
+from threerows_services.ops.progress import Progress, Report, batches
 from threerows_services.redis.keys import HOME, Keys, partition_of
 from threerows_services.redis.opening import FORMAT, read_meta
 from threerows_services.redis.script import Job, Script

@@ -29,7 +29,7 @@ async def set_aside(core: Core, id: str) -> StreamKeys:
         except DamagedLog:
             keys = streams.keys_of(id)
             stale = (await unlisting(core))[id]
-            await core.redis.write(keys.partition, ("UNLINK", keys.checkpoints), *stale)
+            await core.store.write(keys.partition, ("UNLINK", keys.checkpoints), *stale)
             await _refile(core, keys, _aside(core, streams, id))
             return keys
         raise SetupError(f"The log of {streams.decider.kind} {id} is sound. Only a damaged one can be set aside.")
@@ -52,7 +52,7 @@ def _aside(core: Core, streams: Streams[Any], id: str) -> StreamKeys:
 
 
 async def _exists(core: Core, keys: StreamKeys) -> bool:
-    return any(await core.redis.read(keys.partition, ("EXISTS", keys.stream), ("HEXISTS", keys.archived, keys.name)))
+    return any(await core.store.read(keys.partition, ("EXISTS", keys.stream), ("HEXISTS", keys.archived, keys.name)))
 
 
 async def _refile(core: Core, old: StreamKeys, new: StreamKeys) -> None:

@@ -8,18 +8,17 @@ from hashlib import sha256
 
 from msgspec import Struct, json
 
+from threerows_domain.names import DELETED, as_read, require_name
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor
 from threerows_services.clock import now
 from threerows_services.errors import Unauthorized, Unavailable
 from threerows_services.ids import new_id, spell_id
-from threerows_services.players.names import DELETED, as_read, require_name
 from threerows_services.players.withdrawn import GONE, Names, WithdrawnNames
-from threerows_services.redis.batched import BatchedCalls, pairs
 from threerows_services.redis.connections import Call
 from threerows_services.redis.keys import HOME, is_id, partition_of
 from threerows_services.redis.notifications import all_nodes_channel
-from threerows_services.redis.store import Store
+from threerows_services.redis.store import Store, pairs
 
 CHANGED = "changed-accounts"
 """The schedule of accounts whose change has yet to be followed up: see `Accounts`."""
@@ -56,9 +55,8 @@ class Player(Struct, frozen=True, gc=False):
 class Players:
     """A token is `{player id}.{secret}`, so it leads to its player with no index. Only its hash is stored."""
 
-    def __init__(self, store: Store, redis: BatchedCalls, withdrawn: WithdrawnNames) -> None:
+    def __init__(self, store: Store, withdrawn: WithdrawnNames) -> None:
         self._store = store
-        self._redis = redis
         self._withdrawn = withdrawn
 
     async def register(self, name: str, program: bool = False) -> tuple[Player, str]:
@@ -68,21 +66,26 @@ class Players:
         fields = ("name", name, "created", player.created, "salt", player.salt, "token", _digest(token))
         key = self._key(player.id)
         flagging = [("HSET", key, "program", "1"), self._owing(player.id, at_once=True)] if program else []
-        await self._redis.write(partition_of(player.id), ("HSET", key, *fields), *flagging)
+        await self._store.write(partition_of(player.id), ("HSET", key, *fields), *flagging)
         return player, token
 
     async def reinstate(self, id: str, name: str, created: int, program: bool) -> None:
         """An account for someone whom only the logs remember. It has no token, so nobody can sign in to it."""
         fields = {"name": name, "created": str(created), "salt": new_id(26), "token": "", "program": _flag(program)}
         if not await self._stored(id):
-            await self._redis.force(partition_of(id), *(("HSETNX", self._key(id), *field) for field in fields.items()))
+            await self._store.force(partition_of(id), *(("HSETNX", self._key(id), *field) for field in fields.items()))
 
     async def find(self, id: str) -> Player:
         return _player(id, await self._existing(id))
 
+    async def active(self, id: str) -> Player | None:
+        """`None` if there is no such player, or they are banned or deleted."""
+        stored = await self._stored(id)
+        return _player(id, stored) if stored and not (stored.get("banned") or stored.get("deleted")) else None
+
     async def silenced(self, ids: Collection[str]) -> set[str]:
         """Those of these players who are banned or deleted."""
-        reads = [self._redis.read(partition_of(id), ("HMGET", self._key(id), "banned", "deleted")) for id in ids]
+        reads = [self._store.read(partition_of(id), ("HMGET", self._key(id), "banned", "deleted")) for id in ids]
         return {id for id, (flags,) in zip(ids, await asyncio.gather(*reads), strict=True) if any(flags)}
 
     async def authenticate(self, token: str) -> Player:
@@ -91,7 +94,7 @@ class Players:
         if hmac.compare_digest(stored.get("next_token", ""), digest):
             # First use of a new token: only now does the old one stop working, so a lost answer locks nobody out.
             changes = {"token": digest, "next_token": ""}
-            await self._redis.swap(partition_of(id), self._key(id), "next_token", digest, changes)
+            await self._store.swap(partition_of(id), self._key(id), "next_token", digest, changes)
             await self._announce(id)
             stored = await self._stored(id)
         if stored.get("deleted"):  # Its token is gone, so any gets this answer. The profile shows as much.
@@ -104,7 +107,7 @@ class Players:
 
     async def rotate(self, player: Player) -> str:
         token = _new_token(player.id)
-        await self._redis.write(partition_of(player.id), ("HSET", self._key(player.id), "next_token", _digest(token)))
+        await self._store.write(partition_of(player.id), ("HSET", self._key(player.id), "next_token", _digest(token)))
         return token
 
     async def update(self, id: str, name: str | None, program: bool | None, invitations: bool | None) -> Player:
@@ -119,7 +122,7 @@ class Players:
             return fields if name in (None, stored["name"]) else fields | _own_rename(stored, str(name))
 
         if program:
-            await self._redis.write(partition_of(id), self._owing(id))
+            await self._store.write(partition_of(id), self._owing(id))
         return await self._change(id, changes)
 
     async def rename(self, id: str, name: str) -> Player:
@@ -135,14 +138,14 @@ class Players:
     async def delete(self, id: str) -> None:
         """The id stays, since logs name it."""
         fields = ("name", DELETED, "shown", _text(GONE), "deleted", "1", "token", "", "next_token", "", "barred", "")
-        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
+        await self._store.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
         await self._announce(id)
 
     async def ban(self, id: str, banned: bool, voided: bool = False) -> Player:
         """Lifting a ban also lets voided results count again. Returns the player as they were."""
         player = await self.find(id)
         fields = ("banned", _flag(banned), "voided", _flag(banned and (voided or player.voided)))
-        await self._redis.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
+        await self._store.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
         await self._announce(id)
         return player
 
@@ -154,7 +157,7 @@ class Players:
                 raise Refusal("not_found", "That player has been deleted.")
             before = stored.get("shown", "")
             fields = {"shown": before} | changes(stored)
-            if await self._redis.swap(partition_of(id), self._key(id), "shown", before, fields) == fields["shown"]:
+            if await self._store.swap(partition_of(id), self._key(id), "shown", before, fields) == fields["shown"]:
                 if fields["shown"]:
                     await self._withdrawn.record(id, json.decode(fields["shown"], type=Names))
                 await self._announce(id)
@@ -169,7 +172,7 @@ class Players:
     async def _stored(self, id: str) -> dict[str, str]:
         if not is_id(id):
             return {}
-        (fields,) = await self._redis.read(partition_of(id), ("HGETALL", self._key(id)))
+        (fields,) = await self._store.read(partition_of(id), ("HGETALL", self._key(id)))
         return pairs(fields)
 
     async def _announce(self, id: str) -> None:

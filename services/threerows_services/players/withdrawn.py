@@ -11,19 +11,18 @@ from typing import Any, TypeVar
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from threerows_services.background import Background
+from threerows_domain.names import DELETED
 from threerows_services.eventstore.streams import Streams
-from threerows_services.players.names import DELETED
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.keys import HOME, partition_of
+from threerows_services.redis.notifications import Notifications
 from threerows_services.redis.store import Store
 
 T = TypeVar("T")
 Names = tuple[str, ...]
 
 GONE: Names = (DELETED,)
-POLL_SECONDS = 1
 
+_POLL_SECONDS = 1
 _PAGE = 1000
 _IN_FLIGHT_SECONDS = 3
 _CHANGE = json.Decoder(tuple[str, Names])
@@ -32,22 +31,22 @@ _CHANGE = json.Decoder(tuple[str, Names])
 class WithdrawnNames:
     """This process's copy of the names that may be shown, for each player who has had one withdrawn."""
 
-    def __init__(
-        self, store: Store, redis: BatchedCalls, background: Background, streams: Collection[Streams[Any]]
-    ) -> None:
+    def __init__(self, store: Store, streams: Collection[Streams[Any]]) -> None:
         self.on_change: list[Callable[[set[str]], None]] = []
         """Told whose names have changed, once the cached streams are rid of them."""
-        self.channel = store.keys.channel(HOME, "withdrawn")
+        self._channel = store.keys.channel(HOME, "withdrawn")
         self._store = store
-        self._redis = redis
         self._key = store.keys.shared(HOME, "withdrawn")
         self._names: dict[str, Names] = {}
         self._last = "0"
         self._reading = asyncio.Lock()
-        self._background = background
         self._streams = streams
         for kind in streams:
             kind.reader.scrub = self.scrub
+
+    def follow(self, notifications: Notifications) -> None:
+        notifications.subscribe(HOME, self._channel, lambda change: self._apply([change] if change else []))
+        self._store.background.every(_POLL_SECONDS, self.catch_up)
 
     def shown(self, player: str, name: str) -> str:
         names = self._names.get(player)
@@ -78,13 +77,8 @@ class WithdrawnNames:
         if self._names.get(player) == names:
             return
         change = json.encode((player, names))
-        await self._redis.write(HOME, ("XADD", self._key, "*", "change", change), ("SPUBLISH", self.channel, change))
+        await self._store.write(HOME, ("XADD", self._key, "*", "change", change), ("SPUBLISH", self._channel, change))
         await self.catch_up()
-
-    def on_message(self, change: bytes | None) -> None:
-        """Saves waiting for the next `catch_up`."""
-        if change:
-            self._apply([change])
 
     async def catch_up(self) -> None:
         async with self._reading:
@@ -100,7 +94,7 @@ class WithdrawnNames:
 
     async def _relist(self, key: str) -> None:
         player = key.rpartition(":")[2]
-        (stored,) = await self._redis.read(partition_of(player), ("HGET", key, "shown"))
+        (stored,) = await self._store.read(partition_of(player), ("HGET", key, "shown"))
         if stored:
             await self.record(player, json.decode(stored, type=Names))
 
@@ -112,7 +106,7 @@ class WithdrawnNames:
                 changed.add(player)
         if changed:
             self._scrub_caches()
-            self._background.spawn(self._scrub_again())
+            self._store.background.spawn(self._scrub_again())
             for callback in self.on_change:
                 callback(changed)
 

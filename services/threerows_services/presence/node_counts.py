@@ -1,14 +1,12 @@
 """Per-node counts of things such as sockets. Dead nodes are ignored."""
 
-from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.presence.heartbeat import Heartbeat
-from threerows_services.redis.batched import pairs
 from threerows_services.redis.batcher import Batcher
 from threerows_services.redis.keys import partition_of
 from threerows_services.redis.notifications import COUNTS_NEWS
 from threerows_services.redis.script import Script
-from threerows_services.redis.store import Store
+from threerows_services.redis.store import Store, pairs
 
 _NODE_COUNTS = Script(__name__, "node_counts")
 _KEEP_MS = 2 * 3600 * 1000
@@ -22,10 +20,10 @@ Shares = dict[str, str]
 class NodeCounts:
     """Each node reports its own share of a count, and reads the others'."""
 
-    def __init__(self, store: Store, background: Background, heartbeat: Heartbeat) -> None:
+    def __init__(self, store: Store, heartbeat: Heartbeat) -> None:
         self._keys = store.keys
         self._heartbeat = heartbeat
-        self._batcher = Batcher(store, background, _NODE_COUNTS, 256, durable=False)
+        self._batcher = Batcher(store, store.background, _NODE_COUNTS, 256, durable=False)
 
     async def report(self, kind: str, subject: str, share: str, channel: str | None = None) -> Shares:
         """Record this node's share, empty for none, and return everyone's. `channel` is a key whose followers hear."""

@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from threerows_services.background import Background
 from threerows_services.presence.heartbeat import Heartbeat
 from threerows_services.redis import index
-from threerows_services.redis.batched import LOOKUP, BatchedCalls
 from threerows_services.redis.connections import Call
 from threerows_services.redis.keys import partition_of
-from threerows_services.redis.store import Store
+from threerows_services.redis.store import LOOKUP, Store
 
 _EVERYONE = "*"
 _RENEW_SECONDS = 5
@@ -20,16 +18,15 @@ _REST_SECONDS = 0.01
 class Online:
     """Each node keeps an index of its own players. Those of dead nodes are ignored, and soon expire."""
 
-    def __init__(self, store: Store, redis: BatchedCalls, heartbeat: Heartbeat, background: Background) -> None:
+    def __init__(self, store: Store, heartbeat: Heartbeat) -> None:
         self._store = store
-        self._redis = redis
         self._heartbeat = heartbeat
         self._sockets: Counter[str] = Counter()
         """By member of the index."""
         self._stored: set[str] = set()
         self._changed: set[str] = set()
         self._in_doubt = False
-        self._wake = background.every(_RENEW_SECONDS, self._write, _REST_SECONDS)
+        self._wake = store.background.every(_RENEW_SECONDS, self._write, _REST_SECONDS)
 
     def enter(self, player: str, games: Iterable[str]) -> None:
         self._count(player, games, 1)
@@ -76,7 +73,7 @@ class Online:
                 calls.append(("ZREM", key, member))
                 self._stored.discard(member)
         self._changed, self._in_doubt = set(), True
-        *_, count = await self._redis.write(partition, *calls, ("PEXPIRE", key, _KEEP_MS), ("ZCARD", key))
+        *_, count = await self._store.write(partition, *calls, ("PEXPIRE", key, _KEEP_MS), ("ZCARD", key))
         self._in_doubt = count != len(self._stored)
         if self._in_doubt:
             self._wake()

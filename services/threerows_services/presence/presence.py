@@ -8,8 +8,8 @@ from msgspec import json, msgpack
 
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.presence.node_counts import NodeCounts, Shares
-from threerows_services.redis.batched import BatchedCalls, pairs
-from threerows_services.redis.keys import Keys, partition_of
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.store import Store, pairs
 
 Crowd = Counter[str]
 """Sockets by player id. Those with no token count under the empty id."""
@@ -20,17 +20,16 @@ _KIND = "presence"
 class Presence:
     """The sockets on each table, by player."""
 
-    def __init__(self, keys: Keys, redis: BatchedCalls, node_counts: NodeCounts) -> None:
-        self._keys = keys
-        self._redis = redis
+    def __init__(self, store: Store, node_counts: NodeCounts) -> None:
+        self._store = store
         self._node_counts = node_counts
 
     async def announce(self, table: str, here: Mapping[str, int]) -> Shares:
         share = json.encode(dict(here)).decode() if here else ""
-        return await self._node_counts.report(_KIND, table, share, channel=self._keys.of("table", table))
+        return await self._node_counts.report(_KIND, table, share, channel=self._store.keys.of("table", table))
 
     async def look(self, table: str) -> Shares:
-        (shares,) = await self._redis.read(partition_of(table), ("HGETALL", self._keys.of(_KIND, table)))
+        (shares,) = await self._store.read(partition_of(table), ("HGETALL", self._store.keys.of(_KIND, table)))
         return pairs(shares)
 
     async def connected(self, live: LiveStream[Any], players: Iterable[str]) -> list[str]:

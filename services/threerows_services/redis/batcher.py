@@ -8,8 +8,8 @@ from typing import Any
 
 from threerows_services.background import Background
 from threerows_services.errors import Unavailable
+from threerows_services.redis.primaries import Primaries
 from threerows_services.redis.script import Job, Script
-from threerows_services.redis.store import Store
 from threerows_services.redis.url import Address
 
 logger = logging.getLogger("threerows")
@@ -23,7 +23,7 @@ _MAX_WAITING = 50_000
 class Batcher:
     """Each primary has a lane of its own, so one that hangs holds up no other."""
 
-    def __init__(self, store: Store, background: Background, script: Script, most: int, *, durable: bool) -> None:
+    def __init__(self, store: Primaries, background: Background, script: Script, most: int, *, durable: bool) -> None:
         self._store = store
         self._background = background
         self._script = script

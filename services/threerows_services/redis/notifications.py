@@ -8,7 +8,6 @@ from typing import Any
 
 import hiredis
 
-from threerows_services.background import Background
 from threerows_services.redis.connections import FAILURES, TIMEOUT_SECONDS
 from threerows_services.redis.keys import HOME, Keys
 from threerows_services.redis.store import Store
@@ -33,15 +32,14 @@ def all_nodes_channel(keys: Keys) -> str:
 class Notifications:
     """This node's subscriptions, kept on whichever primaries have their channels."""
 
-    def __init__(self, store: Store, background: Background) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
-        self._background = background
         self._wanted: dict[bytes, tuple[int, OnMessage]] = {}
         self._changed: dict[bytes, int] = {}
         self._links: dict[Address, _Link] = {}
         self._primaries = store.topology.primaries
         self._resets = store.connections.resets
-        self._wake = background.every(0.25, self._reconcile)
+        self._wake = store.background.every(0.25, self._reconcile)
 
     def subscribe(self, partition: int, channel: str, on_message: OnMessage) -> None:
         self._wanted[channel.encode()] = (partition, on_message)
@@ -66,9 +64,7 @@ class Notifications:
         for channel, partition in changed.items():
             address = primaries[partition]
             if address not in self._links:
-                self._links[address] = _Link(
-                    self._store.connections.dedicated(address), self._on_message, self._background
-                )
+                self._links[address] = _Link(self._store, address, self._on_message)
             self._links[address].set(channel, channel in self._wanted)
 
     def _on_message(self, channel: bytes, message: bytes | None) -> None:
@@ -81,17 +77,15 @@ class Notifications:
 class _Link:
     """The subscriptions on one primary. On any surprise it ends, and they are all made again."""
 
-    def __init__(
-        self, connection: Any, on_message: Callable[[bytes, bytes | None], None], background: Background
-    ) -> None:
+    def __init__(self, store: Store, address: Address, on_message: Callable[[bytes, bytes | None], None]) -> None:
         self.channels: set[bytes] = set()
-        self._connection = connection
+        self._connection = store.connections.dedicated(address)
         self._on_message = on_message
         self._unsent: dict[bytes, bool] = {}
         self._dropping = 0
         self._heard = True
         self._work = asyncio.Event()
-        self.task = background.spawn(self._run())
+        self.task = store.background.spawn(self._run())
 
     def set(self, channel: bytes, wanted: bool) -> None:
         (self.channels.add if wanted else self.channels.discard)(channel)

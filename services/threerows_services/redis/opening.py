@@ -1,17 +1,17 @@
 """Connecting: is this a Redis that we can use, and does it hold a format that we can read?"""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from redis.exceptions import AuthenticationError
 
+from threerows_services import clock
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.ids import new_id
-from threerows_services.redis.batched import FORCED, pairs
 from threerows_services.redis.connections import FAILURES, describe
 from threerows_services.redis.keys import HOME, PARTITIONS, Keys
-from threerows_services.redis.store import Store
-from threerows_services.redis.time_source import synchronize
+from threerows_services.redis.store import Store, pairs
 from threerows_services.redis.url import read_url
 from threerows_services.settings import Settings
 
@@ -38,8 +38,7 @@ async def read_meta(store: Store, *, create: bool = False, restoring: bool = Fal
         meta = pairs(await store.call(HOME, "HGETALL", key))
         if (meta or create) and not meta.keys() >= {"format", "store"}:
             fields = {"partitions": str(PARTITIONS), "store": new_id(20), "format": str(FORMAT)}
-            calls = [*(("HSETNX", key, *field) for field in fields.items()), ("HGETALL", key)]
-            (replies,) = await store.run_all(FORCED, [(HOME, [key], [calls])], durable=True)
+            replies = await store.force(HOME, *(("HSETNX", key, *field) for field in fields.items()), ("HGETALL", key))
             meta = pairs(replies[-1])
     except Unavailable as error:
         raise SetupError(f"Redis at {store.url} cannot be used: {error.cause}") from None
@@ -53,6 +52,13 @@ async def read_meta(store: Store, *, create: bool = False, restoring: bool = Fal
     if "restoring" in meta and not restoring:
         raise SetupError("A restore into this store has not finished. Wait for it, or run it again.")
     return meta
+
+
+async def synchronize(store: Store) -> None:
+    """Set the clock from the primary of the home partition."""
+    asked = time.monotonic_ns()
+    seconds, microseconds = await store.call(HOME, "TIME")
+    clock.correct(1000 * (1_000_000 * int(seconds) + int(microseconds)), asked, time.monotonic_ns())
 
 
 async def _connect(store: Store) -> None:

@@ -18,13 +18,13 @@ pack = Encoder().encode
 class Script:
     """The script `name`.lua, which lies beside `module`.
 
-    Without `each_job` it loops over its jobs itself, as `arguments` lays them out.
+    Without `each_job` it loops over its jobs itself, as `arguments` lays them out. `flags` go on its first line.
     """
 
-    def __init__(self, module: str, name: str, *, each_job: bool = True, past_maxmemory: bool = False) -> None:
+    def __init__(self, module: str, name: str, *, each_job: bool = True, flags: str = "") -> None:
         source = _source(module, name) + (_source(__name__, "each_job") if each_job else "")
-        forced = source.replace("#!lua\n", "#!lua flags=allow-oom\n", 1)
-        self._sources = forced if past_maxmemory else source, forced
+        source = source.replace("#!lua\n", f"#!lua flags={flags}\n", 1) if flags else source
+        self._sources = source, source.replace("#!lua\n", "#!lua flags=allow-oom\n", 1)
         self._shas = [sha1(text.encode(), usedforsecurity=False).hexdigest() for text in self._sources]
 
     def call(self, jobs: Sequence[Job], *, known: bool, full: bool = False) -> Call:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.redis.connections import FAILURES
 from threerows_services.redis.durability import find_risks
@@ -21,7 +20,7 @@ _RISK_SECONDS = 10
 class Watchdog:
     """Each second it raises a counter on each primary, as durably as a move. A counter that goes back is a loss."""
 
-    def __init__(self, store: Store, background: Background) -> None:
+    def __init__(self, store: Store) -> None:
         self.on_loss: list[Callable[[int, int], Awaitable[object]]] = []
         """Told, until it succeeds, of a partition whose primary has lost writes, and the time of one of them."""
         self.stalled = [0] * PARTITIONS
@@ -31,8 +30,8 @@ class Watchdog:
         self._counts: dict[int, tuple[int, int]] = {}
         self._failed: set[int] = set()
         self._said: list[str] = []
-        background.every(_PROBE_SECONDS, self._probe)
-        background.every(_RISK_SECONDS, self._warn_of_risks)
+        store.background.every(_PROBE_SECONDS, self._probe)
+        store.background.every(_RISK_SECONDS, self._warn_of_risks)
 
     async def _probe(self) -> None:
         primaries, asked, failed_before = self._store.topology.primaries, now(), self._failed

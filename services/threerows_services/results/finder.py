@@ -1,6 +1,7 @@
 """Lists of tables and tournaments: the open ones from Redis's lobbies, and the ended ones from SQL."""
 
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from msgspec.structs import replace
@@ -14,10 +15,12 @@ from threerows_services.redis.index import Position, Range
 from threerows_services.redis.store import Store
 from threerows_services.results import lists
 from threerows_services.results.lists import Filter
-from threerows_services.tables.indexes import OPEN, PUBLIC, audiences_of
-from threerows_services.tables.lobby import OPEN_STATUSES, Lobby
+from threerows_services.tables import lobby
+from threerows_services.tables.indexes import LOBBY, OPEN, PUBLIC, lobbies_of
+from threerows_services.tables.lobby import OPEN_STATUSES, lists_of
 from threerows_services.tables.tables import Tables
-from threerows_services.tournaments.tournaments import TournamentLobby, Tournaments
+from threerows_services.tournaments.indexes import LISTS
+from threerows_services.tournaments.tournaments import Tournaments
 
 _MOST_EXAMINED = 500
 """Open tables are filtered one by one. A page that has looked at this many stops there, short, with a cursor."""
@@ -25,23 +28,14 @@ _MOST_EXAMINED = 500
 _EXPORT_PAGE = 50
 
 
+@dataclass
 class Finder:
     """Each method gives a page, and the cursor of the next."""
 
-    def __init__(
-        self,
-        store: Store,
-        archive: Archive,
-        tables: Tables,
-        lobby: Lobby,
-        tournaments: Tournaments,
-    ) -> None:
-        self._store = store
-        self._archive = archive
-        self._tables = tables
-        self._lobby = lobby
-        self._tournaments = tournaments
-        self._tournament_lobby = TournamentLobby(store)
+    store: Store
+    archive: Archive
+    table_streams: Tables
+    tournament_streams: Tournaments
 
     async def tables(
         self, wanted: Filter, cursor: str | None, limit: int, *, keep: bool = True
@@ -51,9 +45,9 @@ class Finder:
         resume: Position | None = None
         examined, size = 0, limit
         while examined < _MOST_EXAMINED:
-            positions, ended = await self._positions(self._lobby, wanted, span, size + 1)
+            positions, ended = await self._positions(wanted, span, size + 1)
             ids = [id for _, id in positions[:size]]
-            states = {table.id: table for table in await self._tables.states(ids, keep=keep)}
+            states = {table.id: table for table in await self.table_streams.states(ids, keep=keep)}
             for position, following in zip_longest(positions[:size], positions[1 : size + 1]):
                 table = states.get(position[1])
                 listable = position in ended or (table is not None and _may_list(wanted, table))
@@ -73,9 +67,11 @@ class Finder:
 
     async def tournaments(self, wanted: Filter, cursor: str | None, limit: int) -> tuple[list[Tournament], str | None]:
         wanted, span = replace(wanted, tournaments=True), _span(wanted).after_cursor(cursor)
-        positions, _ = await self._positions(self._tournament_lobby, wanted, span, limit + 1)
+        positions, _ = await self._positions(wanted, span, limit + 1)
         ids, cursor = index.cut(positions, limit)
-        return [each for each in await self._tournaments.states(ids) if wanted.status in (None, each.status)], cursor
+        return [
+            each for each in await self.tournament_streams.states(ids) if wanted.status in (None, each.status)
+        ], cursor
 
     async def ended(self, wanted: Filter) -> AsyncIterator[list[Table]]:
         """Every page of ended tables, oldest end first, read outside the cache."""
@@ -86,21 +82,18 @@ class Finder:
             if cursor is None:
                 return
 
-    async def _positions(
-        self, lobby: Lobby | TournamentLobby, wanted: Filter, span: Range, limit: int
-    ) -> tuple[list[Position], set[Position]]:
+    async def _positions(self, wanted: Filter, span: Range, limit: int) -> tuple[list[Position], set[Position]]:
         """The first positions of both kinds, and those that SQL gave."""
         statuses: list[Status] = [status for status in OPEN_STATUSES if wanted.status in (None, status)]
         person = wanted.viewer if wanted.mine else wanted.player
-        audiences = [person] if person else _audiences(wanted)
-        found = await lobby.positions(
-            audiences, wanted.games, statuses if wanted.order == "created" else (), span, limit
-        )
+        names = lists_of([person] if person else _lobbies(wanted), wanted.games, statuses)
+        key = LISTS if wanted.tournaments else LOBBY
+        found = await lobby.positions(self.store, names, span, limit, key) if wanted.order == "created" else []
         ended: list[Position] = []
         if wanted.status in (None, "ended"):
-            if span == _span(wanted) and not (self._archive.away or self._archive.incomplete):
-                await settle(self._store)
-            ended = await self._archive.query(lists.page, wanted, span, limit)
+            if span == _span(wanted) and not (self.archive.away or self.archive.incomplete):
+                await settle(self.store)
+            ended = await self.archive.query(lists.page, wanted, span, limit)
         return span.first(found + ended, limit), set(ended)
 
 
@@ -108,13 +101,13 @@ def _span(wanted: Filter) -> Range:
     return Range.of(wanted.since, wanted.until, oldest_first=wanted.oldest_first)
 
 
-def _audiences(wanted: Filter) -> list[str]:
+def _lobbies(wanted: Filter) -> list[str]:
     return [OPEN] if wanted.everything else [PUBLIC, *filter(None, [wanted.viewer])]
 
 
 def _may_list(wanted: Filter, table: Table) -> bool:
     """Of a table that a lobby named. It may have ended since."""
-    return not audiences_of(replace(table, status="playing")).isdisjoint(_audiences(wanted))
+    return not lobbies_of(table).isdisjoint(_lobbies(wanted))
 
 
 def _matches(wanted: Filter, table: Table) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from functools import cache
 
 from threerows_services.archive.archive import Archive
@@ -28,78 +29,70 @@ _PROCESS_SECONDS = 30
 _PLAYERS_AT_ONCE = 500
 
 
+@dataclass
 class Recorder:
     """With a `pool`, the heavy part runs in another process."""
 
-    def __init__(
-        self,
-        archive: Archive,
-        deciders: Deciders,
-        players: Players,
-        records: Records,
-        keys: Keys,
-        metrics: Metrics | None,
-    ) -> None:
-        self.pool: ProcessPool | None = None
-        self._archive = archive
-        self._deciders = deciders
-        self._players = players
-        self._records = records
-        self._keys = keys
-        self._metrics = metrics
-        self._bytes = 0
+    archive: Archive
+    deciders: Deciders
+    players: Players
+    records: Records
+    keys: Keys
+    metrics: Metrics | None
+    pool: ProcessPool | None = None
+    _bytes: int = 0
 
     async def record(self, logs: RawLogs, in_order: bool) -> Collection[Name]:
         """Append logs to the journal and fold them. Returns the damaged ones, which it leaves out."""
         self._bytes += size_of(logs)
         if self.pool and self._bytes > _IN_THREAD_BYTES:
-            done = await self.pool.run(_record, self._archive.url, self._deciders, logs, in_order)
+            done = await self.pool.run(_record, self.archive.url, self.deciders, logs, in_order)
         else:
-            done = await self._archive.run(lambda to: projection.record(to, self._deciders, logs, in_order))
+            done = await self.archive.run(lambda to: projection.record(to, self.deciders, logs, in_order))
         if isinstance(done, str):
-            raise self._archive.failure(done)
+            raise self.archive.failure(done)
         changed, damaged, times = done
-        await self._records.copy(changed)
-        if self._metrics:
+        await self.records.copy(changed)
+        if self.metrics:
             for time in times:
-                self._metrics.outbox_lag.observe((now() - time) / 1000)
+                self.metrics.outbox_lag.observe((now() - time) / 1000)
         for name, cause in damaged.items():
-            DamagedLog(stream_keys(self._keys, *name), cause)  # which logs it
+            DamagedLog(stream_keys(self.keys, *name), cause)  # which logs it
         return [name for name, pages in logs.items() if name in damaged or not pages]
 
     async def catch_up(self, progress: Callable[[int, int], None]) -> None:
         """Fold what was numbered without being folded."""
-        end = await self._archive.read(last_position)
-        while (done := await self._archive.read(projection.position)) < end:
+        end = await self.archive.read(last_position)
+        while (done := await self.archive.read(projection.position)) < end:
             progress(done, end)
-            await self._records.copy(await self._archive.write(projection.catch_up, self._deciders, {}))
+            await self.records.copy(await self.archive.write(projection.catch_up, self.deciders, {}))
         progress(end, end)
 
     async def rebuild(self, progress: Callable[[int, int], None] = lambda *_: None) -> list[DamagedLog]:
         while True:
-            end = await self._archive.read(last_position)
-            rebuild = await self._archive.read(projection.Rebuild, self._deciders)
-            while await self._archive.run(rebuild.step):
+            end = await self.archive.read(last_position)
+            rebuild = await self.archive.read(projection.Rebuild, self.deciders)
+            while await self.archive.run(rebuild.step):
                 progress(rebuild.position, end)
-            if await self._archive.write(rebuild.finish):
-                await self._records.copy(rebuild.totals.records)
+            if await self.archive.write(rebuild.finish):
+                await self.records.copy(rebuild.totals.records)
                 progress(end, end)
                 return rebuild.damaged
 
     async def relist(self, id: str) -> None:
         """Put a player on the leaderboard that their account now belongs on, or on none."""
         written = None
-        while (account := _account(await self._players.find(id))) != written:  # another node may have been slower
-            await self._archive.write(projection.set_accounts, {id: (written := account)})
+        while (account := _account(await self.players.find(id))) != written:  # another node may have been slower
+            await self.archive.write(projection.set_accounts, {id: (written := account)})
 
     async def relist_all(self, ids: list[str]) -> bool:
         """Says whether that changed whose results are void, which only a rebuild can take in."""
-        stored, changed = await self._archive.read(projection.accounts), {}
+        stored, changed = await self.archive.read(projection.accounts), {}
         for start in range(0, len(ids), _PLAYERS_AT_ONCE):
-            for player in await asyncio.gather(*map(self._players.find, ids[start : start + _PLAYERS_AT_ONCE])):
+            for player in await asyncio.gather(*map(self.players.find, ids[start : start + _PLAYERS_AT_ONCE])):
                 if _account(player) != stored.get(player.id, Account()):
                     changed[player.id] = _account(player)
-        await self._archive.write(projection.set_accounts, changed)
+        await self.archive.write(projection.set_accounts, changed)
         return projection.voided(stored | changed) != projection.voided(stored)
 
 

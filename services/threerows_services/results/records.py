@@ -11,9 +11,9 @@ from sqlalchemy import Connection, bindparam, func, select, tuple_
 from threerows_services.archive.archive import Archive
 from threerows_services.archive.schema import records
 from threerows_services.errors import ArchiveUnavailable
-from threerows_services.redis.batched import BatchedCalls, pairs
 from threerows_services.redis.index import Range, cursor_at
-from threerows_services.redis.keys import Keys, partition_of
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.store import Store, pairs
 from threerows_services.results import totals
 from threerows_services.results.totals import Record
 
@@ -32,9 +32,8 @@ class Leader(NamedTuple):
 class Records:
     """Redis keeps a copy of each record, so that signing in and sitting down go on while SQL is away."""
 
-    def __init__(self, keys: Keys, redis: BatchedCalls, archive: Archive) -> None:
-        self._keys = keys
-        self._redis = redis
+    def __init__(self, store: Store, archive: Archive) -> None:
+        self._store = store
         self._archive = archive
 
     async def of(self, player: str) -> dict[str, Record]:
@@ -44,7 +43,7 @@ class Records:
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     rows = await self._archive.query(lambda sql: sql.execute(_OF_PLAYER, {"player": player}).all())
                 return {row.game: Record.in_row(row) for row in rows}
-        (copy,) = await self._redis.read(partition_of(player), ("HGETALL", self._keys.of("record", player)))
+        (copy,) = await self._store.read(partition_of(player), ("HGETALL", self._store.keys.of("record", player)))
         return {game: json.decode(text, type=Record) for game, text in pairs(copy).items()}
 
     async def copy(self, changed: totals.Records) -> None:
@@ -52,7 +51,7 @@ class Records:
             # Of the opponents, a profile needs only whether there have been enough.
             few = dict.fromkeys(list(record.rating.gained_from)[:3], 0)
             text = json.encode(replace(record, rating=replace(record.rating, gained_from=few)))
-            await self._redis.force(partition_of(player), ("HSET", self._keys.of("record", player), game, text))
+            await self._store.force(partition_of(player), ("HSET", self._store.keys.of("record", player), game, text))
 
         await asyncio.gather(*(one(*key, record) for key, record in changed.items()), return_exceptions=True)
 

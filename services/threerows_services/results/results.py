@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.state import Tournament
 from threerows_services.archive.archive import Archive
-from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.streams import Streams
@@ -18,7 +17,6 @@ from threerows_services.journal.order import Name
 from threerows_services.metrics import Metrics
 from threerows_services.players.players import Players
 from threerows_services.process_pool import ProcessPool
-from threerows_services.redis.batched import BatchedCalls
 from threerows_services.redis.store import Store
 from threerows_services.results import feed, standings
 from threerows_services.results.lists import Filter
@@ -42,7 +40,6 @@ class Results:
     def __init__(
         self,
         store: Store,
-        redis: BatchedCalls,
         archive: Archive,
         streams: Mapping[str, Streams[Any]],
         players: Players,
@@ -50,19 +47,19 @@ class Results:
         metrics: Metrics | None,
     ) -> None:
         self.deciders = {kind: each.decider for kind, each in streams.items()}
-        self.records = Records(store.keys, redis, archive)
+        self.records = Records(store, archive)
         self.recorder = Recorder(archive, self.deciders, players, self.records, store.keys, metrics)
-        self.journal = Journal(store, redis, archive, streams, self.recorder.record, self)
+        self.journal = Journal(store, archive, streams, self.recorder.record, self)
         self._store = store
         self._archive = archive
         self._streams = streams
         self._players = players
         self._replace_decks = replace_decks
 
-    def start(self, background: Background, settings: Settings) -> None:
+    def start(self, settings: Settings) -> None:
         """With no archive named, the SQLite file is only a copy, so no log leaves Redis."""
         self.recorder.pool = ProcessPool(1, most_waiting=100, niceness=0)
-        self.journal.start(background, settings.archive_after_seconds if settings.archive_url else None)
+        self.journal.start(settings.archive_after_seconds if settings.archive_url else None)
 
     async def stop(self) -> None:
         pool, self.recorder.pool = self.recorder.pool, None

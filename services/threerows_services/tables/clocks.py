@@ -1,61 +1,54 @@
 """Deadlines and idle tables."""
 
 import asyncio
+from dataclasses import dataclass
 
 from threerows_domain.table.commands import SERVER, Abandon, ExtendClock, TimeOut
-from threerows_domain.table.state import Table
-from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt
 from threerows_services.metrics import Metrics
 from threerows_services.presence.heartbeat import OUTAGE_MS, Heartbeat
 from threerows_services.presence.presence import Presence
+from threerows_services.redis.store import Store
 from threerows_services.redis.watchdog import Watchdog
 from threerows_services.settings import Settings
-from threerows_services.tables.indexes import TableIndexes
-from threerows_services.tables.tables import LiveTable
+from threerows_services.tables.indexes import clock_due
+from threerows_services.tables.tables import LiveTable, Tables
 
-POLL_SECONDS = 0.2
-LEASE_MS = 500
+_POLL_SECONDS = 0.2
+_LEASE_MS = 500
 """Short enough that a deadline is less than a second late even if the node that claimed it dies."""
 
 _AT_ONCE = 200
 _LONGEST_WAIT_MS = 30 * 24 * 3600 * 1000
 
 
+@dataclass
 class Clocks:
     """Claims the tables whose time has come, and times them out, extends their clocks or abandons them."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        schedule: Schedule[Table],
-        indexes: TableIndexes,
-        heartbeat: Heartbeat,
-        watchdog: Watchdog,
-        presence: Presence,
-        background: Background,
-        metrics: Metrics | None,
-    ) -> None:
-        self._grace_ms = 1000 * settings.grace_seconds
-        self._schedule = schedule
-        self._indexes = indexes
-        self._background = background
-        self._metrics = metrics
-        self._heartbeat = heartbeat
-        self._watchdog = watchdog
-        self._presence = presence
-        self._looking: set[str] = set()
+    settings: Settings
+    store: Store
+    tables: Tables
+    heartbeat: Heartbeat
+    watchdog: Watchdog
+    presence: Presence
+    metrics: Metrics | None
 
-    async def poll(self) -> None:
+    def __post_init__(self) -> None:
+        self._schedule = Schedule("clocks", _LEASE_MS, self.store, self.tables)
+        self._looking: set[str] = set()
+        self.store.background.every(_POLL_SECONDS, self._poll)
+
+    async def _poll(self) -> None:
         while room := max(0, _AT_ONCE - len(self._looking)):
             claimed = set(await self._schedule.claim(room))
-            looks = [self._background.spawn(self._look(id)) for id in claimed - self._looking]
+            looks = [self.store.background.spawn(self._look(id)) for id in claimed - self._looking]
             self._looking |= claimed
             if len(claimed) < room or not looks:
                 return
-            await asyncio.wait(looks, timeout=POLL_SECONDS)
+            await asyncio.wait(looks, timeout=_POLL_SECONDS)
 
     async def _look(self, id: str) -> None:
         try:
@@ -68,14 +61,14 @@ class Clocks:
         if live is None:
             return None
         table, time = live.state, now()
-        due = self._indexes.clock_due(table)
+        due = clock_due(table, self.settings)
         if due is None or due > time:
             return await self._schedule.put_off(live, due)
 
-        resumed = max(self._heartbeat.resumed, self._watchdog.stalled[live.keys.partition])
+        resumed = max(self.heartbeat.resumed, self.watchdog.stalled[live.keys.partition])
         if table.deadline and time - due > OUTAGE_MS:  # a deadline that nobody fired in time shows an outage too
             resumed = time
-        grace_ends = resumed + self._grace_ms
+        grace_ends = resumed + 1000 * self.settings.grace_seconds
         if table.deadline is None:
             # The time to sit down runs from the table's creation. Any other wait starts again with each event.
             since = table.settings.at if table.status == "waiting" and table.settings.show_seconds else table.at
@@ -84,8 +77,8 @@ class Clocks:
             await attempt(live, SERVER, await self._when_idle(live, time), expected_seq=table.seq)
         elif table.asked_at < resumed and time < grace_ends:
             await attempt(live, SERVER, ExtendClock(deadline=grace_ends), expected_seq=table.seq)
-        elif await attempt(live, SERVER, TimeOut()) and self._metrics:
-            self._metrics.clock_lag.observe((now() - due) / 1000)
+        elif await attempt(live, SERVER, TimeOut()) and self.metrics:
+            self.metrics.clock_lag.observe((now() - due) / 1000)
         return None
 
     async def _when_idle(self, live: LiveTable, time: int) -> Abandon | ExtendClock:
@@ -93,6 +86,6 @@ class Clocks:
         table, settings = live.state, live.state.settings
         patient = table.status == "waiting" and not settings.show_seconds and time < settings.at + _LONGEST_WAIT_MS
         waiting = [*table.people, *([table.owner] if table.owner else [])]
-        if patient and settings.wait_seconds and await self._presence.connected(live, waiting):
+        if patient and settings.wait_seconds and await self.presence.connected(live, waiting):
             return ExtendClock(deadline=time + 1000 * settings.wait_seconds)
         return Abandon()

@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from threerows_domain.table.commands import SERVER, ReplaceDeck
-from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.eventstore.head import Head
 from threerows_services.eventstore.schedule import Schedule
@@ -40,9 +39,8 @@ async def hold(store: Store, lost_at: int | None = None, partitions: Iterable[in
 class NewDecks:
     """Replaces the decks of held tables."""
 
-    def __init__(self, store: Store, tables: Tables, background: Background) -> None:
+    def __init__(self, store: Store, tables: Tables) -> None:
         self._store = store
-        self._background = background
         self._held = Schedule("held", _LEASE_MS, store, tables)
 
     async def replace_all(self, lost_at: int | None = None) -> int:
@@ -62,7 +60,7 @@ class NewDecks:
         there = [partition for partition in range(PARTITIONS) if primaries[partition] == primaries[keys.partition]]
         if held := await hold(self._store, lost.state.at, there):
             logger.warning("Redis has lost events of %s. New decks go to %d open table(s).", keys.name, held)
-            self._background.spawn(self.replace_held())
+            self._store.background.spawn(self.replace_held())
 
     async def replace_held(self) -> None:
         while ids := await self._held.claim(_AT_ONCE):

@@ -14,16 +14,17 @@ from threerows_domain.table.state import Table
 from threerows_domain.tournament.commands import Draw, PairRound, ReachDeadline, RecordResults, StartRound
 from threerows_domain.tournament.pairing import needs_search, next_draw
 from threerows_domain.tournament.state import Tournament
-from threerows_services.background import Background
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt
 from threerows_services.process_pool import ProcessPool
-from threerows_services.tournaments.indexes import due
+from threerows_services.redis.store import Store
+from threerows_services.tables.tables import Tables
+from threerows_services.tournaments.indexes import CHECK_MS, SCHEDULE, due
 from threerows_services.tournaments.rounds import Rounds
+from threerows_services.tournaments.tournaments import Tournaments
 
-POLL_SECONDS = 0.5
-
+_POLL_SECONDS = 0.5
 _MOST_CLAIMED = 200
 _RESULTS_AN_APPEND = 64
 _REST_SECONDS_A_TABLE = 0.002
@@ -33,26 +34,27 @@ _REST_SECONDS_A_TABLE = 0.002
 class Director:
     """This node's share of running tournaments. It works on each in one task at most."""
 
-    def __init__(
-        self, schedule: Schedule[Tournament], rounds: Rounds, pool: ProcessPool, background: Background
-    ) -> None:
-        self._schedule = schedule
-        self._rounds = rounds
+    def __init__(self, store: Store, tournaments: Tournaments, tables: Tables, pool: ProcessPool) -> None:
+        self._schedule = Schedule(SCHEDULE, CHECK_MS, store, tournaments)
+        self._rounds = Rounds(tables)
         self._pool = pool
-        self._background = background
+        self._background = store.background
         self._wanted: dict[str, set[str] | None] = {}
         """The tournaments to look at, each with the tables that have ended here, or `None` to look at them all."""
         self._working: set[str] = set()
+        store.background.every(_POLL_SECONDS, self._poll)
+        tables.after_append.append(self._on_table_append)
+        tournaments.after_append.append(self._on_tournament_append)
 
-    async def poll(self) -> None:
+    async def _poll(self) -> None:
         for id in await self._schedule.claim(max(0, _MOST_CLAIMED - len(self._working))):
             self._want(id, None)
 
-    def on_tournament_append(self, tournament: Tournament) -> None:
+    def _on_tournament_append(self, tournament: Tournament) -> None:
         if tournament.between_rounds or (tournament.status == "ended" and due(tournament)):
             self._want(tournament.id, None)
 
-    def on_table_append(self, table: Table) -> None:
+    def _on_table_append(self, table: Table) -> None:
         if table.status == "ended" and table.settings.tournament:
             self._want(table.settings.tournament, {table.id})
 

@@ -4,9 +4,8 @@ from threerows_domain.tournament.state import Tournament
 from threerows_services.eventstore.schedule import scheduling
 from threerows_services.journal.queues import ENDED, queueing
 from threerows_services.redis.connections import Call
-from threerows_services.redis.index import member
 from threerows_services.redis.keys import Keys, partition_of
-from threerows_services.tables.indexes import PUBLIC, lobby_list
+from threerows_services.tables.indexes import PUBLIC, listings, relisting
 
 LISTS = "tournament-lobby"
 SCHEDULE = "tournament-due"
@@ -32,11 +31,8 @@ class TournamentIndexes:
         """The writes that take the indexes from one state of a tournament to the next."""
         calls: list[Call] = []
         if old is None or old.status != new.status or len(old.entrants) != len(new.entrants):
-            lists = self._keys.shared(partition_of(new.id), LISTS)
-            before, after = _audiences(old) if old else set(), _audiences(new)
-            staying = before & after if old and old.status == new.status else set()
-            calls += [("ZREM", lists, _listing(old, audience)) for audience in before - staying if old]
-            calls += [("ZADD", lists, "0", _listing(new, audience)) for audience in after - staying]
+            key = self._keys.shared(partition_of(new.id), LISTS)
+            calls += relisting(key, _listings(old) if old else set(), _listings(new))
         # Entries during play leave the time alone, so that a run of them cannot put the check off.
         if old is None or new.status != "playing" or _progress(old) != _progress(new):
             calls.append(scheduling(self._keys, SCHEDULE, new.id, due(new)))
@@ -49,14 +45,6 @@ def _progress(tournament: Tournament) -> tuple[object, ...]:
     return tournament.status, tournament.paired, tournament.pairings
 
 
-def _audiences(tournament: Tournament) -> set[str]:
-    """Whose lobby it is in. An ended one is listed from the journal."""
-    if tournament.status == "ended":
-        return set()
+def _listings(tournament: Tournament) -> set[str]:
     people = (entrant.player for entrant in tournament.entrants if not entrant.bot)
-    return {tournament.settings.host, *people, *([] if tournament.settings.private else [PUBLIC])}
-
-
-def _listing(tournament: Tournament, audience: str) -> str:
-    settings = tournament.settings
-    return member(lobby_list(audience, settings.game, tournament.status), settings.at, tournament.id)
+    return listings(tournament, {tournament.settings.host, *people, *([] if tournament.settings.private else [PUBLIC])})

@@ -5,23 +5,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from threerows_domain.games import GAMES, read_options
 from threerows_domain.table.commands import SERVER, Abandon, Actor, Decline, Level
-from threerows_domain.table.events import TableCreated
 from threerows_domain.tournament.commands import TableResult
 from threerows_domain.tournament.events import Meeting, RoundPaired
 from threerows_domain.tournament.results import result_of, void_result
 from threerows_domain.tournament.state import RoundTable, Tournament
+from threerows_domain.tournament.tables import table_settings
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.streams import attempt
-from threerows_services.tables.indexes import people_in_play
 from threerows_services.tables.tables import Tables
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MAX_TITLE = 80
 _AT_ONCE = 16
 """Few enough tables that a round of hundreds never holds up other tables' moves."""
 
@@ -39,7 +36,7 @@ class Rounds:
             bots: dict[int, Level] = {
                 seat: levels[player] for seat, player in enumerate(meeting.players) if player in levels
             }
-            settings = _table_settings(tournament, paired.round, meeting, len(bots) == len(meeting.players))
+            settings = table_settings(tournament, paired.round, meeting, len(bots) == len(meeting.players))
             with suppress(DamagedLog):  # it exists, and will be counted as void
                 await self._tables.create(settings, bots=bots)
 
@@ -72,32 +69,11 @@ class Rounds:
                 live = await self._tables.open(id)
                 if live.state.status == "waiting":
                     await attempt(live, SERVER, Abandon(), expected_seq=live.state.seq)
-                elif live.state.status == "playing" and not people_in_play(live.state):
+                elif live.state.status == "playing" and not live.state.people_in_play:
                     await attempt(live, SERVER, Abandon())
 
         paired = tournament.paired.tables if tournament.paired else ()
         await _in_batches(close, [*(each.table for each in tournament.unfinished), *(each.table for each in paired)])
-
-
-def _table_settings(tournament: Tournament, round: int, meeting: Meeting, only_bots: bool) -> TableCreated:
-    settings, ending = tournament.settings, f", round {round}"
-    return TableCreated(
-        table=meeting.table,
-        game=settings.game,
-        seats=len(meeting.players),
-        hands=settings.hands,
-        options=read_options(GAMES[settings.game], settings.options),
-        host=settings.host,
-        commitment="",
-        turn_seconds=settings.turn_seconds,
-        private=settings.private,
-        bot_pace="instant" if only_bots else settings.bot_pace,  # a round should not wait for a show of thinking
-        invited=meeting.players,
-        rated=settings.rated,
-        title=settings.name[: _MAX_TITLE - len(ending)] + ending,
-        tournament=tournament.id,
-        show_seconds=settings.show_seconds,
-    )
 
 
 async def _in_batches(work: Callable[[T], Awaitable[R]], items: Sequence[T]) -> list[R]:

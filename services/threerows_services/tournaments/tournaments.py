@@ -1,12 +1,10 @@
 """This node's tournaments."""
 
 import asyncio
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from threerows_domain.games import game_named, read_options
-from threerows_domain.table.state import Status
 from threerows_domain.tournament.decide import create
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.state import Tournament
@@ -14,12 +12,6 @@ from threerows_services.clock import now
 from threerows_services.eventstore.entry import fingerprint
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams, refresh
-from threerows_services.redis import index
-from threerows_services.redis.index import Position, Range
-from threerows_services.redis.keys import PARTITIONS
-from threerows_services.redis.store import Store
-from threerows_services.tables.indexes import lobby_list
-from threerows_services.tournaments.indexes import LISTS
 
 LiveTournament = LiveStream[Tournament]
 
@@ -38,21 +30,6 @@ class Tournaments(Streams[Tournament]):
         existing = await self.find(settings.tournament)
         time = existing.state.settings.at if existing else now()
         return await self.start(settings.tournament, create(settings, time).events, settings.host, request)
-
-
-class TournamentLobby:
-    """The lists of open tournaments."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._indexes = [(partition, store.keys.shared(partition, LISTS)) for partition in range(PARTITIONS)]
-
-    async def positions(
-        self, audiences: Sequence[str], games: Sequence[str], statuses: Sequence[Status], span: Range, limit: int
-    ) -> list[Position]:
-        """By the time of creation."""
-        names = [lobby_list(audience, game, status) for audience in audiences for game in games for status in statuses]
-        return await index.positions(self._store, [(*where, names) for where in self._indexes], span, limit)
 
 
 async def wait_for_round(live: LiveTournament) -> None:

@@ -20,7 +20,7 @@ from threerows_services.ops.opening import tool_core
 from threerows_services.results.lists import Filter
 from threerows_services.settings import Settings
 from threerows_services.tables.indexes import OPEN
-from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES
+from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES, lists_of, newest
 
 
 @click.group()
@@ -37,16 +37,17 @@ def tables(status: Status | None, game: str | None, limit: int, **options: Any) 
     """List the newest tables, private ones too."""
     games = (game,) if game else tuple(GAMES)
 
-    async def page(core: Core) -> tuple[list[Table], str | None]:
+    async def page(core: Core) -> list[Table]:
         if status == "ended":
             core.require_archive()
             await core.results.journal.writer.write_due()  # there may be no server to do it
-            return await core.finder.tables(Filter(games=games, status=status, everything=True), None, limit)
-        return await core.lobby.page([OPEN], games, [status] if status else OPEN_STATUSES, None, limit)
+            return (await core.finder.tables(Filter(games=games, status=status, everything=True), None, limit + 1))[0]
+        lists = lists_of([OPEN], games, [status] if status else OPEN_STATUSES)
+        return await newest(core.store, core.tables, lists, limit + 1)
 
-    found, more = run_tool(options, page)
-    click.echo("\n".join(map(_line, found)) or "No tables.")
-    if more:
+    found = run_tool(options, page)
+    click.echo("\n".join(map(_line, found[:limit])) or "No tables.")
+    if len(found) > limit:
         click.echo("There are more: raise --limit.", err=True)
 
 

@@ -3,7 +3,7 @@
 import click
 
 from threerows_cli.terminal.text import plain
-from threerows_services.ops.report import Report
+from threerows_services.ops.progress import Report
 
 _FINISHED_WITH_DAMAGE = 3
 

@@ -1,4 +1,4 @@
-"""Who writes and reads where. Pure."""
+"""Who writes and reads where in a chat."""
 
 from typing import Any
 

@@ -1,6 +1,0 @@
-"""Alembic runs this file. `Database.migrate` hands it a connection whose transaction has begun."""
-
-from alembic import context
-
-context.configure(connection=context.config.attributes["connection"])
-context.run_migrations()
