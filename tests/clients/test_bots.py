@@ -15,10 +15,12 @@ from tests.support.servers import THREEROWS, environment
 from tests.support.shared_redis import ROOT
 from tests.support.waiting import wait_until
 from threerows_cli.bot import bot as bot_command
-from threerows_client.messages import AddBotEntrant, CardPlaced, StartTournament
+from threerows_client.messages import AddBotEntrant, CardPlaced, Resign, StartTournament
 from threerows_client.sync import Client
 
 MYBOT = """
+import sys, threading
+
 moves = 0
 
 def play(view):
@@ -27,6 +29,16 @@ def play(view):
     if moves == 2:
         raise ValueError("A slip of the author's")
     return view.legal[-1]
+
+def hang(view):
+    global moves
+    moves += 1
+    if moves == 1:
+        threading.Event().wait()
+    return view.legal[-1]
+
+def leave(view):
+    sys.exit(3)
 """
 FLAGS = {"games": "game", "tournaments": "tournament"}
 
@@ -54,16 +66,16 @@ def launch(tmp_path):
 def bot(launch):
     """`bot(language, server, **options)` gives the process, once it is online, and its player's id."""
 
-    def start(language, server, **options):
+    def start(language, server, function="play", **options):
         if language == "python":
             listed = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
             flags = [f"--{FLAGS.get(name, name).replace('_', '-')}={each}" for name in listed for each in listed[name]]
-            process = launch(*THREEROWS, "bot", "mybot:play", "--server", server.url, *flags)
+            process = launch(*THREEROWS, "bot", f"mybot:{function}", "--server", server.url, *flags)
         else:
             if not shutil.which("node"):
                 pytest.skip("The JavaScript SDK's tests need Node")
             camel = {re.sub("_(.)", lambda letter: letter[1].upper(), name): each for name, each in options.items()}
-            task = json.dumps({"server": server.url, "tokenFile": "javascript.token", **camel})
+            task = json.dumps({"server": server.url, "tokenFile": "javascript.token", "choose": function, **camel})
             script = Path(__file__).parent / "javascript/bot.mjs"
             process = launch("node", "--experimental-websocket", "--no-warnings", script, task)
         return process, online(process)
@@ -117,6 +129,80 @@ def test_a_bot_keeps_to_its_bounds_outlives_a_slip_and_a_crash_and_stops_cleanly
     process.signal(signal.SIGTERM)
     assert (process.wait(), process.logs()) == (0, "")
     assert [summary for summary in ann.me().tables if any(summary.seats)] == []
+
+
+def is_listed(client, player):
+    return player in [each.id for each in client.available_players("east-west", limit=100).players]
+
+
+def answer(client, player, **settings):
+    """The view of a challenge, once it has started or been declined."""
+    with client.connect(client.challenge(player, "east-west", **settings).table) as table:
+        return table.wait_for(lambda view: view.status != "waiting")
+
+
+@pytest.mark.parametrize("language", ["python", "javascript"])
+def test_a_call_that_hangs_costs_one_poor_move(server, ann, bot, language):
+    process, player = bot(language, server, "hang", think_seconds=1)
+    rows = []
+    for _ in range(2):
+        with ann.connect(ann.challenge(player, "east-west", turn_seconds=60).table, after=0) as table:
+            for view in table.turns():
+                table.send(view.legal[0])
+            placed = [each for each in table.events if isinstance(each, CardPlaced) and each.seat != table.view.seat]
+            assert not any(each.auto for each in placed)
+            rows.append([each.row for each in placed[:2]])
+    assert rows == [[0, 2], [2, 2]]
+    assert process.output().count("The function did not answer") == 1
+    assert language == "javascript" or re.search(r'mybot.py", line \d+, in hang', process.output())
+    assert (process.stop(), process.logs()) == (0, "")
+
+
+def test_a_function_that_exits_ends_the_bot_with_its_status(server, ann, bot):
+    process, player = bot("python", server, "leave")
+    with ann.connect(ann.challenge(player, "east-west").table) as table:
+        if table.wait_for(lambda view: view.status == "playing").legal:
+            table.send(table.view.legal[0])
+        assert (process.wait(), process.logs()) == (3, "")
+    assert "the function called sys.exit, so the bot stops" in process.output()
+    wait_until(lambda: not is_listed(ann, player))
+
+
+@pytest.mark.parametrize("language", ["python", "javascript"])
+def test_a_full_bot_is_not_listed_and_says_why_and_idle_games_do_not_fill_it(server, ann, bot, language):
+    process, player = bot(language, server, max_tables=1, idle_seconds=1)
+    timed = answer(ann, player, turn_seconds=600)
+    wait_until(lambda: not is_listed(ann, player), "the bot to be full")
+    wait_until(lambda: is_listed(ann, player), "the game to go idle")
+    assert [timed.status, answer(ann, player).status] == ["playing"] * 2
+    assert [note.reason for note in answer(ann, player, hands=101).decline_notes] == ["too_long"]
+    assert process.alive
+
+
+@pytest.mark.parametrize("language", ["python", "javascript"])
+def test_a_bot_with_one_table_takes_a_challenge_while_it_seeks_and_never_plays_two(server, ann, bot, language):
+    games = ["east-west", "pineapple"]
+    process, player = bot(language, server, max_tables=1, seek=games)
+
+    def seeks():
+        return [queue.game for queue in ann.queues() for _ in range(queue.programs)]
+
+    wait_until(seeks)
+    challenge = answer(ann, player)
+    assert (challenge.status, seeks()) == ("playing", [])
+    assert [note.reason for note in answer(ann, player).decline_notes] == ["busy"]
+
+    with Client(server.url) as rival:
+        rival.register("Rival", program=True)
+        with rival.socket():
+            tables = [rival.quick_match(game, seats=2).table for game in games]
+            ann.send(challenge.table, Resign())
+            wait_until(lambda: any(rival.view(table).hand for table in tables))
+            wait_until(lambda: not is_listed(ann, player), "the bot to be full")
+            assert sorted(rival.view(table).status for table in tables) == ["playing", "waiting"]
+        rival.delete_me()
+    wait_until(seeks, "the bot to seek again")
+    assert (process.stop(), seeks()) == (0, [])
 
 
 def test_the_tutorials_15_lines_get_a_rating_against_a_built_in_bot(server, launch, tmp_path):

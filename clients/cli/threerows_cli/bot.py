@@ -37,7 +37,9 @@ def _bound(name: str, help: str) -> Callable[[Callable[..., None]], Callable[...
 @_bound("seats", "The table size to seek.")
 @click.option("--tournament", "tournaments", multiple=True, metavar="LINK", help="Enter this tournament. Repeatable.")
 @_bound("matches", "Stop after so many matches.")
-@_bound("max-tables", "Decline challenges while at so many tables.")
+@_bound("max-tables", "Play at most so many games at once.")
+@_bound("idle-seconds", "Do not count a slow game in which it has had no turn for so long.")
+@_bound("think-seconds", "Give up a call of FUNCTION that takes longer.")
 @_bound("max-per-challenger", "Decline a player who has so many tables with it.")
 @_bound("max-hands", "Decline longer matches.")
 @_bound("min-turn-seconds", "Decline faster clocks.")
@@ -78,6 +80,8 @@ def bot(
             run_bot(client, choose, **options)
     except ThreeRowsError as error:
         raise Failure(error.message) from None
+    except BrokenPipeError:
+        raise  # Whoever read the output has gone, which click handles.
     except OSError as error:
         raise Failure(f"Cannot keep the token ({error.filename}: {error.strerror}). See --token-file.") from None
 

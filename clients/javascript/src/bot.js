@@ -1,10 +1,12 @@
 // Keeping a function online as a player.
 
 import { pause, sleep } from "./backoff.js";
-import { ThreeRowsError, hasCode } from "./errors.js";
+import { Seats } from "./bot-seats.js";
+import { ThreeRowsError, closed, hasCode } from "./errors.js";
 import { signInProgram } from "./token.js";
 
 /** @import * as Wire from "./types.js" */
+/** @import { Objection, Seat } from "./bot-seats.js" */
 /** @import { Client } from "./client.js" */
 /** @import { Draft } from "./commands.js" */
 /** @import { Table } from "./table.js" */
@@ -20,7 +22,9 @@ import { signInProgram } from "./token.js";
  * @property {number} [seats] The table size to seek (2).
  * @property {string[]} [tournaments] To enter. Unless it also seeks, it stops when they have ended.
  * @property {number} [matches] Stop after so many.
- * @property {number} [maxTables] Decline challenges while at so many tables (20).
+ * @property {number} [maxTables] How many games it plays at once (20). Idle ones do not count.
+ * @property {number} [idleSeconds] A game with a slower clock, or none, is idle after so long without a turn (60).
+ * @property {number} [thinkSeconds] A call of the function that takes longer is given up (60).
  * @property {number} [maxPerChallenger] Decline a player who has so many tables with it already (5).
  * @property {number} [maxHands] Decline longer matches (100).
  * @property {number} [minTurnSeconds] Decline faster clocks (5).
@@ -34,6 +38,10 @@ import { signInProgram } from "./token.js";
 
 /** How long it keeps a seat at a challenge that does not start. */
 const SEAT_PATIENCE = 600_000;
+const TIME_TO_SEND = 2_000;
+const TIME_BETWEEN_LOOKS = 2_000;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 /**
  * Play as a program until stopped: take challenges, seek games, enter tournaments, and go on with open tables.
@@ -47,7 +55,7 @@ export async function runBot(client, choose, options = {}) {
   const games = options.games ?? served;
   const unknown = [...games, ...(options.seek ?? [])].find((game) => !served.includes(game));
   if (unknown) throw new ThreeRowsError("bad_request", `There is no game "${unknown}". Choose ${served.join(" or ")}.`);
-  await new BotRun(client, me.id, choose, { ...options, games }).run(me.name);
+  await new BotRun(client, me.id, choose, { ...options, games }).run(me);
 }
 
 /** One run of a bot: its socket, and a task for each of its tables. */
@@ -59,12 +67,13 @@ class BotRun {
   #log;
   #socket;
   #stopping = new AbortController();
+  /** @type {Set<AbortController>} Ends the wait for each call of the function. */
+  #thinking = new Set();
   /** @type {unknown} Why it cannot go on. */
   #failure;
   /** @type {Map<string, Promise<void>>} The task of each table that it follows. */
   #tasks = new Map();
-  /** @type {Map<string, string>} The tables at which it has or is taking a seat, and their hosts. */
-  #seats = new Map();
+  #seats;
   #played = 0;
 
   /**
@@ -79,11 +88,13 @@ class BotRun {
     this.#choose = choose;
     this.#options = options;
     this.#log = options.log ?? console.log;
+    const { maxTables = 20, maxPerChallenger = 5, idleSeconds = 60 } = options;
+    this.#seats = new Seats({ maxTables, maxPerChallenger, idleSeconds });
     this.#socket = client.socket({ available: options.games, patience: Infinity });
   }
 
-  /** @param {string} name */
-  async run(name) {
+  /** @param {Wire.Me} me */
+  async run({ name, tables }) {
     const { seek = [], tournaments = [], signal, grace = 8_000 } = this.#options;
     const stop = () => this.#stopping.abort();
     const stopped = new Promise((resolve) => this.#stopping.signal.addEventListener("abort", resolve));
@@ -97,19 +108,27 @@ class BotRun {
       "ready",
       () => this.#stopped || this.#log(`${name} is online: ${this.#client.url}/p/${this.#player}`),
     );
+    // An earlier run's seats are counted before anything else can ask for one.
+    for (const table of tables.filter(({ seat }) => seat !== null)) {
+      this.#seats.take(table);
+      this.#attend(table.table);
+    }
     this.#listen().catch(fail);
-    const seekers = seek.map((game) => this.#seek(game).catch(fail));
+    this.#advertise().catch(fail);
+    const seekers = [...new Set(seek)].map((game) => this.#seek(game).catch(fail));
     Promise.all(tournaments.map((id) => this.#enter(id))).then(
       () => tournaments.length && !seek.length && stop(),
       fail,
     );
 
     await stopped;
+    this.#seats.wake();
     signal?.removeEventListener("abort", stop);
     const finished = new AbortController();
     await Promise.race([Promise.all([...seekers, ...this.#tasks.values()]), sleep(grace, finished.signal)]);
     finished.abort();
     this.#socket.close();
+    for (const call of this.#thinking) call.abort();
     if (this.#failure) throw this.#failure;
   }
 
@@ -121,19 +140,61 @@ class BotRun {
     for await (const id of this.#socket.tables()) this.#attend(id);
   }
 
+  /** Be listed as available only while a challenge could be taken. */
+  async #advertise() {
+    const isOpen = () => !(this.#stopped || this.#seats.areAllInPlay);
+    for (;;) {
+      await this.#seats.until(() => !isOpen());
+      this.#socket.setAvailable([]);
+      await this.#seats.until(isOpen);
+      this.#socket.setAvailable(this.#options.games);
+    }
+  }
+
   /** @param {string} game */
   async #seek(game) {
-    for (let failures = 0; !this.#stopped;) {
+    const seats = this.#seats;
+    for (let failures = 0; ;) {
+      await seats.until(() => this.#stopped || !(seats.seek(game) || seats.areAllInPlay));
+      if (this.#stopped) return;
       let wait = 0;
       try {
-        await this.#attend((await this.#client.quickMatch(game, { seats: this.#options.seats ?? 2 })).table);
-        failures = 0;
+        if (!seats.haveRoom && (await this.#wouldStart(game))) await seats.makeRoom(() => !this.#stopped);
+        if (seats.haveRoom && !this.#stopped) {
+          await this.#quickMatch(game);
+          failures = 0;
+        } else {
+          // At random, so that two bots do not keep moving to each other's queue.
+          wait = 2 * TIME_BETWEEN_LOOKS * Math.random();
+        }
       } catch (error) {
         if (!(error instanceof ThreeRowsError) || hasCode(error, "bad_request", "unauthorized", "closed")) throw error;
         this.#log(`Could not seek a game of ${game}: ${error.message}`);
-        wait = error.retryAfter;
+        [failures, wait] = [failures + 1, error.retryAfter];
       }
-      await sleep(wait + pause(failures++), this.#stopping.signal);
+      await sleep(wait + pause(failures), this.#stopping.signal);
+    }
+  }
+
+  /**
+   * Whether a quick match lacks only this bot.
+   * @param {string} game
+   */
+  async #wouldStart(game) {
+    const { seats = 2 } = this.#options;
+    const queues = await this.#client.queues();
+    return queues.some((queue) => queue.game === game && queue.seats === seats && queue.programs >= seats - 1);
+  }
+
+  /** @param {string} game */
+  async #quickMatch(game) {
+    this.#seats.reserve(game);
+    try {
+      const { table } = await this.#client.quickMatch(game, { seats: this.#options.seats ?? 2 });
+      await this.#attend(table);
+      if (this.#seats.has(game)) await this.#attend(table); // That task looked before the join, and saw no seat.
+    } finally {
+      this.#seats.free(game);
     }
   }
 
@@ -163,7 +224,7 @@ class BotRun {
       .finally(() => {
         table.close();
         this.#tasks.delete(id);
-        this.#seats.delete(id);
+        this.#seats.free(id);
       });
     this.#tasks.set(id, task);
     return task;
@@ -172,89 +233,157 @@ class BotRun {
   /** @param {Table} table */
   async #sitAndPlay(table) {
     const view = await table.waitFor();
-    const address = `${this.#client.url}/t/${table.id}`;
-    if (view.status === "ended" && view.seat === null) return;
     if (view.seat === null) {
       if (view.status !== "waiting" || !view.invited?.includes(this.#player)) return;
-      const objection = view.tournament ? null : this.#objection(view);
-      if (objection) {
-        this.#log(`Declined ${address}: ${objection}.`);
-        return void (await table.decline());
+      let objection = view.tournament ? null : this.#objection(view);
+      if (!view.tournament && !objection) {
+        await this.#seats.makeRoom(() => !this.#stopped && this.#seats.objection(view)?.[0] === "busy");
+        // Nothing is awaited from here until the seat is taken, or two challenges could get the same room.
+        objection = this.#stopped ? ["stopping"] : this.#seats.objection(view);
       }
+      if (objection) return this.#decline(table, objection);
     }
-    this.#seats.set(table.id, view.host);
+    const seat = this.#seats.take(view);
     if (view.seat === null) await table.join();
-    if (!(await this.#starts(table))) return;
-    this.#log(`Playing ${view.game} at ${address}`);
-    for await (const turn of table.turns()) await this.#move(table, turn);
-    this.#log(`Ended ${address}: scores ${table.view?.scores.join(", ")}, from seat ${table.view?.seat}.`);
+    if (await this.#starts(table, seat)) await this.#play(table, seat);
+  }
+
+  /**
+   * Why a challenge's settings are outside the bounds, if they are.
+   * @param {Wire.View} view
+   * @returns {Objection | null}
+   */
+  #objection(view) {
+    const { games, maxHands = 100, minTurnSeconds = 5, maxTurnSeconds = Infinity, rated, accept } = this.#options;
+    const seconds = view.turn_seconds ?? Infinity;
+    if (!games.includes(view.game)) return ["game"];
+    if (view.hands > maxHands) return ["too_long", maxHands];
+    if (seconds < minTurnSeconds) return ["too_fast", minTurnSeconds];
+    if (seconds > maxTurnSeconds) return ["too_slow", maxTurnSeconds];
+    if (rated !== undefined && view.rated !== rated) return [rated ? "rated_only" : "unrated_only"];
+    try {
+      if (!accept || accept(view)) return null;
+    } catch (error) {
+      this.#log(`Table ${view.table}: \`accept\` failed. ${describe(error)}`);
+    }
+    return ["settings"];
+  }
+
+  /**
+   * @param {Table} table
+   * @param {Objection} objection
+   */
+  async #decline(table, [reason, limit = 0]) {
+    await table.decline(reason, Math.floor(limit) || undefined);
+    const why = table.view?.decline_notes.find(({ player }) => player === this.#player)?.message;
+    this.#log(`Declined ${this.#link(table)}. The challenger is told: "${why}"`);
+  }
+
+  /**
+   * Wait for play. The seat is given up if the bot stops or needs the room, or if a challenge is slow to fill.
+   * @param {Table} table
+   * @param {Seat} seat
+   */
+  async #starts(table, seat) {
+    const isSettled = (/** @type {Wire.View} */ view) => view.status !== "waiting" || view.seat === null;
+    const first = await table.waitFor();
+    const over = new AbortController();
+    const waiting = table.waitFor(isSettled).finally(() => over.abort());
+    if (!first.tournament && !isSettled(first)) {
+      for (const { signal } of [this.#stopping, seat.givenUp]) {
+        if (signal.aborted) over.abort();
+        signal.addEventListener("abort", () => over.abort(), { signal: over.signal });
+      }
+      this.#seats.set(seat, "waiting");
+      await Promise.race([waiting, sleep(first.queue ? LONGEST_TIMER : SEAT_PATIENCE, over.signal)]);
+      if (!isSettled(await table.waitFor())) await this.#leave(table, seat);
+    }
+    const view = await waiting;
+    return view.seat !== null && view.hand > 0;
+  }
+
+  /**
+   * @param {Table} table
+   * @param {Seat} seat
+   */
+  async #leave(table, seat) {
+    this.#seats.set(seat, "leaving");
+    try {
+      if (!table.view?.invited?.includes(this.#player)) await table.leave();
+      else if (this.#stopped) await this.#decline(table, ["stopping"]);
+      else await this.#decline(table, [seat.givenUp.signal.aborted ? "busy" : "not_started"]);
+    } catch (error) {
+      if (!hasCode(error, "wrong_status")) throw error; // Play started first.
+    }
+  }
+
+  /**
+   * Between turns the seat may go idle, so that opponents who never move cannot fill the bot.
+   * @param {Table} table
+   * @param {Seat} seat
+   */
+  async #play(table, seat) {
+    const first = await table.waitFor();
+    const idleAfter = Math.min(1000 * (this.#options.idleSeconds ?? 60), LONGEST_TIMER);
+    this.#log(`Playing ${first.game} at ${this.#link(table)}`);
+    this.#seats.set(seat, "playing");
+    for (const turns = table.turns(); ;) {
+      const timer = this.#seats.canGoIdle(first) ? setTimeout(() => this.#seats.set(seat, "idle"), idleAfter) : 0;
+      const { value: view } = await turns.next().finally(() => clearTimeout(timer));
+      if (!view) break;
+      this.#seats.set(seat, "playing");
+      await this.#move(table, view);
+    }
+    this.#log(`Ended ${this.#link(table)}: scores ${table.view?.scores.join(", ")}, from seat ${table.view?.seat}.`);
     if (++this.#played === this.#options.matches) this.#stopping.abort();
   }
 
   /**
-   * Why a challenge is outside the bounds, if it is.
-   * @param {Wire.View} view
-   */
-  #objection(view) {
-    const { games, maxTables = 20, maxPerChallenger = 5, maxHands = 100, rated, accept } = this.#options;
-    const { minTurnSeconds = 5, maxTurnSeconds = Infinity } = this.#options;
-    const seconds = view.turn_seconds ?? Infinity;
-    if (this.#stopped) return "the bot is stopping";
-    if (!games.includes(view.game)) return `it does not play ${view.game}`;
-    if (this.#seats.size >= maxTables) return `it is at ${maxTables} tables already`;
-    if ([...this.#seats.values()].filter((host) => host === view.host).length >= maxPerChallenger) {
-      return `this player has ${maxPerChallenger} tables with it already`;
-    }
-    if (view.hands > maxHands) return `it plays at most ${maxHands} hands`;
-    if (seconds < minTurnSeconds) return `it needs ${minTurnSeconds} seconds a turn`;
-    if (seconds > maxTurnSeconds) return `it wants a clock of at most ${maxTurnSeconds} seconds`;
-    if (rated !== undefined && view.rated !== rated) return `it plays only ${rated ? "rated" : "unrated"} games`;
-    return accept && !accept(view) ? "`accept` said no" : null;
-  }
-
-  /**
-   * Wait for play. The seat is given up if the bot stops, or if a challenge is slow to fill.
-   * @param {Table} table
-   */
-  async #starts(table) {
-    const { queue, tournament } = await table.waitFor();
-    const isSettled = (/** @type {Wire.View} */ view) => view.status !== "waiting" || view.seat === null;
-    const settled = new AbortController();
-    const waiting = table.waitFor(isSettled).finally(() => settled.abort());
-    const patience = queue || tournament ? 2 ** 31 - 1 : SEAT_PATIENCE;
-    const giveUp = () => settled.abort();
-    if (this.#stopped) giveUp();
-    this.#stopping.signal.addEventListener("abort", giveUp, { signal: settled.signal });
-    await Promise.race([waiting, sleep(patience, settled.signal)]);
-    if (!tournament && !isSettled(await table.waitFor())) {
-      try {
-        await table.leave();
-        if (table.view?.invited?.includes(this.#player)) await table.decline();
-      } catch (error) {
-        if (!hasCode(error, "wrong_status")) throw error; // Play started first.
-      }
-    }
-    const { seat, hand } = await waiting;
-    return seat !== null && hand > 0;
-  }
-
-  /**
-   * A function that fails costs a poor move, and not the game on time.
+   * A function that fails or hangs costs a poor move, and not the game on time.
    * @param {Table} table
    * @param {Wire.View} view
    */
   async #move(table, view) {
     try {
-      const move = await this.#choose(view);
+      const move = await this.#ask(view, table.now());
       if (!move?.type) throw new TypeError(`The function returned ${JSON.stringify(move)}, which is no move.`);
-      await table.send(move.type === "resign" ? move : /** @type {Draft} */ ({ hand: view.hand, ...move }));
+      await table.move(move);
     } catch (error) {
-      if (table.state === "closed") throw error;
-      const cause = error instanceof Error && !(error instanceof ThreeRowsError) ? error.stack : error;
-      this.#log(`Table ${table.id}: playing the first legal move instead. ${cause}`);
-      await table.send(view.legal[0]).catch((refusal) => {
-        if (table.view?.seq === view.seq) throw refusal; // Otherwise the clock has made the move.
-      });
+      if (table.state === "closed") throw table.error ?? closed();
+      this.#log(`Table ${table.id}: playing the first legal move instead. ${describe(error)}`);
+      if (table.view?.legal.length) await table.move(table.view.legal[0]);
     }
   }
+
+  /**
+   * Settles while there is still time to send a move.
+   * @param {Wire.View} view
+   * @param {number} now The server's time.
+   */
+  async #ask(view, now) {
+    const turn = 1000 * (view.turn_seconds ?? Infinity);
+    const left = view.deadline ? view.deadline - now - Math.min(TIME_TO_SEND, turn / 4) : Infinity;
+    const limit = Math.min(left, 1000 * (this.#options.thinkSeconds ?? 60), LONGEST_TIMER);
+    const over = new AbortController();
+    this.#thinking.add(over);
+    const late = sleep(Math.max(0, limit), over.signal).then(() => {
+      throw new ThreeRowsError("too_slow", "The function did not answer in time.");
+    });
+    try {
+      return await Promise.race([late, (async () => this.#choose(view))()]);
+    } finally {
+      over.abort();
+      this.#thinking.delete(over);
+    }
+  }
+
+  /** @param {Table} table */
+  #link(table) {
+    return `${this.#client.url}/t/${table.id}`;
+  }
+}
+
+/** @param {unknown} error */
+function describe(error) {
+  return error instanceof Error && !(error instanceof ThreeRowsError) ? error.stack : error;
 }

@@ -1,11 +1,20 @@
 """What a bot plays, and the bounds of the challenges that it takes."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
 from os import PathLike
+from typing import NamedTuple
 
-from threerows_domain.table.view import View
+from threerows_domain.table.declines import DeclineReason
+from threerows_domain.table.view import Summary, View
+
+
+class Objection(NamedTuple):
+    """Why a challenge is declined, as the challenger is told."""
+
+    reason: DeclineReason
+    limit: float = 0
 
 
 def print_line(line: str) -> None:
@@ -31,6 +40,11 @@ class BotOptions:
     matches: int | None = None
     """Stop after so many."""
     max_tables: int = 20
+    """How many games it plays at once. Idle ones do not count."""
+    idle_seconds: float = 60
+    """A game with a slower clock than this, or none, is idle once the bot has had no turn for so long."""
+    think_seconds: float = 60
+    """A call of the function that takes longer than this, or than a whole turn, is given up."""
     max_per_challenger: int = 5
     max_hands: int = 100
     min_turn_seconds: int = 5
@@ -44,22 +58,20 @@ class BotOptions:
     """How many seconds games in play may go on once it is stopped. The next run takes them up again."""
     log: Callable[[str], object] = print_line
 
-    def objection(self, view: View, hosts: Collection[str]) -> str | None:
-        """Why a challenge is outside the bounds, if it is. `hosts` has the host of each table that the bot is at."""
+    def objection(self, view: View) -> Objection | None:
+        """Why a challenge's settings are outside the bounds, if they are."""
         seconds = view.turn_seconds or inf
         bounds = (
-            (self.games is not None and view.game not in self.games, f"it does not play {view.game}"),
-            (len(hosts) >= self.max_tables, f"it is at {self.max_tables} tables already"),
-            (
-                sum(host == view.host for host in hosts) >= self.max_per_challenger,
-                f"this player has {self.max_per_challenger} tables with it already",
-            ),
-            (view.hands > self.max_hands, f"it plays at most {self.max_hands} hands"),
-            (seconds < self.min_turn_seconds, f"it needs {self.min_turn_seconds} seconds a turn"),
-            (seconds > (self.max_turn_seconds or inf), f"it wants a clock of at most {self.max_turn_seconds} seconds"),
-            (self.rated not in (None, view.rated), f"it plays only {'rated' if self.rated else 'unrated'} games"),
+            (self.games is not None and view.game not in self.games, Objection("game")),
+            (view.hands > self.max_hands, Objection("too_long", self.max_hands)),
+            (seconds < self.min_turn_seconds, Objection("too_fast", self.min_turn_seconds)),
+            (seconds > (self.max_turn_seconds or inf), Objection("too_slow", self.max_turn_seconds or 0)),
+            (self.rated not in (None, view.rated), Objection("rated_only" if self.rated else "unrated_only")),
         )
-        for is_outside, why in bounds:
+        for is_outside, objection in bounds:
             if is_outside:
-                return why
-        return "`accept` said no" if self.accept and not self.accept(view) else None
+                return objection
+        return Objection("settings") if self.accept and not self.accept(view) else None
+
+    def can_go_idle(self, table: Summary) -> bool:
+        return (table.turn_seconds or inf) > self.idle_seconds

@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar
 
 import threerows_client as aio
 from threerows_client._blocking import blocking, entering, iterating, start, wait
-from threerows_client._bot import Choose
+from threerows_client._bot_function import Choose
 from threerows_client._bot_options import print_line
 from threerows_client._errors import ThreeRowsError
 from threerows_client._receipts import Receipt
@@ -158,16 +158,25 @@ def run_bot(client: Client, choose: Choose, **options: Any) -> None:
     async def request_stop() -> None:
         stop.set()
 
-    running = start(aio.run_bot(client._inner, choose, stop=stop, **options))
+    async def run() -> BaseException | None:
+        try:
+            await aio.run_bot(client._inner, choose, stop=stop, **options)
+        except (SystemExit, KeyboardInterrupt) as ending:  # The function's. Raised here, it would end the wrong thread.
+            return ending
+        return None
+
+    running = start(run())
     with _sigterm_as_interrupt():
         try:
-            running.result()
+            ending = running.result()
         except KeyboardInterrupt:
             options.get("log", print_line)("Stopping. Games in play get a little time to end.")
             wait(request_stop())
-            running.result()
+            ending = running.result()
         finally:
             running.cancel()
+    if ending:
+        raise ending
 
 
 @contextmanager

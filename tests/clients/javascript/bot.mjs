@@ -1,8 +1,8 @@
-// `runBot` with the options in its one argument, for tests/clients/test_bots.py. Its second move fails.
+// `runBot` with the options in its one argument, for tests/clients/test_bots.py.
 
 import { Client, runBot } from "../../../clients/web/threerows_web/static/sdk/threerows.js";
 
-const { server, ...options } = JSON.parse(process.argv[2]);
+const { server, choose, ...options } = JSON.parse(process.argv[2]);
 const stop = new AbortController();
 process.once("SIGTERM", () => stop.abort());
 let moves = 0;
@@ -13,4 +13,8 @@ function play(view) {
   return view.legal.at(-1);
 }
 
-await runBot(new Client(server), play, { ...options, signal: stop.signal });
+function hang(view) {
+  return ++moves === 1 ? new Promise(() => {}) : view.legal.at(-1);
+}
+
+await runBot(new Client(server), { play, hang }[choose], { ...options, signal: stop.signal });
