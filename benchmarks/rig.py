@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from benchmarks.peers import install
 from benchmarks.peers.boardgame import Boardgame
 from benchmarks.peers.colyseus import Colyseus
 from benchmarks.toolchains import image_python
+from tests.support.postgresql import PostgreSQL, postgresql_programs
 from tests.support.processes import Process, free_port, is_listening
 from tests.support.servers import THREEROWS, Server
 from tests.support.waiting import wait_until
@@ -84,6 +85,16 @@ class Rig:
             yield server.wait_until_listening()
             if tracebacks := server.new_tracebacks():
                 raise LoadError(f"The server logged an error:\n{tracebacks[0]}")
+
+    @contextmanager
+    def databases(self) -> Iterator[dict[str, str]]:
+        """By name, the URL of an empty SQLite file, and of a PostgreSQL on the server's core if one is installed."""
+        urls = {"SQLite": sqlite_url(self.new_folder() / "archive.sqlite3")}
+        with ExitStack() as stack:
+            if postgresql_programs():
+                with self.on_server_core():
+                    urls["PostgreSQL"] = stack.enter_context(PostgreSQL(durable=True)).url
+            yield urls
 
     def beside(self, server: Server) -> AbstractContextManager[Server]:
         """A second node on the same store."""

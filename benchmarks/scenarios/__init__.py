@@ -12,6 +12,7 @@ from benchmarks.scenarios import (
     floods,
     footprint,
     frames,
+    journal,
     lists,
     long_match,
     pages,
@@ -40,7 +41,8 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "clocks": clocks.clocks,
     "storage": footprint.storage,
     "startup": footprint.startup,
-    "lists": lists.lists,
+    "journal": journal.journal,
+    "journal-serial": journal.serial_part,
     "archived": archive.archived,
-    "archiving": archive.archiving,
+    "lists": lists.lists,
 }

@@ -22,10 +22,10 @@ class Regulars(ThreeRows):
     def __init__(self, url: str, *, private: bool = True) -> None:
         super().__init__(url)
         self.players: tuple[str, str] | None = None
-        self._private = private
+        self.settings = {"private": private}
 
     async def new_table(self, token: str, **settings: Any) -> str:
-        return await super().new_table(token, **settings | {"private": self._private})
+        return await super().new_table(token, **settings | self.settings)
 
     async def pair(self) -> tuple[str, str]:
         self.players = self.players or await super().pair()
@@ -67,7 +67,7 @@ async def storage(rig: Rig) -> list[Figure]:
         stream = mean(redis.memory_usage(key, samples=0) for key in logs)
     growth = [(after - before) / _GAMES / 1000 for before, after in pairwise(used)]
     return [
-        Figure("Growth of `used_memory` per game, with lists and histories", "KB", growth, Goal("at most", 8)),
+        Figure("Growth of `used_memory` per game", "KB", growth, Goal("at most", 8)),
         Figure("`MEMORY USAGE` of its stream", "KB", [stream / 1000]),
     ]
 

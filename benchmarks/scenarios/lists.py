@@ -1,121 +1,125 @@
-"""Whether the lobby, a history and the leaderboard slow down as finished tables pile up."""
+"""How long a page of each list takes when the server has a long past."""
 
-import asyncio
-import random
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from statistics import median
 from time import perf_counter
 from urllib.parse import quote
 
 from msgspec import json
+from redis import Redis
 
-from benchmarks.figures import Figure, Goal, ratios
-from benchmarks.rig import Rig, archive_url, redis_url
+from benchmarks import past_year
+from benchmarks.figures import Figure, Goal
+from benchmarks.past_year import DAY_MS, GAME
+from benchmarks.rig import Rig
+from benchmarks.scenarios.archive import play_and_archive
+from benchmarks.scenarios.footprint import Regulars
+from tests.support.processes import free_port
+from tests.support.redis_node import RedisNode, redis_programs
 from tests.support.servers import Server
-from tests.support.waiting import eventually
-from threerows_domain.games import GAMES, read_options
-from threerows_domain.ratings import NEWCOMER
-from threerows_domain.table.commands import Actor, Join, Resign
-from threerows_domain.table.events import TableCreated
-from threerows_domain.table.state import Table
-from threerows_services.eventstore.streams import perform
-from threerows_services.ids import new_id
-from threerows_services.node import Core
-from threerows_services.ops.opening import open_core
+from threerows_cli.bench.table import LoadError
+from threerows_services.clock import now
+from threerows_services.ops.opening import open_core, prepare_store
+from threerows_services.results.totals import month_of
 from threerows_services.settings import Settings
 
-_GAME = "east-west"
-_FEW, _MANY = 10_000, 100_000
-_AT_ONCE = 250
-_PAGES, _WALKS = 10, 5
+_GAMES = 1_000_000
+_PAGE, _PAGES = 20, 5
+_RARE = 3
+_FAST = Goal("under", 50)
+_STANDINGS = f"/v1/standings?game={GAME}&since={{%s}}&until={{%s}}"
 _LISTS = {
-    "The lobby's finished tables": "/v1/tables?status=ended",
-    "A history": "/v1/players/{regular}/tables?game=east-west",
-    "The leaderboard": "/v1/leaderboard?game=east-west",
+    "The lobby's finished tables": ("/v1/tables?status=ended", _PAGE, _FAST),
+    "Rated tables by their end": ("/v1/tables?order=ended&rated=true", _PAGE, _FAST),
+    "A history of 100,000 games": (f"/v1/players/{{regular}}/tables?game={GAME}", _PAGE, _FAST),
+    "Unrated tables, of which there are three": ("/v1/tables?rated=false", _RARE, _FAST),
+    "That player's unrated tables": ("/v1/tables?player={regular}&rated=false", _RARE, _FAST),
+    "Tables with bots, of which there are none": ("/v1/tables?bots=true", 0, _FAST),
+    "The feed": ("/v1/feed?after={cursor}", _PAGE, _FAST),
+    "The feed from its start, for a player who is not in that part": ("/v1/feed?player={rival}", 0, _FAST),
+    "The leaderboard": (f"/v1/leaderboard?game={GAME}", _PAGE, _FAST),
+    "A month's standings": (_STANDINGS % ("last_month", "this_month"), _PAGE, _FAST),
+    "A year's standings": (_STANDINGS % ("last_year", "this_month"), _PAGE, None),
+    "The standings of 30 days, from the middle of a month": (_STANDINGS % ("earlier", "later"), _PAGE, None),
 }
+"""Each list's path, how many lines a page must have, and its goal."""
 
 
 async def lists(rig: Rig) -> list[Figure]:
-    """A page of a list, with 100,000 finished tables against 10,000
+    """A page of each list, with 1,000,000 ended games
 
-    Two servers, filled through the services layer with rated games that were resigned at once. There is one player for
-    every ten games, and the history is that of a player who sat at a tenth of them. A sample is the median of five
-    walks through the first ten pages of 20. The goal of 1.2× is the project's own measure of "as fast".
+    A year of rated games between 100,000 players who are drawn at random, so that about 80,000 play in each month. SQL
+    writes their rows, with no logs. The games on the pages are then really played, one hand each, and are read from
+    the archive with nothing cached. A sample is the median of the first five pages of 20.
     """
-    with ExitStack() as stack:
-        servers = {size: stack.enter_context(rig.serve(archive_after_seconds=10**6)) for size in (_FEW, _MANY)}
-        regulars = {size: await _fill(server, size) for size, server in servers.items()}
-        return compare_pages(rig, servers, regulars, _LISTS)
+    figures = []
+    with rig.databases() as databases:
+        for name, url in databases.items():
+            with _redis(rig) as redis:
+                settings = {"redis_url": f"redis://127.0.0.1:{redis.port}", "archive_url": url}
+                players = await _fill(Settings(**settings))
+                with rig.serve(**settings, archive_after_seconds=0, cached_tables=1) as server:
+                    values = await _play(server, redis.redis, players) | _times()
+                    for title, (path, size, goal) in _LISTS.items():
+                        walks = (_walk(server, path.format(**values), size) for _ in range(rig.rounds))
+                        figures.append(Figure(title, "ms", [1000 * median(walk) for walk in walks], goal, name))
+    return sorted(figures, key=lambda figure: list(_LISTS).index(figure.measure))
 
 
-def compare_pages(
-    rig: Rig, servers: dict[int, Server], regulars: dict[int, str], paths: dict[str, str]
-) -> list[Figure]:
-    """Each list on the larger of two servers, and against the smaller."""
-    figures, (few, many) = [], sorted(servers)
-    for title, path in paths.items():
-        times: dict[int, list[float]] = {size: [] for size in servers}
-        for _ in range(rig.rounds):
-            pages: dict[int, list[float]] = {size: [] for size in servers}
-            for size in list(servers) * _WALKS:
-                pages[size] += _walk(servers[size], path.format(regular=regulars[size]))
-            for size in servers:
-                times[size].append(1000 * median(pages[size]))
-        figures += [
-            Figure(f"{title}, at {many:,}", "ms", times[many]),
-            Figure(f"{title}, against {few:,}", "×", ratios(times[many], times[few]), Goal("at most", 1.2)),
-        ]
-    return figures
+@contextmanager
+def _redis(rig: Rig) -> Iterator[RedisNode]:
+    """Apart from the server, so that the store can be filled before that starts."""
+    folder, port = rig.new_folder(), free_port()
+    with closing(
+        RedisNode(redis_programs()[0], folder, (port, port), ["appendonly yes", "appendfsync always"], None)
+    ) as redis:
+        with rig.on_server_core():
+            redis.start()
+        yield redis
 
 
-async def _fill(server: Server, size: int) -> str:
-    """Rated games, each resigned at once, through the services layer. Gives the player who sat at a tenth of them."""
-    settings, chance = Settings(redis_url=redis_url(server), archive_url=archive_url(server)), random.Random(0)
+async def _fill(settings: Settings) -> dict[str, str]:
+    """Gives the tokens of the regular and a rival, by their ids."""
+    await prepare_store(settings)
     async with open_core(settings) as core:
-        players = await asyncio.gather(*(core.players.register(f"Player {number}") for number in range(size // 10)))
-        regular, *others = (Actor(player.id, player.name, NEWCOMER) for player, _ in players)
-        for first in range(0, size, _AT_ONCE):
-            pairs = [chance.sample(others, 2) for _ in range(first, min(size, first + _AT_ONCE))]
-            await asyncio.gather(
-                *(finish(core, west if number % 10 else regular, east) for number, (west, east) in enumerate(pairs))
-            )
-
-        async def counted() -> bool:
-            return (await core.ladder.standing(regular.id, _GAME)).matches == size // 10
-
-        await eventually(counted, "the server to count the games", 600)
-    await asyncio.sleep(1)  # the regular's last game may be counted a moment before everyone else's
-    return regular.id
+        players = {player.id: token for player, token in [await core.players.register(name) for name in ("Kay", "Hal")]}
+        await past_year.fill(core, _GAMES, next(iter(players)))
+    return players
 
 
-async def finish(core: Core, west: Actor, east: Actor) -> Table:
-    settings = TableCreated(
-        table=new_id(20),
-        game=_GAME,
-        seats=2,
-        hands=1,
-        options=read_options(GAMES[_GAME], None),
-        host=west.id,
-        commitment="",
-        quick_match=True,
-    )
-    live = await core.tables.create(settings)
-    for actor, command in ((west, Join()), (east, Join()), (east, Resign())):
-        await perform(live, actor, command)
-    return live.state
+async def _play(server: Server, redis: Redis, players: dict[str, str]) -> dict[str, object]:
+    """The real games, and what the lists' paths need to know of them."""
+    (regular, west), (rival, east) = players.items()
+    async with Regulars(server.url, private=False) as target:
+        target.players = west, east
+        cursor = (await target.request("GET", "/v1/feed?after=now")).json()["cursor"]
+        await play_and_archive(target, redis, _RARE)
+        target.settings |= {"rated": True, "turn_seconds": 600}
+        await play_and_archive(target, redis, _PAGE * _PAGES + 1)
+    return {"regular": regular, "rival": rival, "cursor": cursor}
 
 
-def _walk(server: Server, path: str) -> list[float]:
-    """The seconds that each of the first pages takes, by a client light enough not to hide a difference."""
-    seconds, cursor = [], ""
+def _times() -> dict[str, int]:
+    this_month = month_of(now())
+    last_month = month_of(this_month - 1)
+    months = {"this_month": this_month, "last_month": last_month, "last_year": month_of(this_month - 360 * DAY_MS)}
+    return months | {"earlier": last_month - 15 * DAY_MS, "later": last_month + 15 * DAY_MS}
+
+
+def _walk(server: Server, path: str, size: int) -> Iterator[float]:
+    """The seconds that each of the first pages takes. A list of one page is asked for as many times."""
+    next_page = path
     with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as http:
         for _ in range(_PAGES):
             started = perf_counter()
-            http.request("GET", path + cursor)
+            http.request("GET", next_page)
             body = http.getresponse().read()
-            seconds.append(perf_counter() - started)
+            yield perf_counter() - started
             page = json.decode(body)
-            assert len(page.get("tables") or page.get("players", ())) == 20, page
-            cursor = f"&cursor={quote(page['cursor'])}"
-    return seconds
+            if [len(page[name]) for name in ("tables", "players", "items") if name in page] != [size]:
+                raise LoadError(f"{next_page} should have {size} lines: {body[:300]!r}")
+            if size == _PAGE:
+                start = "/v1/feed?after" if "items" in page else f"{path}&cursor"
+                next_page = f"{start}={quote(page['cursor'])}"

@@ -2,7 +2,7 @@
 import { Client, ThreeRowsError } from "../../sdk/threerows.js";
 import { replacedDeck } from "../fairness/check.js";
 import { checkRecord } from "../fairness/record.js";
-import { gameFor } from "../games/index.js";
+import { useGame } from "../games/index.js";
 import { useAnswer, useTitle } from "../hooks.js";
 import { Moves } from "../table/moves.js";
 import { ScoreSheet } from "../table/score-sheet.js";
@@ -62,7 +62,7 @@ export function SavedLogPage() {
     </p>
   </section>`;
 
-  const game = gameFor(found?.view?.game ?? null);
+  const game = useGame(found?.view?.game);
   if (!found?.view?.hand || !game) return html`<div class="page narrow">${panel}</div>`;
   return h(Replay, { key: number, events: found.events, last: found.view, game, panel });
 }
