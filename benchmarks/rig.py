@@ -78,6 +78,15 @@ class Rig:
             os.sched_setaffinity(0, {self._generator_core})
 
     @contextmanager
+    def on_both_cores(self) -> Iterator[None]:
+        """For a browser, which is no load generator but the thing measured, and has several cores on any phone."""
+        os.sched_setaffinity(0, {self._generator_core, self._server_core})
+        try:
+            yield
+        finally:
+            os.sched_setaffinity(0, {self._generator_core})
+
+    @contextmanager
     def serve(self, **settings: object) -> Iterator[Server]:
         """`threerows serve` as shipped, with its own Redis, and rate limits off unless `settings` say otherwise."""
         server = Server(self.new_folder(), **settings)  # type: ignore[arg-type]

@@ -57,13 +57,13 @@ class Build:
         }
 
     def modules(self, entries: list[str]) -> list[str]:
-        """All that these modules load at once, largest first: the small ones can come while a large one does."""
-        found, waiting = set(), [*entries]
+        """These modules and all that they import, however indirectly, those of each entry before the next."""
+        found, waiting = [], entries[::-1]
         while waiting:
             if (name := waiting.pop()) in self.files and name not in found:
-                found.add(name)
-                waiting += self._imports[name]
-        return sorted(found, key=lambda name: (-len(self.files[name].plain), name))
+                found.append(name)
+                waiting += self._imports[name][::-1]
+        return found
 
 
 def current_build() -> Build:

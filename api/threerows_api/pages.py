@@ -62,13 +62,13 @@ def _screen_route(path: str, module: str) -> HTTPRouteHandler:
 @_page_route("/t/{id:str}")
 async def table_page(request: AnyRequest) -> Response[bytes]:
     table = await _state(request, "table")
-    return _client_page(_preview(table, previews.of_table), "main.js", "table/page.js", *_game_modules(table))
+    return _client_page(_preview(table, previews.of_table), "main.js", "table/page.js", *_table_modules(table))
 
 
 @_page_route("/t/{id:str}/embed")
 async def embedded_table(request: AnyRequest) -> Response[bytes]:
     """The one page that may be framed. Its script never acts as a player, and shows no other screen."""
-    response = _client_page(FRONT, "watch/embed.js", *_game_modules(await _state(request, "table")))
+    response = _client_page(FRONT, "watch/embed.js", *_table_modules(await _state(request, "table")))
     response.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors *"
     return response
 
@@ -150,9 +150,14 @@ def _preview(state: Any, preview_of: Callable[[Any], Preview]) -> Preview:
     return FRONT if state is None else preview_of(state)
 
 
-def _game_modules(table: Table | None) -> list[str]:
-    """A game's folder in the client is named after the package of its rules."""
+def _table_modules(table: Table | None) -> list[str]:
+    """Only those for its game and its state. A game's folder in the client is named after the package of its rules."""
     if table is None:
         return []
     folder = type(table.game).__module__.split(".")[-2].replace("_", "-")
-    return [f"games/{folder}/index.js", f"games/{folder}/felt.js"]
+    modules = [f"games/{folder}/index.js"]
+    if not table.hand:
+        modules.append("table/waiting-room.js")
+    if table.settings.tournament:
+        modules.append("tournament/at-table.js")
+    return modules

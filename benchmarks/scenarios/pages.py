@@ -40,7 +40,7 @@ async def pages(rig: Rig) -> list[Figure]:
     if program is None:
         raise LoadError(NO_CHROMIUM)
     seconds: dict[tuple[str, float], list[float]] = defaultdict(list)
-    with rig.serve() as server:
+    with rig.serve() as server, rig.on_both_cores():
         lists = [f"[aria-label='{title}'] li" for title in ("Playing now", "Waiting for players", "Finished")]
         table = [".stage .felt .card", ".timeline", ".rail .moves"]
         screens = [

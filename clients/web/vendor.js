@@ -1,31 +1,39 @@
 // Copies the pinned Preact, htm and uqr into the static folder, with their licences. Run it after changing their versions.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 
-const target = new URL("threerows_web/static/vendor/", import.meta.url);
+const target = "threerows_web/static/vendor";
 const files = {
-  "preact.js": "preact/dist/preact.module.js",
-  "hooks.js": "preact/hooks/dist/hooks.module.js",
-  "htm.js": "htm/dist/htm.module.js",
   "uqr.js": "uqr/dist/index.mjs",
   "uqr-license.txt": "uqr/LICENSE",
   "preact-license.txt": "preact/LICENSE",
   "htm-license.txt": "htm/LICENSE",
 };
 const types = {
-  "preact.d.ts": 'export * from "preact";\n',
-  "hooks.d.ts": 'export * from "preact/hooks";\n',
+  "preact.d.ts":
+    'export * from "preact";\nexport * from "preact/hooks";\n' +
+    "export const htm: { bind(h: Function): (strings: TemplateStringsArray, ...values: unknown[]) => any };\n",
   "uqr.d.ts":
     "export function encode(text: string, options?: { border?: number }): { size: number; data: boolean[][] };\n",
-  "htm.d.ts":
-    "declare const htm: { bind(h: Function): (strings: TemplateStringsArray, ...values: unknown[]) => any };\n" +
-    "export default htm;\n",
 };
 
 mkdirSync(target, { recursive: true });
-for (const [name, source] of Object.entries(files)) {
-  const text = readFileSync(new URL(`node_modules/${source}`, import.meta.url), "utf8")
-    .replace('from"preact"', 'from"./preact.js"') // a bare name would need an import map, which is an inline script
-    .replace(/\/\/# sourceMappingURL=.*\n?/, "");
-  writeFileSync(new URL(name, target), text);
-}
-for (const [name, text] of Object.entries(types)) writeFileSync(new URL(name, target), text);
+for (const [name, source] of Object.entries(files)) copyFileSync(`node_modules/${source}`, `${target}/${name}`);
+for (const [name, text] of Object.entries(types)) writeFileSync(`${target}/${name}`, text);
+
+// Every page needs Preact, its hooks and htm, so Rollup joins them. The hooks import Preact by its bare name.
+const input = `
+  export * from "preact";
+  export * from "./node_modules/preact/hooks/dist/hooks.module.js";
+  export { default as htm } from "./node_modules/htm/dist/htm.module.js";`;
+const resolve = '{ resolveId: (name) => (name === "preact" ? "node_modules/preact/dist/preact.module.js" : null) }';
+const rollup = [
+  "rollup",
+  "--failAfterWarnings",
+  "--no-treeshake",
+  "--plugin",
+  resolve,
+  "--file",
+  `${target}/preact.js`,
+];
+execFileSync("npm", ["exec", "--yes", "--prefer-offline", "--package", "rollup@4.71.1", "--", ...rollup], { input });

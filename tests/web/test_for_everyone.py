@@ -107,7 +107,7 @@ async def test_the_theme_and_the_four_colour_deck_are_chosen_and_remembered(brow
     assert await looks() == [4, "light"]
 
 
-async def test_the_first_load_is_under_150_kb(browsers):
+async def test_the_first_load_is_under_125_kb(browsers):
     page = await browsers.open("/")
     await expect(button(page, "Play the computer")).to_have_count(4)
     sizes = await page.evaluate("""() => performance.getEntries()
@@ -115,4 +115,4 @@ async def test_the_first_load_is_under_150_kb(browsers):
         .map((entry) => entry.transferSize)""")
     print(f"First load: {sum(sizes):,} bytes in {len(sizes)} requests")
     assert min(sizes) > 0
-    assert sum(sizes) < 150_000
+    assert sum(sizes) < 125_000

@@ -51,6 +51,7 @@ async def test_each_page_names_the_modules_that_it_loads(browsers, room):
     screens = {"/rules": ".lessons", "/scorer": ".scorer input", "/new": "form", "/tournaments/new": "form"}
     for game in "east-west", "chinese-poker", "pineapple":
         screens[f"/t/{room.table(game, players, seats=2)}"] = ".stage .felt"
+    screens[f"/t/{room.table('open-face', players[:1])}"] = "text=While you wait"
     page = await browsers.blank()
     for path, drawn in screens.items():
         await page.goto(path)

@@ -40,6 +40,8 @@ export function useAnswer(request, inputs, { every, delay = 0 } = {}) {
   useLayoutEffect(() => {
     if (!request) return;
     const stop = new AbortController();
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let timer;
     const load = async (first = false) => {
       let again = every;
       try {
@@ -55,7 +57,9 @@ export function useAnswer(request, inputs, { every, delay = 0 } = {}) {
       }
       if (again && !stop.signal.aborted) timer = setTimeout(load, again);
     };
-    let timer = setTimeout(() => load(true), delay);
+    // At once, so that the request is on its way while the page is laid out.
+    if (delay) timer = setTimeout(() => load(true), delay);
+    else load(true);
     return () => {
       stop.abort();
       clearTimeout(timer);

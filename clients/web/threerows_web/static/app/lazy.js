@@ -31,24 +31,33 @@ export const Unfetched = () =>
   h(DeadEnd, { title: "This page did not load", text: "Check the connection, then reload." });
 
 /**
- * Makes a hook for what `load` gives. That is undefined while it is on its way, and null if it cannot be had.
+ * What `load` gives: undefined while that is on its way, and null if it cannot be had.
  * @template T
- * @param {() => Promise<T>} load
+ * @extends {Store<T | null | undefined>}
  */
-export function fetchedOnce(load) {
-  const loaded = new Store(/** @type {T | null | undefined} */ (undefined));
-  let asked = false;
-  return function use() {
-    useLayoutEffect(() => {
-      if (asked) return;
-      asked = true;
-      preload().catch(console.warn);
-      load()
-        .catch((error) => recover(error).then(() => null))
-        .then((value) => loaded.set(value));
-    }, []);
-    return loaded.use();
-  };
+export class OnDemand extends Store {
+  /** @type {(() => Promise<T>) | null} */
+  #load;
+
+  /** @param {() => Promise<T>} load */
+  constructor(load) {
+    super(undefined);
+    this.#load = load;
+  }
+
+  /** A hook: the value, which its first use fetches. */
+  use() {
+    useLayoutEffect(() => void this.#fetch(), [this]);
+    return super.use();
+  }
+
+  async #fetch() {
+    const load = this.#load;
+    if (!load) return;
+    this.#load = null;
+    preload().catch(console.warn);
+    this.set(await load().catch((error) => recover(error).then(() => null)));
+  }
 }
 
 /**
@@ -57,9 +66,9 @@ export function fetchedOnce(load) {
  * @returns {(props: Props) => any}
  */
 export function lazy(load) {
-  const useComponent = fetchedOnce(load);
+  const component = new OnDemand(load);
   return function Lazy(props) {
-    const Component = useComponent();
+    const Component = component.use();
     return Component === null ? h(Unfetched, {}) : Component && h(Component, props);
   };
 }

@@ -1,5 +1,5 @@
 // The frame around every screen, and which screen goes with which address.
-import { CardArt } from "./cards/art.js";
+import { CardArt } from "./cards/card.js";
 import { lazy } from "./lazy.js";
 import { Header } from "./parts/header.js";
 import { DeadEnd, LapsedKey } from "./parts/notices.js";

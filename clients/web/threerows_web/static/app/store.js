@@ -27,7 +27,7 @@ export class Store {
       const listener = () => rerender({});
       this.#listeners.add(listener);
       return () => void this.#listeners.delete(listener);
-    }, []);
+    }, [this]);
     return this.value;
   }
 }

@@ -1,9 +1,8 @@
 // The vendored view library, in one place. `tsc` cannot see inside `html`, so components are called with `h`.
-import htm from "../vendor/htm.js";
-import { h } from "../vendor/preact.js";
+import { h, htm } from "../vendor/preact.js";
 
 export { Fragment, h, render } from "../vendor/preact.js";
-export { useEffect, useErrorBoundary, useId, useLayoutEffect, useMemo, useRef, useState } from "../vendor/hooks.js";
+export { useEffect, useErrorBoundary, useId, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 
 export const html = htm.bind(h);
 

@@ -13,6 +13,9 @@ const RANK_NAMES = "two three four five six seven eight nine ten jack queen king
 export const deckFrom = (lowest) =>
   [...SUITS].flatMap((suit) => [...RANKS.slice(RANKS.indexOf(lowest))].map((rank) => rank + suit));
 
+/** @param {readonly string[]} cards @param {readonly string[]} deck */
+export const topOf = (cards, deck) => cards.every((card, place) => card === deck[place]);
+
 /** @param {string} card */
 export const rankMark = (card) => card[0].replace("T", "10");
 

@@ -1,7 +1,7 @@
 import { GAMES } from "../games/index.js";
 import { useAction, useAnswer, useTitle } from "../hooks.js";
 import { useIdentity } from "../identity.js";
-import { Available } from "../matchmaking/challenge.js";
+import { lazy } from "../lazy.js";
 import { awaitsMe, ownTables } from "../matchmaking/own-tables.js";
 import { QuickMatch, useQueues } from "../matchmaking/quick-match.js";
 import { Choice, NameField } from "../parts/controls.js";
@@ -10,16 +10,18 @@ import { icon } from "../parts/icons.js";
 import { problemNote } from "../parts/notices.js";
 import { TableList } from "../parts/table-list.js";
 import { SavedStore } from "../store.js";
-import { h, html } from "../ui.js";
+import { h, html, useMemo } from "../ui.js";
 import { LEVELS, openTable } from "../table/opening.js";
 import { LiveBoards, withBots } from "../watch/live.js";
 
 /** @import { GameInfo, QueueLength, Summary } from "../../sdk/types.js" */
-/** @import { Game } from "../games/index.js" */
+/** @import { Listing as Game } from "../games/index.js" */
 /** @import { Level } from "../table/opening.js" */
 
 const REFRESH = { every: 5000 };
 const SHOWN = 5;
+
+const Available = lazy(async () => (await import("../matchmaking/challenge.js")).Available);
 
 const botLevel = new SavedStore("level", /** @type {Level} */ ("medium"));
 
@@ -72,9 +74,10 @@ export function LobbyPage() {
 /** A game, and the three ways into it. @param {{game: Game, queues?: readonly QueueLength[]}} props */
 function Offer({ game, queues }) {
   const { run, busy, problem } = useAction();
+  const picture = useMemo(() => h(game.Picture, {}), [game]); // its cards are most of what the lobby draws
   const playComputer = () => run(() => openTable(game.id, { private: true }, { bots: botLevel.value }));
   return html`<section class="panel offer" aria-label=${game.name}>
-    <div class="felt picture" aria-hidden="true">${h(game.Picture, {})}</div>
+    <div class="felt picture" aria-hidden="true">${picture}</div>
     <div class="stack">
       <h2 class="display">${game.name}</h2>
       <p class="fine">${game.tagline} <a href="/rules?game=${game.id}">How to play</a></p>

@@ -1,5 +1,6 @@
 import { Fan } from "../cards/card.js";
 import { useGameChoice } from "../games/choice.js";
+import { GUIDES } from "../games/guides.js";
 import { useTitle } from "../hooks.js";
 import { optionsOf, useGames } from "../parts/house-rules.js";
 import { CLOCK_RULE, RATED_CLOCK_RULE } from "../table/clock.js";
@@ -34,11 +35,12 @@ export function RulesPage() {
     title: "House rules that a new table may choose",
     points: optionsOf(info).map(([, { title, description }]) => html`<b>${title}.</b> ${description}`),
   };
-  const sections = [...game.finePoints(), AT_EVERY_TABLE, ...(houseRules ? [houseRules] : [])];
+  const guide = GUIDES[game.id];
+  const sections = [...guide.finePoints(), AT_EVERY_TABLE, ...(houseRules ? [houseRules] : [])];
   return html`<div class="page">
     <div class="cluster spread"><h1>How to play</h1>${gameChoice}</div>
     <ol class="lessons" key=${game.id}>
-      ${game.lessons().map(
+      ${guide.lessons(game).map(
         ({ title, text, picture }, step) => html`<li class="panel offer">
           <div class="felt picture">${picture}</div>
           <div class="stack"><h2 class="display">${step + 1}. ${title}</h2><p>${text}</p></div>

@@ -1,6 +1,9 @@
 // Settles hands played with real cards. The address holds everything, and the server nothing.
 import { ThreeRowsError } from "../../sdk/threerows.js";
+import { scorer as chinesePoker } from "../games/chinese-poker/scorer.js";
 import { useGameChoice } from "../games/choice.js";
+import { scorer as eastWest } from "../games/east-west/scorer.js";
+import { scorer as openFace } from "../games/open-face/scorer.js";
 import { useAnswer, useTitle } from "../hooks.js";
 import { Choice, CopyButton } from "../parts/controls.js";
 import { HouseRules, ruleKey, useGames } from "../parts/house-rules.js";
@@ -15,7 +18,7 @@ import { keysOf, readSheet } from "./sheet.js";
 
 /** @import { Client } from "../../sdk/threerows.js" */
 /** @import { GameInfo, Position } from "../../sdk/types.js" */
-/** @import { Game } from "../games/index.js" */
+/** @import { Listing } from "../games/index.js" */
 /** @import { Rules } from "../parts/house-rules.js" */
 /** @import { Changes } from "../router.js" */
 /** @import { Active, Field } from "./entries.js" */
@@ -34,6 +37,11 @@ import { keysOf, readSheet } from "./sheet.js";
  * @property {(props: {position: any, result: any, names: string[]}) => any} Showdown
  */
 
+/** @typedef {Listing & {scorer: Scorer}} Game */
+
+/** @type {Record<Listing["id"], Scorer>} */
+const SCORERS = { "east-west": eastWest, "chinese-poker": chinesePoker, pineapple: openFace, "open-face": openFace };
+
 export function ScorerPage() {
   useTitle("Scorer");
   const [game, gameChoice] = useGameChoice();
@@ -46,7 +54,7 @@ export function ScorerPage() {
       </div>
       ${gameChoice}
     </div>
-    ${problemNote(problem)}${info && h(Sheet, { key: game.id, game, info })}
+    ${problemNote(problem)}${info && h(Sheet, { key: game.id, game: { ...game, scorer: SCORERS[game.id] }, info })}
   </div>`;
 }
 

@@ -6,7 +6,7 @@ import { readHands } from "./answer.js";
 import { readEntries } from "./entries.js";
 
 /** @import { GameInfo } from "../../sdk/types.js" */
-/** @import { Game } from "../games/index.js" */
+/** @import { Game } from "./page.js" */
 
 /** The query parameters. @param {Game} game */
 export const keysOf = ({ id }) => ({

@@ -1,8 +1,8 @@
 // One address for players, spectators and replays.
-import { gameFor } from "../games/index.js";
+import { useGame } from "../games/index.js";
 import { useTitle } from "../hooks.js";
+import { lazy } from "../lazy.js";
 import { DeadEnd } from "../parts/notices.js";
-import { TournamentBar } from "../tournament/at-table.js";
 import { h, html, useState } from "../ui.js";
 import { About } from "./about.js";
 import { Alerts } from "./alerts.js";
@@ -13,7 +13,6 @@ import { Review } from "./review.js";
 import { ScoreSheet } from "./score-sheet.js";
 import { Stage, useScene } from "./stage.js";
 import { Talk } from "./talk.js";
-import { WaitingRoom } from "./waiting-room.js";
 
 /** @import { Table } from "../../sdk/threerows.js" */
 /** @import { View } from "../../sdk/types.js" */
@@ -21,13 +20,16 @@ import { WaitingRoom } from "./waiting-room.js";
 
 /** @typedef {{connection: Table, view: View, game: Game}} TableProps */
 
+const TournamentBar = lazy(async () => (await import("../tournament/at-table.js")).TournamentBar);
+const WaitingRoom = lazy(async () => (await import("./waiting-room.js")).WaitingRoom);
+
 /** @param {{id: string}} props */
 export function TablePage({ id }) {
   const { current, ready } = useConnection(id);
+  const game = useGame(ready?.view?.game);
   if (current?.error) return h(DeadEnd, { title: "No table to show", text: current.error.message });
-  if (!ready?.view) return html`<p class="empty" role="status">Connecting to the table…</p>`;
-  const game = gameFor(ready.view.game);
-  if (!game) return h(DeadEnd, { title: "No table to show", text: "This page cannot draw that game." });
+  if (!ready?.view || game === undefined) return html`<p class="empty" role="status">Connecting to the table…</p>`;
+  if (!game) return h(DeadEnd, { title: "No table to show", text: "This page cannot draw that game. Try a reload." });
   const { tournament, status, seat } = ready.view;
   const lost = current?.state === "reconnecting";
   return html`

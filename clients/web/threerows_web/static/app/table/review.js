@@ -1,11 +1,13 @@
 // What can be done with a hand once it has ended.
-import { DealCheck } from "../fairness/panel.js";
+import { lazy } from "../lazy.js";
 import { Switch } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { problemNote } from "../parts/notices.js";
 import { h, html, useState } from "../ui.js";
 
 /** @import { Scene } from "./scene.js" */
+
+const DealCheck = lazy(async () => (await import("../fairness/panel.js")).DealCheck);
 
 /**
  * @param {object} props

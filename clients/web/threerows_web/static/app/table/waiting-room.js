@@ -1,5 +1,6 @@
 // A table before its first deal.
 import { Fan } from "../cards/card.js";
+import { GUIDES } from "../games/guides.js";
 import { useAction, useTitle } from "../hooks.js";
 import { useIdentity } from "../identity.js";
 import { isInvited, isOwner } from "../matchmaking/own-tables.js";
@@ -156,7 +157,7 @@ export function WaitingRoom({ connection, view, game }) {
       ${h(Talk, { connection, view, game })}
       <section class="panel stack">
         <h2>While you wait</h2>
-        ${game.lessons().map(({ title, text }) => html`<p class="fine"><b>${title}.</b> ${text}</p>`)}
+        ${GUIDES[game.id].lessons(game).map(({ title, text }) => html`<p class="fine"><b>${title}.</b> ${text}</p>`)}
       </section>
     </div>
   </div>`;

@@ -1,5 +1,5 @@
 // The script of /t/{id}/embed. Any site may frame that page, so it has no other screen, and links open a new tab.
-import { CardArt } from "../cards/art.js";
+import { CardArt } from "../cards/card.js";
 import { useTitle } from "../hooks.js";
 import { usePreferences } from "../preferences.js";
 import { h, html, render } from "../ui.js";

@@ -1,5 +1,5 @@
 // A table as any stranger sees it: the cards and the timeline, and nothing to act with.
-import { gameFor } from "../games/index.js";
+import { useGame } from "../games/index.js";
 import { useConnection } from "../table/connection.js";
 import { Stage, useScene } from "../table/stage.js";
 import { h, html } from "../ui.js";
@@ -16,12 +16,12 @@ const Board = (table) => h(Stage, { scene: useScene(table).scene });
 export function useSpectator(id) {
   const { current, ready } = useConnection(id, { anonymous: true });
   const view = ready?.view;
-  const game = gameFor(view?.game ?? null);
+  const game = useGame(view?.game);
   const note = (/** @type {string} */ text) => html`<p class="empty" role="status">${text}</p>`;
   let board;
   if (current?.error) board = note(current.error.message);
-  else if (!ready || !view) board = note("Connecting to the table…");
-  else if (!game) board = note("This page cannot draw that game.");
+  else if (!ready || !view || game === undefined) board = note("Connecting to the table…");
+  else if (!game) board = note("This page cannot draw that game. Try a reload.");
   else if (!view.hand) board = note(view.status === "ended" ? "This table never filled." : "Waiting for players…");
   else board = h(Board, { connection: ready, view, game });
   const lost = current?.state === "reconnecting" && html`<p class="banner lost">Connection lost. Reconnecting…</p>`;

@@ -4,7 +4,7 @@ import { problemNote } from "../parts/notices.js";
 import { traits } from "../parts/table-list.js";
 import { setQuery } from "../router.js";
 import { h, html, useLayoutEffect, useState } from "../ui.js";
-import { bestInPlay } from "./choice.js";
+import { bestInPlay } from "./live.js";
 import { useSpectator } from "./spectator.js";
 
 const RESULT_PAUSE = 8000;

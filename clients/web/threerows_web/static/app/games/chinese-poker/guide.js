@@ -1,22 +1,18 @@
-import { Fan } from "../../cards/card.js";
 import { h, html } from "../../ui.js";
 import { ThreeRows, inRows } from "./rows.js";
 
 const OURS = "8h 8c Ad Js Jd 4c 4h 9s Kh Qh Th 6h 2h".split(" ");
 const THEIRS = "Ac Qd 5s 7s 7d 7c Kc 3d 9c 8d 7h 6s 5c".split(" ");
 
-export function Picture() {
-  return h(Fan, { cards: "8c 8h 4h 4c 9s Jd Js 2h 6h Th Qh Kh As".split(" "), class: "arc" });
-}
-
 /** @param {string[]} cards @param {string[]} captions */
 const laid = (cards, captions) => h(ThreeRows, { rows: inRows(cards), captions });
 
-export const lessons = () => [
+/** @param {import("../index.js").Listing} game */
+export const lessons = (game) => [
   {
     title: "Thirteen cards each",
     text: "Two to four players each get thirteen of the 52 cards. Nobody else sees yours, and everyone plays at once.",
-    picture: h(Picture, {}),
+    picture: h(game.Picture, {}),
   },
   {
     title: "Make three hands",

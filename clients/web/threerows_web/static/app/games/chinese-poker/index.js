@@ -1,32 +1,20 @@
-import { deckFrom, written } from "../../cards/names.js";
+import { written } from "../../cards/names.js";
 import { lazy } from "../../lazy.js";
 import { html } from "../../ui.js";
-import { Picture, finePoints, lessons } from "./guide.js";
-import { Mini, cardsOf, rowsOf } from "./rows.js";
-import { scorer } from "./scorer.js";
+import { Felt } from "./felt.js";
+import { cardsOf, rowsOf } from "./rows.js";
 
 /** @import { ChinesePokerPlay } from "../../../sdk/types.js" */
-/** @import { Game } from "../index.js" */
+/** @import { Drawing } from "../index.js" */
 
 /** @param {readonly string[]} cards */
 const asSet = (cards) => [...cards].sort().join();
 
-/** @type {Game} */
+/** @type {Drawing} */
 export const chinesePoker = {
-  id: "chinese-poker",
-  name: "Chinese Poker",
-  tagline: "For two to four. Split thirteen cards into three hands in secret, then compare with everyone.",
-  deck: deckFrom("2"),
   hidesCards: true,
-  seatName: (seat) => `Seat ${seat + 1}`,
-  Picture,
-  Mini,
-  lessons,
-  finePoints,
-  optionSeats: { home_run: 4 },
-  Felt: lazy(async () => (await import("./felt.js")).Felt),
+  Felt,
   Analysis: lazy(async () => (await import("./analysis.js")).Analysis),
-  scorer,
 
   lay(events, seats, /** @type {ChinesePokerPlay | null} */ shown) {
     /** @type {ChinesePokerPlay} */

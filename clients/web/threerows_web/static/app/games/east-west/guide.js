@@ -1,4 +1,3 @@
-import { Card, Fan } from "../../cards/card.js";
 import { h, html } from "../../ui.js";
 import { Rows } from "./rows.js";
 
@@ -9,13 +8,6 @@ const laid = (...sides) => ({
   board: BOARD,
   rows: sides.map((side) => side.split("|").map((row) => row.split(" ").filter(Boolean))),
 });
-
-export function Picture() {
-  const cards = (/** @type {string} */ text) => h(Fan, { cards: text.split(" ") });
-  return html`<div class="duel">
-    ${cards("Ks Kd As")}${h(Card, { card: "Ah", class: "marked" })}${cards("Qh Jh Th")}
-  </div>`;
-}
 
 export const lessons = () => [
   {

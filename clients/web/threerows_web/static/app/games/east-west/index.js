@@ -1,33 +1,20 @@
 import { Chip } from "../../cards/card.js";
-import { deckFrom, spoken, written } from "../../cards/names.js";
-import { topOf } from "../../fairness/check.js";
-import { lazy } from "../../lazy.js";
+import { spoken, topOf, written } from "../../cards/names.js";
 import { h, html } from "../../ui.js";
 import { Analysis, remark, verdictMark } from "./analysis.js";
-import { Picture, finePoints, lessons } from "./guide.js";
-import { Rows, SIDES } from "./rows.js";
-import { scorer } from "./scorer.js";
+import { Felt, Unseen } from "./felt.js";
+import { SIDES } from "./rows.js";
 
 /** @import { EastWestPlay } from "../../../sdk/types.js" */
-/** @import { Game } from "../index.js" */
+/** @import { Drawing } from "../index.js" */
 
-/** @type {Game} */
+/** @type {Drawing} */
 export const eastWest = {
-  id: "east-west",
-  name: "East-West",
-  tagline: "A duel for two by Reiner Knizia. Draw a card, pick a row, and win two rows of three.",
-  deck: deckFrom("7"),
   hidesCards: false,
-  seatName: (seat) => SIDES[seat],
-  Picture,
-  Mini: ({ view }) => h(Rows, { play: /** @type {EastWestPlay} */ (view.play) }),
-  lessons,
-  finePoints,
-  Felt: lazy(async () => (await import("./felt.js")).Felt),
-  Aside: lazy(async () => (await import("./felt.js")).Unseen),
+  Felt,
+  Aside: Unseen,
   Analysis,
   remark,
-  scorer,
 
   lay(events) {
     /** @type {EastWestPlay} */

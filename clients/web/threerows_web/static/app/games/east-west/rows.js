@@ -3,7 +3,7 @@ import { Card } from "../../cards/card.js";
 import { icon } from "../../parts/icons.js";
 import { classes, h, html, range } from "../../ui.js";
 
-/** @import { EastWestPlay, EastWestResult } from "../../../sdk/types.js" */
+/** @import { EastWestPlay, EastWestResult, View } from "../../../sdk/types.js" */
 
 export const SIDES = ["West", "East"];
 const SLOTS = 4;
@@ -54,3 +54,6 @@ export function Rows({ play, result, marked, overlay }) {
     )}
   </div>`;
 }
+
+/** @param {{view: View}} props */
+export const Mini = ({ view }) => h(Rows, { play: /** @type {EastWestPlay} */ (view.play) });

@@ -1,5 +1,5 @@
 // Checking an open-face hand against its shuffle.
-import { topOf } from "../../fairness/check.js";
+import { topOf } from "../../cards/names.js";
 import { FIRST_ROUND, rowsIn } from "./play.js";
 
 /** @import { OpenFacePlay } from "../../../sdk/types.js" */

@@ -1,9 +1,9 @@
-// The open-face games on the lobby and the rules page.
-import { Fan } from "../../cards/card.js";
-import { h, html } from "../../ui.js";
+// The open-face games on the rules page.
+import { h } from "../../ui.js";
 import { prices } from "../chinese-poker/guide.js";
 import { Board } from "./board.js";
 
+/** @import { Listing } from "../index.js" */
 /** @import { Variant } from "./play.js" */
 
 /** @param {string} text */
@@ -12,14 +12,8 @@ const cards = (text) => text.split(" ").filter(Boolean);
 /** @param {string} rows @param {string[]} [captions] */
 const board = (rows, captions) => h(Board, { rows: rows.split("/").map(cards), captions });
 
-/** @param {Variant} variant */
-export const picture = ({ dealt }) => html`<div class="open-picture">
-  ${board(dealt > 1 ? "Qs Qh/As 7d 7c/Kd Td 8d 4d" : "Kc/9s 9h 5c/Jh Js 6d 6c")}
-  ${h(Fan, { cards: cards(dealt > 1 ? "Ah 2d 9c" : "Jd") })}
-</div>`;
-
-/** @param {Variant} variant */
-export const lessons = (variant) => [
+/** @param {Listing} game @param {Variant} variant */
+export const lessons = (game, variant) => [
   {
     title: "Build three hands, face up",
     text:
@@ -34,7 +28,7 @@ export const lessons = (variant) => [
         ? "Four more rounds follow. In each you get three cards: set two, and discard one face down. "
         : "Eight more rounds follow, and in each you get one card to set. ") +
       "The back must end up at least as strong as the middle, and the middle as the front, or you foul.",
-    picture: picture(variant),
+    picture: h(game.Picture, {}),
   },
   {
     title: "Score, and reach Fantasyland",

@@ -25,7 +25,12 @@ import { ROWS } from "../chinese-poker/rows.js";
 /** @typedef {import("../../table/scene.js").Scene<Play, OpenFaceResult>} Scene */
 /** @typedef {Partial<Record<typeof ROWS[number], readonly string[] | null>>} Rows */
 
-export const DECK = deckFrom("2");
+/** @type {Variant} */
+export const PINEAPPLE = { dealt: 3, set: 2, owned: 17, middleStays: false };
+/** @type {Variant} */
+export const CLASSIC = { dealt: 1, set: 1, owned: 13, middleStays: true };
+
+const DECK = deckFrom("2");
 export const SIZES = [3, 5, 5];
 export const FIRST_ROUND = 5;
 export const BOARD_SIZE = 13;
