@@ -133,7 +133,7 @@ class Node(Core):
         every(new_decks.POLL_SECONDS, self.new_decks.replace_held)
         self.withdrawn.follow(self.notifications)
         self.results.start(self.settings)
-        watchdog = Watchdog(store)
+        watchdog = Watchdog(store, self.new_decks.on_loss)
         Clocks(self.settings, store, tables, self.heartbeat, watchdog, self.presence, self.metrics)
         turns = Schedule("bots", bots.LEASE_MS, store, tables)
         tables.after_append.append(bots.Bots(turns, self.bot_pool, store.background).on_append)

@@ -32,7 +32,7 @@ from threerows_client import Client
 from threerows_client.messages import Join as JoinTable
 from threerows_client.messages import Resign as ResignTable
 from threerows_domain.table.commands import Rematch, Resign
-from threerows_services.errors import ArchiveUnavailable, SetupError
+from threerows_services.errors import ArchiveUnavailable, SetupError, Unavailable
 from threerows_services.eventstore.streams import perform
 from threerows_services.ops.backup import back_up
 from threerows_services.ops.opening import open_core, prepare_store
@@ -123,6 +123,24 @@ async def test_an_older_redis_is_noticed_though_no_game_has_ended_since_and_a_re
     for _ in range(2):
         async with started(settings) as core:
             assert await new_decks(core, live.keys.id) == 1
+
+
+async def test_a_loss_replaces_a_deck_once_however_long_the_stores_take_to_agree(redis_url, sqlite_url, monkeypatch):
+    async def away():
+        raise Unavailable("a shard is away")
+
+    settings = new_store(redis_url, sqlite_url)
+    async with started(settings) as core:
+        id, journal = (await table(core, ANN, BOB, end="playing")).keys.id, core.results.journal
+        put_back = copy_of_redis(settings)
+        await journal.pulse()
+        put_back()
+        monkeypatch.setattr("threerows_services.results.results._JUST_NOW_MS", 1)
+        monkeypatch.setattr(journal.follower, "follow", away)
+        for _ in range(3):
+            with pytest.raises(Unavailable):
+                await journal.reconcile()
+        assert await new_decks(core, id) == 1
 
 
 async def test_what_sql_has_lost_is_written_again_and_the_feed_misses_nothing(redis_url, archive_url, caplog):

@@ -23,6 +23,7 @@ def check_table(table: TableHistory, logs: Mapping[Player | None, list[Json]]) -
         found.append(f"the log does not verify: {checked.fault}")
     else:
         found += [] if checked.ended else ["it did not finish"]
+        found += ["its deck was replaced, so the server saw a loss"] if checked.replaced_from else []
         found += _each_command_is_there_once(table, checked.events)
     return [f"table {table.id}: {violation}" for violation in found]
 

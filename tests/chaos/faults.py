@@ -3,13 +3,14 @@
 import signal
 from asyncio import sleep, to_thread
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from random import Random
 
 from redis import RedisError
 
-from tests.chaos.archive_faults import crash_archive, kill_worker, lose_commit, stall_archive
+from tests.chaos.archive_faults import crash_archive, kill_worker, lose_commit, promote_standby, stall_archive
+from tests.chaos.history import History
 from tests.support.postgresql import PostgreSQL
 from tests.support.proxy import Network
 from tests.support.redis_node import RedisNode
@@ -26,6 +27,9 @@ class Rig:
     random: Random
     postgresql: PostgreSQL | None
     archive_network: Network
+    history: History
+    stack: AsyncExitStack
+    """Ends, with the run, whatever a fault starts."""
 
     async def any_primary(self) -> RedisNode:
         return self.random.choice(await to_thread(self.store.primaries))
@@ -117,10 +121,12 @@ async def out_of_memory(rig: Rig) -> None:
 
 
 async def failover_after_crash(rig: Rig) -> None:
+    """The old primary stays down until play has resumed on the new one, which has no replica."""
     primary = await rig.any_primary()
     replica = await to_thread(rig.store.replica_of, primary)
     await to_thread(primary.kill)
     await to_thread(wait_until, lambda: _is_primary(replica), "the replica's promotion", SETTLE_SECONDS)
+    await _play_resumes_on(rig, replica)
     await to_thread(primary.start)
 
 
@@ -145,15 +151,10 @@ async def failover_on_request(rig: Rig) -> None:
 
 async def lose_replica(rig: Rig) -> None:
     """For long enough that its primary goes on without it."""
-    replica = await to_thread(rig.store.replica_of, await rig.any_primary())
-
-    def notices() -> int:
-        return sum(server.logs().count("0 replica(s) left") for server in rig.servers)
-
-    before = notices()
+    primary = await rig.any_primary()
+    replica = await to_thread(rig.store.replica_of, primary)
     await to_thread(replica.kill)
-    await to_thread(wait_until, lambda: notices() > before, "play to go on without the replica", SETTLE_SECONDS)
-    await rig.hold(2)
+    await _play_resumes_on(rig, primary)
     await to_thread(replica.start)
 
 
@@ -174,6 +175,18 @@ async def migrate_slots(rig: Rig) -> None:
     for slot in rig.random.sample(slots, min(len(slots), 3)):
         await to_thread(_migrate, slot, source, target, primaries)
         await sleep(0.1)
+
+
+async def _play_resumes_on(rig: Rig, primary: RedisNode) -> None:
+    """Until a table there has had more commands acknowledged than could have been under way."""
+    before = {table.id: len(table.acknowledged) for table in rig.history.tables}
+
+    async def resumed() -> bool:
+        await sleep(0.2)
+        moving = {table.id for table in rig.history.tables if len(table.acknowledged) > before.get(table.id, 0) + 4}
+        return any(key.rpartition(":")[2] in moving for key in await to_thread(primary.redis.keys, "*}:table:*"))
+
+    await eventually(resumed, "play to resume on a primary with no replica", SETTLE_SECONDS)
 
 
 def _migrate(slot: int, source: RedisNode, target: RedisNode, primaries: list[RedisNode]) -> None:
@@ -216,6 +229,7 @@ _ANYWHERE: list[Fault] = [
     crash_archive,
     stall_archive,
     lose_commit,
+    promote_standby,
     kill_worker,
 ]
 FAULTS: dict[type[OneRedis], list[Fault]] = {

@@ -36,11 +36,19 @@ class TableHistory:
     witnesses: list[Witness] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class FeedPage:
+    ids: list[str]
+    cursor: str
+    resync: bool
+
+
 @dataclass
 class History:
     players: list[Player] = field(default_factory=list)
     tables: list[TableHistory] = field(default_factory=list)
     tournaments: list[str] = field(default_factory=list)
+    feed: list[FeedPage] = field(default_factory=list)
     violations: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 

@@ -11,9 +11,10 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from tests.chaos.archive_faults import NEED_POSTGRESQL
+from tests.chaos.archive_faults import NEED_POSTGRESQL, promote_standby
 from tests.chaos.checks import check_table
 from tests.chaos.faults import Fault, Rig
+from tests.chaos.feed import check_feed, follow_feed
 from tests.chaos.games import Group
 from tests.chaos.history import History
 from tests.chaos.nodes import Nodes, Refused
@@ -24,6 +25,7 @@ from tests.support.proxy import Network
 from tests.support.servers import THREEROWS, Server
 from tests.support.topologies import OneRedis
 from tests.support.waiting import eventually, wait_until
+from threerows_services.journal.queues import ENDED, JOURNALED
 
 _STUCK_SECONDS = 120
 _CHECK_SECONDS = 1200
@@ -48,23 +50,25 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], None]) -> History:
     """The history of the run. It passed if that has no `violations`."""
     history = History()
     async with AsyncExitStack() as stack:
-        rig = await _set_up(plan, folder, stack)
+        rig = await _set_up(plan, folder, stack, history)
         nodes = Nodes([server.url for server in rig.servers], history, Random(plan.seed))
         stack.push_async_callback(nodes.close)
         try:
             await _play_through_faults(plan, rig, nodes, history, say)
         except* TimeoutError as stuck:
             history.violations.append(f"stuck: {stuck.exceptions[0]}")
+        except* Refused as refusals:
+            history.violations += map(str, refusals.exceptions)
         try:
             async with asyncio.timeout(_CHECK_SECONDS):
-                await _check(rig, nodes, history)
+                await _check(plan, rig, nodes, history)
         except Refused as refusal:
             history.violations.append(f"something acknowledged is gone: {refusal}")
         history.violations += [traceback for server in rig.servers for traceback in server.new_tracebacks()]
     return history
 
 
-async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack) -> Rig:
+async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack, history: History) -> Rig:
     network = Network()
     stack.push_async_callback(network.close)
     replicas = 0 if plan.setup is OneRedis else 1
@@ -79,7 +83,7 @@ async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack) -> Rig:
     settings = {
         "redis_url": store.url,
         "archive_url": archive_url,
-        "archive_after_seconds": 1,
+        "archive_after_seconds": 20 if promote_standby in plan.faults else 1,  # longer than the standby lags
         "bot_processes": 1,
         "grace_seconds": 2,  # or every outage adds its full grace to the tables with a clock
         "seeker_seconds": 600,
@@ -88,7 +92,7 @@ async def _set_up(plan: Plan, folder: Path, stack: AsyncExitStack) -> Rig:
     for server in servers:
         stack.callback(server.close)
     await asyncio.gather(*(to_thread(server.start) for server in servers))
-    return Rig(servers, store, network, Random(plan.seed), postgresql, archive_network)
+    return Rig(servers, store, network, Random(plan.seed), postgresql, archive_network, history, stack)
 
 
 async def _play_through_faults(
@@ -108,6 +112,7 @@ async def _play_through_faults(
 
     async with asyncio.TaskGroup() as tasks:
         groups = [tasks.create_task(_keep_playing(plan, n, nodes, history, last_round)) for n in range(plan.groups)]
+        following = tasks.create_task(follow_feed(nodes, history, for_ever=True))
         await play_on(1)
         for share, fault in enumerate(plan.faults, start=2):
             if all(task.done() for task in groups):
@@ -125,6 +130,7 @@ async def _play_through_faults(
             _, unfinished = await asyncio.wait(groups, timeout=_STUCK_SECONDS)
             if unfinished and history.counts["commands"] == before:
                 raise TimeoutError(f"{len(unfinished)} tables have not moved for {_STUCK_SECONDS} s")
+        following.cancel()
 
 
 async def _keep_playing(plan: Plan, number: int, nodes: Nodes, history: History, last_round: asyncio.Event) -> None:
@@ -154,7 +160,8 @@ async def _left_in_redis(rig: Rig) -> list[str]:
         return [
             name
             for redis in primaries
-            for key in redis.scan_iter("*:archiving", 1000)
+            for queue in (ENDED, JOURNALED)
+            for key in redis.scan_iter(f"*}}:{queue}", 1000)
             for name in redis.zrange(key, 0, -1)
         ]
 
@@ -163,8 +170,11 @@ async def _left_in_redis(rig: Rig) -> list[str]:
     return [f"{name} never moved to the archive" for name in await to_thread(waiting)]
 
 
-async def _check(rig: Rig, nodes: Nodes, history: History) -> None:
+async def _check(plan: Plan, rig: Rig, nodes: Nodes, history: History) -> None:
     history.violations += await _left_in_redis(rig)
+    await follow_feed(nodes, history, for_ever=False)
+    ended = [*(table.id for table in history.tables), *history.tournaments]
+    history.violations += check_feed(history.feed, ended, may_resync=promote_standby in plan.faults)
     public_logs = []
     for table in history.tables:
         viewers = list({None, *(witness.player for witness in table.witnesses)})

@@ -7,7 +7,8 @@ import pytest
 from msgspec import json
 
 from tests.chaos.checks import check_table
-from tests.chaos.history import Acknowledged, Player, TableHistory, Witness
+from tests.chaos.feed import check_feed
+from tests.chaos.history import Acknowledged, FeedPage, Player, TableHistory, Witness
 from tests.domain.playing import PLAYERS, Sitting
 from threerows_domain.table.commands import Join
 from threerows_domain.table.view import view
@@ -75,3 +76,21 @@ def test_a_log_with_the_wrong_scores(honest):
     history, log = honest
     log[-1]["scores"][0] += 1
     assert "does not verify" in violations(history, log)
+
+
+@pytest.mark.parametrize(
+    ("pages", "may_resync", "found"),
+    [
+        (["ab", "", "c"], False, []),
+        (["ab", "!b", "ac"], True, []),
+        (["ab", "!b", "ac"], False, ["the feed said resync, though the journal never went back"]),
+        (["ab", "bc"], True, ["the feed repeated b with no resync"]),
+        (["a", "!ab", "ac"], True, ["the feed repeated a with no resync"]),
+        (["a", "!c"], True, ["the feed missed b"]),
+        (["abcd"], False, ["the feed gave d, which no client was given"]),
+    ],
+)
+def test_the_feed_gives_each_game_and_repeats_one_only_after_a_resync(pages, may_resync, found):
+    """A letter is a game, and ! is a resync."""
+    given = [FeedPage(list(page.lstrip("!")), "", "!" in page) for page in pages]
+    assert list(check_feed(given, "abc", may_resync)) == found

@@ -179,10 +179,11 @@ async def test_nobody_loses_on_time_while_a_replica_is_missed(tmp_path, start_se
 
 
 @pytest.mark.slow
-async def test_a_loss_that_no_table_shows_is_logged(tmp_path, start_server):
+async def test_a_loss_that_no_table_shows_is_logged_and_replaces_the_decks(tmp_path, start_server):
     with OneRedis(tmp_path, config=['save ""']) as redis:
         (node,), server = redis.nodes, start_server(redis_url=redis.url, accept_data_loss=True)
         door = Door(server.url, {})
+        table, players = await door.started()
         (key,) = wait_until(lambda: node.redis.keys("*:fence"))
         node.redis.save()
         saved = int(node.redis.get(key))
@@ -191,5 +192,7 @@ async def test_a_loss_that_no_table_shows_is_logged(tmp_path, start_server):
         assert "gone back" not in server.logs()
         node.kill()
         node.start()
-        wait_until(lambda: "gone back in time" in server.logs())
+        wait_until(lambda: "gone back in time" in server.logs() and "New decks go to 1 open" in server.logs())
+        await door.view_when(table, lambda view: view["hand"] == 2)
+        await door.move(table, players)
         await door.close()

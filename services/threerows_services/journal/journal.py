@@ -11,6 +11,7 @@ from sqlalchemy import select, update
 
 from threerows_services.archive.archive import Archive
 from threerows_services.archive.schema import identity
+from threerows_services.clock import now
 from threerows_services.errors import SetupError
 from threerows_services.eventstore.entry import seq_of
 from threerows_services.eventstore.streams import Streams
@@ -36,7 +37,7 @@ _COMPARE_SECONDS = 30
 class Mending(Protocol):
     """What the rest of the server must do about a store that has gone back."""
 
-    async def redis_went_back(self) -> None: ...
+    async def redis_went_back(self, noticed_at: int) -> None: ...
 
     async def redis_lacks(self, names: list[Name]) -> None:
         """Redis is about to take these streams from SQL."""
@@ -58,7 +59,7 @@ class Journal:
         self._streams = streams
         self._mending = mending
         self._meta = store.keys.shared(HOME, "meta")
-        self._mended = False
+        self._noticed_at = 0
         self._compare_at = 0.0
         self._polled = asyncio.Event()
 
@@ -78,7 +79,6 @@ class Journal:
 
     async def reconcile(self) -> None:
         """Make the two stores agree. Raises `SetupError` if games are gone from both."""
-        self._mended = False
         if (behind := await self._pulses_missed()) > 0:
             await self._redis_went_back()
         try:
@@ -91,6 +91,7 @@ class Journal:
         self._archive.incomplete = ""
         if behind > 0:  # only now, so that a node that dies meanwhile leaves the work owed
             await self._store.force(HOME, ("HINCRBY", self._meta, "pulse", behind))
+        self._noticed_at = 0
 
     async def pulse(self) -> None:
         """Count one up in Redis, then in SQL. A Redis that is behind has gone back, even if no game ended since."""
@@ -181,10 +182,10 @@ class Journal:
         logger.warning("Redis lacked the end of %d game(s) in the archive. They stay as they ended there.", len(names))
 
     async def _redis_went_back(self) -> None:
-        if not self._mended:
+        if not self._noticed_at:  # kept until the stores agree, so that trying again replaces no deck twice
+            self._noticed_at = now()
             logger.warning(
                 "Redis is older than the archive: it has lost moves, and any accounts, bans and renames made since. "
                 "Every open table gets a new deck."
             )
-            await self._mending.redis_went_back()
-            self._mended = True
+        await self._mending.redis_went_back(self._noticed_at)

@@ -20,9 +20,9 @@ _RISK_SECONDS = 10
 class Watchdog:
     """Each second it raises a counter on each primary, as durably as a move. A counter that goes back is a loss."""
 
-    def __init__(self, store: Store) -> None:
-        self.on_loss: list[Callable[[int, int], Awaitable[object]]] = []
-        """Told, until it succeeds, of a partition whose primary has lost writes, and the time of one of them."""
+    def __init__(self, store: Store, on_loss: Callable[[int, int], Awaitable[None]]) -> None:
+        """`on_loss` is told, until it succeeds, of a partition whose primary has lost a write, and of its time."""
+        self._on_loss = on_loss
         self.stalled = [0] * PARTITIONS
         """When each partition last failed to take a write for the second time running."""
         self._store = store
@@ -52,8 +52,7 @@ class Watchdog:
                 self._losses[probed] = written
             self._counts[probed] = count, asked
         for probed, written in list(self._losses.items()):
-            for callback in self.on_loss:
-                await callback(probed, written)
+            await self._on_loss(probed, written)
             del self._losses[probed]
 
     async def _warn_of_risks(self) -> None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.state import Tournament
 from threerows_services.archive.archive import Archive
-from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.streams import Streams
 from threerows_services.journal.journal import Journal
@@ -80,8 +79,8 @@ class Results:
 
     # What the journal needs done when a store has gone back
 
-    async def redis_went_back(self) -> None:
-        await self._replace_decks(now() - _JUST_NOW_MS)  # another node may have noticed too
+    async def redis_went_back(self, noticed_at: int) -> None:
+        await self._replace_decks(noticed_at - _JUST_NOW_MS)  # another node may have noticed too
 
     async def redis_lacks(self, names: list[Name]) -> None:
         """Their players may have registered since, and results need an account to belong to."""

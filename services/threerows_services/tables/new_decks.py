@@ -53,13 +53,17 @@ class NewDecks:
         return held
 
     async def on_rewind(self, lost: Head[Any]) -> None:
-        """A stream no longer has this head, so any other on the same Redis may have gone back too."""
-        keys, primaries = lost.keys, self._store.topology.primaries
-        if await self._store.call(keys.partition, "EXISTS", self._store.keys.of(f"aside-{keys.kind}", keys.id)):
-            return  # an operator has set it aside, and nothing was lost
-        there = [partition for partition in range(PARTITIONS) if primaries[partition] == primaries[keys.partition]]
-        if held := await hold(self._store, lost.state.at, there):
-            logger.warning("Redis has lost events of %s. New decks go to %d open table(s).", keys.name, held)
+        """A stream no longer has this head. That is a loss, unless an operator has set the stream aside."""
+        keys = lost.keys
+        if not await self._store.read(keys.partition, "EXISTS", self._store.keys.of(f"aside-{keys.kind}", keys.id)):
+            await self.on_loss(keys.partition, lost.state.at)
+
+    async def on_loss(self, partition: int, lost_at: int) -> None:
+        """A partition has lost a write, so any table on the same primary may have gone back."""
+        primaries = self._store.topology.primaries
+        there = [each for each in range(PARTITIONS) if primaries[each] == primaries[partition]]
+        if held := await hold(self._store, lost_at, there):
+            logger.warning("Redis has lost writes. New decks go to %d open table(s).", held)
             self._store.background.spawn(self.replace_held())
 
     async def replace_held(self) -> None:
@@ -73,5 +77,5 @@ class NewDecks:
         if table.status == "ended":
             await self._held.put_off(live, None)
         # With this look and `expected_seq`, only one of two nodes that have claimed the table replaces its deck.
-        elif await self._store.call(partition, "ZSCORE", self._store.keys.shared(partition, "held"), id) is not None:
+        elif await self._store.read(partition, "ZSCORE", self._store.keys.shared(partition, "held"), id) is not None:
             await attempt(live, SERVER, ReplaceDeck(secret=secrets.token_hex(32)), expected_seq=table.seq)
