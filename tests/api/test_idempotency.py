@@ -89,3 +89,26 @@ async def test_an_idempotency_key_with_other_content_is_refused(near, far):
 async def test_an_idempotency_key_belongs_to_one_player(near):
     made = [await near.post("/v1/tables", EAST_WEST, host, idempotency_key="k") for host in await near.players(2)]
     assert len({body(response, 201)["table"] for response in made}) == 2
+
+
+async def test_a_node_that_starts_from_a_checkpoint_knows_every_id_before_it(near, far, stored):
+    """Both with the checkpoints' receipts, and with checkpoints as the earlier releases wrote them, which have none."""
+    for older in (False, True):
+        table, players = await near.started("chinese-poker", hands=90)
+        made, _ = await play_out(table, players, near)
+        assert stored.redis.hmget(stored.checkpoints(table), "r1", "r2").count(None) == 0
+        if older:
+            stored.redis.hdel(stored.checkpoints(table), "r1", "r2")
+        for move, seq in [*made[::10], *made[41:44], *made[84:87]]:
+            assert (await far.send(table, players[0], move))["seq"] == seq
+        await far.send(table, players[1], command("rematch", id=made[0][0]["id"]))
+
+
+async def test_an_id_of_any_text_is_known_to_a_node_that_only_heard_of_it(near, far):
+    table, players = await near.started()
+    watcher = await far.socket(table)
+    mover, move = await near.next_move(table, players)
+    move["id"] = "1\n2\n\u2665:"
+    seq = (await near.send(table, mover, move))["seq"]
+    await watcher.reaches(seq)
+    assert (await far.send(table, mover, move))["seq"] == seq

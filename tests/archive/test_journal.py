@@ -156,7 +156,7 @@ async def test_a_long_archived_match_keeps_its_receipts_and_takes_a_rematch(redi
         await move_all(core)
         async with open_core(settings) as other:
             fresh = await other.tables.open(id)
-            assert (fresh.head.checkpoint, fresh.state) == (1, cached.state)
+            assert (fresh.head.receipts.skipped // 256, fresh.state) == (1, cached.state)
             assert await other.tables.reader.at(fresh.head, 300) == past
             for live in (cached, fresh):
                 assert await perform(live, ANN, Join(id="join")) == 2

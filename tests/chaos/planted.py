@@ -4,19 +4,13 @@ import sys
 from collections.abc import Sequence
 
 from threerows_cli.main import main
-from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.log import STORED, Log
+from threerows_services.eventstore.receipts import Receipts
 
 
 def forget_command_ids() -> None:
     """A command that is sent again is decided again."""
-    decide = LiveStream._decide
-
-    def forgetfully(self, pending, now):
-        self.head.receipts.pop(pending.name, None)
-        return decide(self, pending, now)
-
-    LiveStream._decide = forgetfully
+    Receipts.may_have = lambda *_: False
 
 
 def trust_lost_appends() -> None:

@@ -172,7 +172,7 @@ async def test_a_node_that_opens_a_long_table_later_deals_from_the_new_deck(stor
             await rebuild(core, quiet)
     async with started(store) as core:
         live = await core.tables.open(id)
-        assert live.head.checkpoint == 1
+        assert live.head.receipts.skipped // 256 == 1
         while live.state.status == "playing":
             await move(core, id)
         found = audit(await log_of(core, id))

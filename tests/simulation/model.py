@@ -46,8 +46,6 @@ class ModelRedis:
         if (log[-1].entry.id if log else "") != append.after:
             self._scheduler.faults["lost race"] += 1
             return BEHIND
-        if append.guard and (append.guard[0] not in saved or append.guard[1] in saved):
-            return BEHIND
         require(entry.command not in self.commands, f"command {entry.command} was applied twice")
         fields = {"at": entry.events[0].at, "by": entry.by, "id": entry.command, "sum": entry.fingerprint}
         fields |= {"events": append.events.decode(), "secret": entry.secret}
@@ -93,8 +91,8 @@ class ModelRedis:
 
     async def read(self, partition: int, *calls):
         def answer(command, key, *names):
-            found = [self._hashes[key].get(str(name)) for name in names]
-            return {"HMGET": found, "HGET": found[0], "HEXISTS": found[0] is not None}[command]
+            assert command == "HMGET"
+            return [self._hashes[key].get(str(name)) for name in names]
 
         return await self._ask(lambda: [answer(*call) for call in calls])
 

@@ -14,10 +14,11 @@ class TrustsLostAppends(LiveStream):
 
 
 class ForgetsOlderReceipts(LiveStream):
-    """Does not know a command that was first sent before the last checkpoint."""
+    """Does not load the receipts from before the checkpoint that it started from."""
 
-    def on_receipt(self, receipt):
-        super().on_receipt(None)
+    def submit(self, pending):
+        self.head.receipts.skipped = 0
+        super().submit(pending)
 
 
 class MissesRewinds(LiveStream):

@@ -8,8 +8,9 @@ import pytest
 from tests.simulation.planted import BUGS
 from tests.simulation.scheduler import Violation
 from tests.simulation.world import simulate
+from threerows_services.eventstore import receipts
 
-NAMED = ("lost reply", "lost race", "rewind", "dropped notification", "reconnect")
+NAMED = ("lost reply", "lost race", "rewind", "dropped notification", "reconnect", "checkpoints dropped")
 
 
 @pytest.mark.parametrize(("commands", "each"), [(8000, 5), pytest.param(1_000_000, 2000, marks=pytest.mark.slow)])
@@ -21,8 +22,9 @@ def test_every_promise_holds_through_faults(commands, each):
     assert min(faults[fault] for fault in NAMED) >= each, faults
 
 
-def test_a_dropped_checkpoint_is_no_rewind_even_if_another_node_appends_meanwhile():
-    assert simulate(357).faults["checkpoints dropped"]
+def test_commands_that_share_a_digest_are_told_apart(monkeypatch):
+    monkeypatch.setattr(receipts, "_DIGEST_BYTES", 1)
+    assert simulate(1).commands > 2 * 256
 
 
 def test_a_seed_replays_exactly():

@@ -1,6 +1,7 @@
 #!lua
 -- For each job: appends one entry to a stream if the stream still ends where the writer thinks, and with it,
--- atomically, updates the partition's indexes and tells the other nodes. Job n's stream is KEYS[n].
+-- atomically, updates the partition's indexes and tells the other nodes. Job n's stream is KEYS[n]. The
+-- `held` sets of the jobs' partitions follow the streams.
 --
 -- Scripts do not roll back, so every check comes before a job's first write. The line above makes a full Redis refuse
 -- the whole script up front. Running a job twice is harmless: the second time, the stream has moved on.
@@ -8,6 +9,11 @@
 local STORED, BEHIND, BROKEN, HELD = 1, 0, -1, -2
 local call, try = redis.call, redis.pcall
 local signature, all_nodes, own, channel_suffix = ARGV[2], ARGV[3], tonumber(ARGV[4]), ARGV[5]
+local arguments = cmsgpack.unpack(ARGV[1])
+local jobs = #arguments / 9
+
+-- As a rule nothing is held, and one look tells that for all the jobs.
+local holding = call('EXISTS', unpack(KEYS, jobs + 1, jobs + ARGV[6])) > 0
 
 local function subscribers(channel)
   return call('PUBSUB', 'SHARDNUMSUB', channel)[2]
@@ -29,26 +35,22 @@ local function append(stream, after, id, at, by, command, sum, events, subscribe
   if newest.err then
     return failed(newest)
   end
-  local last, guard, writes, secret = newest[1] and newest[1][1], nil, nil, nil
+  local last, writes, secret = newest[1] and newest[1][1], nil, nil
   if extras then
-    guard, writes, secret = extras[1], extras[2], extras[3]
+    writes, secret = extras[1], extras[2]
     -- A log that has moved to the archive has no stream here, and ends where the `archived` hash says.
-    last = last or call('HGET', extras[4], extras[5])
+    last = last or call('HGET', extras[3], extras[4])
   end
   if (last or '') ~= after then
     return BEHIND
   end
-  if guard then
-    -- The writer holds only the receipts since a checkpoint: that must exist, and must not know this command.
-    local found = try('HMGET', guard[1], guard[2], guard[3])
-    if not found[1] or found[2] then
-      return BEHIND
-    end
-  end
   -- A held stream takes only an entry with a new secret, which frees it: see tables/new_decks.py.
-  local partition, name = string.match(stream, '^(.-}:).-:(.*)')
-  if not secret and call('ZSCORE', partition .. 'held', name) then
-    return HELD
+  local partition, name
+  if holding then
+    partition, name = string.match(stream, '^(.-}:).-:(.*)')
+    if not secret and call('ZSCORE', partition .. 'held', name) then
+      return HELD
+    end
   end
 
   local added
@@ -63,19 +65,20 @@ local function append(stream, after, id, at, by, command, sum, events, subscribe
   for index = 1, writes and #writes or 0 do
     call(unpack(writes[index]))
   end
-  if secret then
+  if holding and secret then
     call('ZREM', partition .. 'held', name)
   end
   if announcing and subscribers(stream .. channel_suffix) > (subscribed and 1 or 0) then
-    local fields = {'at', at, 'by', by, 'id', command, 'sum', sum, 'events', events}
     -- A secret is not published. With no entry in the message, the other nodes read the log.
-    call('SPUBLISH', stream .. channel_suffix, signature .. (secret and '' or cmsgpack.pack({after, id, fields})))
+    local news = secret and signature
+      or signature .. after .. '\n' .. id .. '\n' .. at .. '\n' .. by .. '\n' .. sum .. '\n' .. events .. '\n' .. command
+    call('SPUBLISH', stream .. channel_suffix, news)
   end
   return STORED
 end
 
-local arguments, replies = cmsgpack.unpack(ARGV[1]), {}
-for job = 1, #arguments / 9 do
+local replies = {}
+for job = 1, jobs do
   replies[job] = append(KEYS[job], unpack(arguments, 9 * job - 8, 9 * job))
 end
 return replies

@@ -1,27 +1,21 @@
 """Checkpoints, which let a long stream open without being read whole. A cache, never the truth.
 
-The append that crosses a multiple of `SPAN` also stores the state after it, and the receipts of the commands so far.
-Both live in one hash, so they exist or are lost together; without it, the stream is read from the start.
+The append that crosses a multiple of `SPAN` also stores the state after it, and the receipts since the last one.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Protocol
 
-from msgspec.json import encode
+from msgspec.json import decode, encode
 
 from threerows_services.eventstore.decider import Checkpoint, State, StreamState
 from threerows_services.eventstore.entry import Entry
-from threerows_services.eventstore.head import Head, Receipt, StreamKeys
+from threerows_services.eventstore.head import Head, StreamKeys
+from threerows_services.eventstore.receipts import Receipts
 from threerows_services.redis.connections import Call
 
 SPAN = 256
-_FIELDS_A_CALL = 1000
-"""Lua can unpack only so many values at once."""
-
-
-class CheckpointGone(Exception):
-    """The checkpoint that a cached stream relies on was thrown away."""
 
 
 class HashReader(Protocol):
@@ -39,12 +33,11 @@ def text_of(state: StreamState, mark: str, secret: str = "") -> bytes:
     return encode(Checkpoint(mark, state, secret))
 
 
-def saving(keys: StreamKeys, state: StreamState, mark: str, secret: str, receipts: Mapping[str, Receipt]) -> list[Call]:
-    """The writes that store a checkpoint. The state comes last: where it is, the receipts are too."""
-    fields = [text for name, (seq, digest) in receipts.items() for text in (name, f"{seq} {digest}")]
-    fields += (str(state.seq // SPAN), text_of(state, mark, secret).decode())
-    starts = range(0, len(fields), _FIELDS_A_CALL)
-    return [("HSET", keys.checkpoints, *fields[start : start + _FIELDS_A_CALL]) for start in starts]
+def saving(keys: StreamKeys, state: StreamState, mark: str, secret: str, receipts: Receipts, *own: int) -> list[Call]:
+    """The writes that store a checkpoint. `own` is its entry's receipt, if that is not yet among the others."""
+    number = state.seq // SPAN
+    recent = encode([*receipts.since((number - 1) * SPAN), *own]).decode()
+    return [("HSET", keys.checkpoints, str(number), text_of(state, mark, secret).decode(), f"r{number}", recent)]
 
 
 async def nearest(redis: HashReader, head: Head[State], seq: int) -> Checkpoint[State] | None:
@@ -64,14 +57,10 @@ def first_usable(head: Head[State], saved: Iterable[bytes | None], seq: int) -> 
     return None
 
 
-async def older_receipt(redis: HashReader, keys: StreamKeys, number: int, name: str) -> Receipt | None:
-    """A receipt from before checkpoint `number`. Raises `CheckpointGone`."""
-    exists, text = await redis.read(
-        keys.partition, ("HEXISTS", keys.checkpoints, number), ("HGET", keys.checkpoints, name)
-    )
-    if not exists:
-        raise CheckpointGone
-    if text is None:
-        return None
-    seq, digest = text.split()
-    return int(seq), int(digest)
+async def receipts_until(redis: HashReader, keys: StreamKeys, seq: int) -> list[int] | None:
+    """The receipts of all the checkpoints up to the one at `seq`; `None` if any lacks them."""
+    fields = [f"r{number + 1}" for number in range(seq // SPAN)]
+    # Lua can unpack only so many values at once.
+    calls = [("HMGET", keys.checkpoints, *fields[start : start + 1000]) for start in range(0, len(fields), 1000)]
+    saved = [text for reply in await redis.read(keys.partition, *calls) for text in reply]
+    return [receipt for text in saved for receipt in decode(text)] if all(saved) else None

@@ -18,7 +18,6 @@ from threerows_domain.refusal import Refusal
 from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.eventstore.checkpoints import CheckpointGone
 from threerows_services.eventstore.decider import State
 from threerows_services.eventstore.errors import NoSuchStream
 from threerows_services.eventstore.head import Head
@@ -100,10 +99,10 @@ async def read_for(live: LiveStream[State], reader: Reader[State], on_rewind: Se
             elif live.phase is RELOADING:
                 live.on_reload(await _reload(live, reader, on_rewind))
             else:
-                live.on_receipt(await reader.older_receipt(head, live.wanted_receipt))
+                live.on_receipt(await reader.entry_of(head, *live.wanted_receipt))
         except Exception as error:
             live.on_read_failed(error)
-            if not isinstance(error, Refusal | CheckpointGone):
+            if not isinstance(error, Refusal):
                 raise
 
 
@@ -111,7 +110,7 @@ async def _reload(live: LiveStream[State], reader: Reader[State], on_rewind: Seq
     """The log's head as it is now. An open stream that has vanished was rewound to before its first entry."""
     old, new = live.head, None
     with suppress(NoSuchStream):
-        new = await reader.head(old.keys, for_command=True, until=live.reload_until)
+        new = await reader.head(old.keys)
     if new.id != old.id if new else old.decider.ended_at(old.state) is None:
         for callback in on_rewind:
             await callback(old)

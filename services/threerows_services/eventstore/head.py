@@ -1,21 +1,12 @@
 """A stream's state at the end of its log, and where that log is."""
 
 from typing import Generic, NamedTuple
-from zlib import crc32
 
 from threerows_services.eventstore.decider import Checkpoint, Codec, Decider, State
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.errors import UNREADABLE, DamagedLog
+from threerows_services.eventstore.receipts import Receipts, digest_of
 from threerows_services.redis.keys import Keys, partition_of
-
-Receipt = tuple[int, int]
-"""The `seq` that a command reached, and its fingerprint."""
-
-_FILTER_BITS = 2**16
-
-
-def receipt_name(player: str, command: str) -> str:
-    return f"{player}:{command}"
 
 
 class StreamKeys(NamedTuple):
@@ -46,18 +37,14 @@ def stream_keys(keys: Keys, kind: str, id: str) -> StreamKeys:
 class Head(Generic[State]):
     """The state after the last entry that has been read, with what the log holds beside the events."""
 
-    __slots__ = ("_older", "checkpoint", "codec", "decider", "id", "keys", "mark", "receipts", "secret", "state")
+    __slots__ = ("codec", "decider", "id", "keys", "mark", "receipts", "secret", "state")
 
     def __init__(self, decider: Decider[State], keys: StreamKeys, codec: Codec, first: Entry) -> None:
         self.decider = decider
         self.keys = keys
         self.codec = codec
         self.secret = first.secret
-        self.receipts: dict[str, Receipt] = {}
-        self.checkpoint = 0
-        """`receipts` are those since this checkpoint, which holds the older ones; at 0, they are all here."""
-        self._older: bytearray | None = None
-        """A Bloom filter of the older receipts' names, if this head has seen them all."""
+        self.receipts = Receipts()
         opening, *rest = first.events
         state = decider.evolve(None, opening)
         for event in rest:
@@ -78,30 +65,17 @@ class Head(Generic[State]):
                 state = decider.evolve(state, event)
             if entry.command:
                 player = decider.implied_sender(state, entry.events[0]) or entry.by
-                self.receipts[receipt_name(player, entry.command)] = (entry.seq, entry.fingerprint)
+                self.receipts.add(digest_of(player, entry.command), entry.seq)
         except UNREADABLE:
             raise DamagedLog(self.keys, f"entry {entry.id} cannot follow those before it") from None
         self.secret = entry.secret or self.secret
         self.move_to(state, entry.mark)
 
-    def rely_on(self, checkpoint: int) -> None:
-        """Forget the receipts that this checkpoint holds."""
-        if self._older is not None or not self.checkpoint:
-            older = self._older = self._older or bytearray(_FILTER_BITS // 8)
-            for name in self.receipts:
-                bit = crc32(name.encode()) % _FILTER_BITS
-                older[bit >> 3] |= 1 << (bit & 7)
-        self.checkpoint, self.receipts = checkpoint, {}
-
-    def jump_to(self, saved: Checkpoint[State], checkpoint: int) -> None:
+    def jump_to(self, saved: Checkpoint[State]) -> None:
         """Skip to a checkpoint, without seeing the receipts before it."""
-        self.secret = saved.secret or self.secret
+        self.secret, self.receipts = saved.secret or self.secret, Receipts(skipped=saved.state.seq)
         self.move_to(saved.state, saved.mark)
-        self.checkpoint, self.receipts, self._older = checkpoint, {}, None
 
-    def may_have_older(self, name: str) -> bool:
-        """False if the checkpoint surely holds no such receipt, which spares Redis the look."""
-        if self._older is None:
-            return self.checkpoint > 0
-        bit = crc32(name.encode()) % _FILTER_BITS
-        return bool(self._older[bit >> 3] & 1 << (bit & 7))
+    def sender(self, entry: Entry) -> str:
+        """The player behind one of the log's entries."""
+        return self.decider.implied_sender(self.state, entry.events[0]) or entry.by

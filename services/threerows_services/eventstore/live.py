@@ -14,11 +14,10 @@ from typing import Generic, Protocol
 from threerows_domain.refusal import Refusal
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore import checkpoints
-from threerows_services.eventstore.checkpoints import CheckpointGone
 from threerows_services.eventstore.decider import State
 from threerows_services.eventstore.entry import Entry, new_mark
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream, Rewound
-from threerows_services.eventstore.head import Head, Receipt
+from threerows_services.eventstore.head import Head
 from threerows_services.eventstore.log import BEHIND, HELD, STORED, Append
 from threerows_services.eventstore.pending import PendingCommand
 from threerows_services.eventstore.reader import Page
@@ -39,9 +38,9 @@ class Phase(Enum):
     CATCHING_UP = auto()
     """The page after its head, for `on_page`."""
     RELOADING = auto()
-    """A new head as far as `reload_until`, for `on_reload`: its own has left the log, or lost its checkpoint."""
+    """A new head, for `on_reload`: its own has left the log."""
     FINDING_RECEIPT = auto()
-    """Whether the first command in its inbox was sent before the checkpoint, for `on_receipt`."""
+    """Whether the first command in its inbox is in the log already, for `on_receipt`."""
 
 
 IDLE, READY, APPENDING, CATCHING_UP, RELOADING, FINDING_RECEIPT = Phase
@@ -82,7 +81,6 @@ class LiveStream(Generic[State]):
         "keys",
         "listener",
         "phase",
-        "reload_until",
     )
 
     def __init__(
@@ -92,7 +90,6 @@ class LiveStream(Generic[State]):
         self.keys = head.keys
         self.phase = IDLE
         self.listener: Listener | None = None
-        self.reload_until: int | None = None
         self._wake = wake
         self._new_mark = marks
         self._context = head.decider.context(head.state, head.secret)
@@ -112,9 +109,9 @@ class LiveStream(Generic[State]):
         return self.head.state
 
     @property
-    def wanted_receipt(self) -> str:
-        """The name of the receipt that `FINDING_RECEIPT` waits for."""
-        return self._inbox[0].name
+    def wanted_receipt(self) -> tuple[str, str]:
+        """The player and the command's id that `FINDING_RECEIPT` looks for."""
+        return self._inbox[0].actor.id, self._inbox[0].command.id
 
     def submit(self, pending: PendingCommand) -> None:
         """The reply never comes during this call. Raises `Unavailable` if the inbox is full."""
@@ -151,7 +148,8 @@ class LiveStream(Generic[State]):
         while self._inbox:
             pending = self._inbox[0]
             # After a catch-up its command goes first, so that a crowd of readers cannot starve it.
-            if self._stale and not pending.checked:
+            if not pending.checked and (self._stale or self._may_be_resent(pending)):
+                self._stale = True
                 break
             try:
                 outcome: Append | int | Exception = self._decide(pending, now)
@@ -179,7 +177,7 @@ class LiveStream(Generic[State]):
                 self._inbox.popleft()
                 self.head.move_to(self._decided, entry.mark)
                 if entry.command:
-                    self.head.receipts[pending.name] = (entry.seq, entry.fingerprint)
+                    self.head.receipts.add(pending.digest, entry.seq)
                 try:
                     self._publish(entry, pending)
                 finally:
@@ -215,19 +213,15 @@ class LiveStream(Generic[State]):
             self.listener.on_rewound()
         self._caught_up()
 
-    def on_receipt(self, receipt: Receipt | None) -> None:
+    def on_receipt(self, earlier: Entry | None) -> None:
         if self._reading_for:
-            self._reading_for.older, self._reading_for.checked = receipt, True
+            self._reading_for.earlier, self._reading_for.checked = earlier, True
         self._finish_read(None)
 
     def on_read_failed(self, error: Exception) -> None:
-        if isinstance(error, Rewound | CheckpointGone):
-            if not self._reloaded:
-                self.phase, self._reloaded = RELOADING, True
-                # If only the checkpoint is gone, a head further on would look like a rewind to those who listen.
-                self.reload_until = self.state.seq if isinstance(error, CheckpointGone) else None
-                return
-            error = Rewound()
+        if isinstance(error, Rewound) and not self._reloaded:
+            self.phase, self._reloaded = RELOADING, True
+            return
         waiting, self._inbox = self._inbox, deque()
         try:
             for pending in waiting:
@@ -237,14 +231,17 @@ class LiveStream(Generic[State]):
         finally:
             self._finish_read(error)
 
+    def _may_be_resent(self, pending: PendingCommand) -> bool:
+        return self.head.receipts.may_have(pending.digest) and pending.command.id != ""
+
     def _decide(self, pending: PendingCommand, now: int) -> Append | int:
         """What to append, or the `seq` that this very command reached before."""
         head, command = self.head, pending.command
         decider, old = head.decider, head.state
-        if receipt := head.receipts.get(pending.name) or pending.older:
-            if receipt[1] != pending.fingerprint:
+        if earlier := pending.earlier:
+            if earlier.fingerprint != pending.fingerprint:
                 raise Refusal("id_reused", f"You have already used that id for another command at this {decider.kind}.")
-            return receipt[0]
+            return earlier.seq
         if pending.expected_seq is not None and pending.expected_seq != old.seq:
             raise Refusal("wrong_status", f"The {decider.kind} has moved on.")
         events, new = decider.decide(old, pending.actor, command, now, self._context)
@@ -252,26 +249,21 @@ class LiveStream(Generic[State]):
         secret = getattr(command, "secret", "")
         entry = Entry(new.seq, self._new_mark(), events, by, command.id, pending.fingerprint, secret)
         writes = decider.index_writes(old, new)
-        if saves := checkpoints.crossed(entry):
-            own = {pending.name: (entry.seq, entry.fingerprint)} if command.id else {}
-            writes += checkpoints.saving(self.keys, new, entry.mark, secret or head.secret, head.receipts | own)
-        # A new checkpoint adds to the last one's receipts, so that one must still be there.
-        guarded = head.checkpoint and (saves or head.may_have_older(pending.name))
-        guard = (str(head.checkpoint), pending.name) if guarded else None
+        if checkpoints.crossed(entry):
+            own = pending.digest + entry.seq
+            writes += checkpoints.saving(self.keys, new, entry.mark, secret or head.secret, head.receipts, own)
         self._decided = new
-        return Append(self.keys, head.id, entry, decider.write_events(events), writes, guard)
+        return Append(self.keys, head.id, entry, decider.write_events(events), writes)
 
     def _publish(self, entry: Entry, pending: PendingCommand | None) -> None:
         if entry.secret:
             self.head.secret = entry.secret
             self._context = self.head.decider.context(self.state, entry.secret)
-        if checkpoint := checkpoints.crossed(entry):
-            self.head.rely_on(checkpoint)
         if self.listener:
             self.listener.on_entry(entry, pending)
 
     def _caught_up(self) -> None:
-        if self._reading_for and self.head.checkpoint:
+        if self._reading_for and self._may_be_resent(self._reading_for):
             self.phase = FINDING_RECEIPT
         else:
             self.on_receipt(None)

@@ -12,6 +12,7 @@ from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import StreamKeys
 from threerows_services.redis.batcher import Batcher, Done
 from threerows_services.redis.connections import Call
+from threerows_services.redis.keys import PARTITIONS
 from threerows_services.redis.notifications import ENTRY_NEWS, all_nodes_channel
 from threerows_services.redis.script import Job, Script, pack
 from threerows_services.redis.store import Store
@@ -33,8 +34,6 @@ class Append(Struct, gc=False):
     events: bytes
     """The entry's events, encoded."""
     writes: Sequence[Call]
-    guard: tuple[str, str] | None = None
-    """A checkpoint that must exist, and a receipt that must not."""
 
 
 class Log:
@@ -55,10 +54,9 @@ class Log:
         keys, entry, writes = append.keys, append.entry, append.writes
         touched: tuple[str, ...] = (keys.stream,)
         extras: object = False
-        if writes or append.guard or entry.secret or not append.after:
-            guard = append.guard and (keys.checkpoints, *append.guard)
-            extras = (guard or False, writes, entry.secret or False, keys.archived, keys.name)
-            touched += (keys.checkpoints, keys.archived, *[str(call[1]) for call in writes])
+        if writes or entry.secret or not append.after:
+            extras = (writes, entry.secret or False, keys.archived, keys.name)
+            touched += (keys.archived, *[str(call[1]) for call in writes])
         arguments = (
             append.after,
             f"{entry.seq}-{entry.mark}",
@@ -109,18 +107,21 @@ class _AppendScript(Script):
         self._subscriptions = store.subscriptions
         self._replicas = store.replicas
         self._signature = signature
+        self._held = [store.keys.shared(partition, "held") for partition in range(PARTITIONS)]
         self._suffix = store.keys.channel_suffix
         self._all_nodes = "" if store.url.kind == "cluster" else all_nodes_channel(store.keys)
 
     def arguments(self, jobs: Sequence[Job]) -> tuple[list[str], Sequence[str | bytes]]:
-        _, touched, arguments = zip(*jobs, strict=True)
+        partitions, touched, arguments = zip(*jobs, strict=True)
+        held = [self._held[partition] for partition in set(partitions)]
         streams = [keys[0] for keys in touched]
         others = {key for keys in touched if len(keys) > 1 for key in keys[1:]}
-        return [*streams, *others], (
+        return [*streams, *held, *others], (
             pack([*chain.from_iterable(arguments)]),
             # A script's notification would leave before the replicas have answered; `notify` follows instead.
             "" if self._replicas.awaited else self._signature,
             self._all_nodes,
             str(int(self._all_nodes in self._subscriptions)),
             self._suffix,
+            str(len(held)),
         )

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from threerows_domain.messages import Command
 from threerows_domain.table.commands import Actor
-from threerows_services.eventstore.entry import fingerprint
-from threerows_services.eventstore.head import Receipt, receipt_name
+from threerows_services.eventstore.entry import Entry, fingerprint
+from threerows_services.eventstore.receipts import digest_of
 
 Reply = Callable[[int | Exception], None]
 """Called once: with the `seq` of the command's last event, or with a `Refusal`. Any other exception is a bug."""
@@ -18,10 +18,10 @@ class PendingCommand:
         "actor",
         "checked",
         "command",
+        "digest",
+        "earlier",
         "expected_seq",
         "fingerprint",
-        "name",
-        "older",
         "reply",
         "sender",
         "tries",
@@ -37,9 +37,10 @@ class PendingCommand:
         """The subscription that it came from, which gets its ack on the update."""
         self.expected_seq = expected_seq
         """For the server's own commands: the only `seq` at which they apply."""
-        self.name = receipt_name(actor.id, command.id)
+        self.digest = digest_of(actor.id, command.id)
         self.fingerprint = fingerprint(command)
         self.checked = False
         """Whether the log has been read for this command, so that even an answer that writes nothing can be trusted."""
-        self.older: Receipt | None = None
+        self.earlier: Entry | None = None
+        """The entry that this player's command with this id already has, if the check found one."""
         self.tries = 0

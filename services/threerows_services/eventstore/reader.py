@@ -9,7 +9,8 @@ from threerows_services.eventstore.checkpoints import HashReader
 from threerows_services.eventstore.decider import Checkpoint, Codec, Decider, Scrub, State, unchanged
 from threerows_services.eventstore.entry import Entry, StoredEntry, events_text, read_entry
 from threerows_services.eventstore.errors import UNREADABLE, DamagedLog, NoSuchStream, Rewound
-from threerows_services.eventstore.head import Head, Receipt, StreamKeys
+from threerows_services.eventstore.head import Head, StreamKeys
+from threerows_services.eventstore.receipts import digest_of
 
 PAGE_ENTRIES = 64
 """Few enough that decoding a page never holds up other streams."""
@@ -75,29 +76,22 @@ class Reader(Generic[State]):
         head, entries = first_head(self._decider, keys, stored, self.scrub)
         return head, Page(last, entries)
 
-    async def head(self, keys: StreamKeys, *, for_command: bool = False, until: int | None = None) -> Head[State]:
-        """The stream as it is now, or no further than the entry that holds event `until`.
-
-        The archive's checkpoints hold no receipts, so a command cannot rely on one.
-        """
+    async def head(self, keys: StreamKeys) -> Head[State]:
+        """The stream as it is now."""
         head, (last, entries) = await self.opening(keys, PAGE_ENTRIES)
-        last = min(last, until or last)
-        if saved := await self._checkpoint(head, last, archived=not for_command):
-            head.jump_to(saved, saved.state.seq // checkpoints.SPAN)
+        if saved := await self._checkpoint(head, last):
+            head.jump_to(saved)
         else:
             for entry in entries[1:]:
-                if entry.after < last:
-                    head.apply(entry)
+                head.apply(entry)
         if head.state.seq < last:
             async for entry in self.entries(head, head.state.seq, head.mark):
                 head.apply(entry)
-                if until and entry.seq >= until:
-                    break
         return head
 
     async def at(self, head: Head[State], seq: int) -> State:
         """The state as it was after event `seq`."""
-        saved = await self._checkpoint(head, seq, archived=True)
+        saved = await self._checkpoint(head, seq)
         mark, state = (saved.mark, saved.state) if saved else (None, None)
         async for events, _ in self.events(head, state.seq if state else 0, mark, seq):
             try:
@@ -130,15 +124,29 @@ class Reader(Generic[State]):
             return 0, None, True
         return after, found, False
 
-    async def older_receipt(self, head: Head[State], name: str) -> Receipt | None:
-        """A receipt from before those that `head` holds. Raises `CheckpointGone`."""
-        if not head.checkpoint:
-            return None
-        return await checkpoints.older_receipt(self._redis, head.keys, head.checkpoint, name)
+    async def entry_of(self, head: Head[State], player: str, command: str) -> Entry | None:
+        """The entry, up to `head`, of a player's command with this id."""
+        if skipped := head.receipts.skipped:
+            saved = await checkpoints.receipts_until(self._redis, head.keys, skipped)
+            head.receipts.add_skipped(await self._receipts_in_log(head, skipped) if saved is None else saved)
+        for seq in head.receipts.seqs(digest_of(player, command)):
+            for entry in (await self.page(head, seq, count=1)).entries:
+                if entry.command == command and head.sender(entry) == player:
+                    return entry
+        return None
 
-    async def _checkpoint(self, head: Head[State], seq: int, *, archived: bool) -> Checkpoint[State] | None:
+    async def _receipts_in_log(self, head: Head[State], until: int) -> list[int]:
+        receipts = []
+        async for entry in self.entries(head, 0, None):
+            if entry.command:
+                receipts.append(digest_of(head.sender(entry), entry.command) + entry.seq)
+            if entry.seq >= until:
+                return receipts
+        raise Rewound
+
+    async def _checkpoint(self, head: Head[State], seq: int) -> Checkpoint[State] | None:
         found, number = await checkpoints.nearest(self._redis, head, seq), seq // checkpoints.SPAN
-        if found or not (archived and number):
+        if found or not number:
             return found
         return checkpoints.first_usable(head, await self._source.archived_checkpoints(head.keys, number), seq)
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any, Generic
 
@@ -12,12 +11,11 @@ from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Actor
 from threerows_services.background import Background
 from threerows_services.errors import ArchiveUnavailable, Unavailable
-from threerows_services.eventstore.checkpoints import CheckpointGone
 from threerows_services.eventstore.decider import Decider, State
 from threerows_services.eventstore.entry import Entry, new_mark
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.handler import CommandHandler
-from threerows_services.eventstore.head import Head, StreamKeys, receipt_name, stream_keys
+from threerows_services.eventstore.head import Head, StreamKeys, stream_keys
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.log import STORED, Append, Log
 from threerows_services.eventstore.pending import PendingCommand
@@ -118,10 +116,7 @@ class Streams(Generic[State]):
     async def has_received(self, live: LiveStream[State], player: str, command: str) -> bool:
         """Whether the log, as of now, holds a command with this id."""
         await refresh(live)
-        name = receipt_name(player, command)
-        with suppress(CheckpointGone):
-            return name in live.head.receipts or bool(await self.reader.older_receipt(live.head, name))
-        return False
+        return await self.reader.entry_of(live.head, player, command) is not None
 
     def scrub_cached(self) -> None:
         """More names have been withdrawn."""

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from msgspec.msgpack import Decoder
-
 from threerows_services.background import Background
 from threerows_services.eventstore.decider import State
 from threerows_services.eventstore.entry import Entry, read_events
@@ -19,8 +17,6 @@ OnNews = Callable[[str, bytes], None]
 RESUBSCRIBED = ""
 """The kind of news that says that some may have been missed."""
 
-_ENTRY = Decoder(tuple[str, str, list[str]])
-"""The id that an entry follows, its own id, and its fields' names and values in the order of `append.lua`."""
 _ENTRY_NEWS = ord(ENTRY_NEWS)
 _TICK_SECONDS = 0.1
 _TICKS_A_ROUND = 50
@@ -74,8 +70,9 @@ class Watching:
 
 
 def _take_entry(live: LiveStream[Any], text: bytes) -> None:
+    """`text` is as `append.lua` sends it. The command's id comes last, since only it can hold a line break."""
     try:
-        after, id, (_, at, _, by, _, command, _, digest, _, events) = _ENTRY.decode(text)
+        after, id, at, by, digest, events, command = text.decode().split("\n", 6)
         last, mark = id.split("-")
         seq = int(last)
         entry = Entry(seq, mark, read_events(events.encode(), seq, int(at), live.head.codec), by, command, int(digest))

@@ -45,7 +45,6 @@ class WholeLog:
                 checkpoint, head = checkpoints.crossed(replay.feed(stored)), replay.head
                 if checkpoint:
                     self.checkpoints[checkpoint] = compress(checkpoints.text_of(head.state, head.mark))
-                    head.rely_on(checkpoint)
                 if (ended := decider.ended_at(head.state)) is not None:
                     self.ends.append(head.id)
                     self.ended: int = ended

@@ -47,10 +47,9 @@ async def reindex(core: Core, progress: Progress, *, restored: bool = False) -> 
         for _try in range(_MAX_TRIES):
             async for entry in streams.reader.entries(head, head.state.seq, head.mark):
                 head.apply(entry)
-                if number := checkpoints.crossed(entry):
+                if checkpoints.crossed(entry):
                     saving = checkpoints.saving(head.keys, head.state, head.mark, head.secret, head.receipts)
                     await core.store.write(head.keys.partition, *saving)
-                    head.rely_on(number)
             state = head.state
             writes = [call for call in head.decider.index_writes(None, state) if call[0] != "SPUBLISH"]
             if restored and isinstance(state, Table):  # nobody could move meanwhile, so idle time counts from now
