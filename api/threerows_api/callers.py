@@ -7,6 +7,7 @@ have one address for its requests and another for its sockets.
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
+from threerows_api.pacing import Pacer
 from threerows_services.errors import SetupError
 from threerows_services.settings import Settings, listed
 
@@ -16,6 +17,7 @@ class Callers:
 
     def __init__(self, settings: Settings) -> None:
         self.origins = [origin.rstrip("/").lower() for origin in listed(settings.allowed_origins)]
+        self.pacer = Pacer(settings.rate_limits)
         try:
             self._proxies = [ip_network(proxy, strict=False) for proxy in listed(settings.trusted_proxies)]
         except ValueError as error:

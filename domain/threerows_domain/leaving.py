@@ -1,7 +1,7 @@
 """What becomes of the tables and tournaments of a player who is banned or deleted."""
 
-from threerows_domain.messages import Command
-from threerows_domain.table.commands import SERVER, Abandon, Actor, Cancel, Decline, Leave, Resign
+from threerows_domain.messages import SERVER, Actor, Command
+from threerows_domain.table.commands import Abandon, Cancel, Decline, Leave, Resign
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.state import Tournament
 

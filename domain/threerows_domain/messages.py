@@ -1,4 +1,4 @@
-"""The bases of all commands and events. Commands order; events report."""
+"""The bases of all commands and events, and who sends a command. Commands order; events report."""
 
 from typing import Annotated, Any
 
@@ -13,6 +13,25 @@ CommandId = Annotated[str, Meta(min_length=1, max_length=64)]
 Options = TypeVar("Options", default=Any)
 Play = TypeVar("Play", default=Any)
 Result = TypeVar("Result", default=Any)
+
+
+class Skill(Struct, frozen=True, gc=False):
+    """A rating, and how far off it may be."""
+
+    rating: int
+    deviation: int
+
+
+class Actor(Struct, frozen=True, gc=False):
+    """Who sends a command. `skill` matters only when joining a rated table."""
+
+    id: str
+    name: str = ""
+    skill: Skill | None = None
+    program: bool = False
+
+
+SERVER = Actor("")
 
 
 class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):

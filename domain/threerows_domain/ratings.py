@@ -12,8 +12,7 @@ from typing import Literal
 from msgspec import Struct
 from openskill.models import PlackettLuce
 
-from threerows_domain.messages import Seat
-from threerows_domain.table.commands import Skill
+from threerows_domain.messages import Seat, Skill
 from threerows_domain.table.events import RATING_VERSION
 from threerows_domain.table.state import Table
 

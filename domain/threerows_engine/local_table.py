@@ -1,8 +1,8 @@
 """A table played in this process by the real rules: a player gets only its view, and an illegal move is refused."""
 
 from threerows_domain.games import game_named, read_options
-from threerows_domain.messages import Command, Event, Seat
-from threerows_domain.table.commands import Actor, Join
+from threerows_domain.messages import Actor, Command, Event, Seat
+from threerows_domain.table.commands import Join
 from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.events import TableCreated

@@ -9,16 +9,16 @@ from threerows_services.bots import turns as bots
 from threerows_services.bots.analyses import Analyses
 from threerows_services.chat.lines import EXPIRY_POLL_SECONDS, Chat
 from threerows_services.errors import SetupError, Unavailable
+from threerows_services.eventstore.aggregate import Aggregate
 from threerows_services.eventstore.archived import ArchivedLogs
-from threerows_services.eventstore.decider import Decider
 from threerows_services.eventstore.log import Log
-from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import Streams
 from threerows_services.eventstore.watching import Watching
 from threerows_services.gauges import start_gauges
 from threerows_services.ids import new_id
 from threerows_services.journal.attaching import archive_url
-from threerows_services.limits.quotas import OpenSockets, OpenTables
+from threerows_services.limits.hosts import Hosts
+from threerows_services.limits.quotas import OpenSockets, OpenStreams
 from threerows_services.limits.rates import Limits
 from threerows_services.matchmaking.hosting import Hosting
 from threerows_services.matchmaking.invitations import Invitations
@@ -43,23 +43,18 @@ from threerows_services.results.finder import Finder
 from threerows_services.results.results import Results
 from threerows_services.settings import Settings
 from threerows_services.tables import new_decks
+from threerows_services.tables.aggregate import table_aggregate
 from threerows_services.tables.clocks import Clocks
-from threerows_services.tables.decider import TableDecider
-from threerows_services.tables.indexes import TableIndexes
 from threerows_services.tables.tables import Tables
-from threerows_services.tournaments.decider import TournamentDecider
+from threerows_services.tournaments.aggregate import tournament_aggregate
 from threerows_services.tournaments.director import Director
-from threerows_services.tournaments.indexes import TournamentIndexes
 from threerows_services.tournaments.tournaments import Tournaments
 
 C = TypeVar("C", bound="Core")
 
 
-def deciders_for(keys: Keys, settings: Settings) -> dict[str, Decider[Any]]:
-    return {
-        "table": TableDecider(TableIndexes(keys, settings)),
-        "tournament": TournamentDecider(TournamentIndexes(keys)),
-    }
+def aggregates_for(keys: Keys, settings: Settings) -> dict[str, Aggregate[Any]]:
+    return {"table": table_aggregate(keys, settings), "tournament": tournament_aggregate(keys)}
 
 
 class Core:
@@ -74,13 +69,13 @@ class Core:
         self.store = store
         self.background = store.background
         self.metrics = metrics
-        self.log = Log(store, store.background, self.id, ArchivedLogs(archive, store))
-        shared = (store.keys, self.log, store, store.background, metrics, settings.cached_tables)
-        deciders = deciders_for(store.keys, settings)
-        self.tables = tables = Tables(deciders["table"], *shared)
-        self.tournaments = Tournaments(deciders["tournament"], *shared)
+        self.log = Log(store, self.id, ArchivedLogs(archive, store))
+        shared = (store, self.log, metrics, settings.cached_tables)
+        aggregates = aggregates_for(store.keys, settings)
+        self.tables = tables = Tables(aggregates["table"], *shared)
+        self.tournaments = Tournaments(aggregates["tournament"], *shared)
         self.streams: dict[str, Streams[Any]] = {"table": tables, "tournament": self.tournaments}
-        """Every kind of stream, by its decider's `kind`."""
+        """Every kind of stream, by its aggregate's `kind`."""
         self.new_decks = new_decks.NewDecks(store, tables)
         for streams in self.streams.values():
             streams.on_rewind.append(self.new_decks.on_rewind)
@@ -102,15 +97,16 @@ class Node(Core):
 
     def __init__(self, settings: Settings, store: Store, archive: Archive) -> None:
         super().__init__(settings, store, archive, Metrics() if settings.metrics_port else None)
-        keys, background, tables = store.keys, store.background, self.tables
+        background, tables = store.background, self.tables
         self.heartbeat = heartbeat.Heartbeat(store, self.id)
         self.notifications = Notifications(store)
         self.watching = Watching(self.notifications, background, self.id)
         node_counts = NodeCounts(store, self.heartbeat)
         self.presence = Presence(store, node_counts)
-        self.limits = Limits(settings, store, background)
-        self.open_tables = OpenTables(keys, store, self.limits, tables)
-        self.open_tournaments = OpenTables(keys, store, self.limits, self.tournaments)
+        self.limits = Limits(settings, store)
+        self.hosts = Hosts(store, self.limits)
+        self.open_tables = OpenStreams(store, self.limits, self.hosts, tables)
+        self.open_tournaments = OpenStreams(store, self.limits, self.hosts, self.tournaments)
         self.open_sockets = OpenSockets(self.limits, node_counts, background)
         self.online = Online(store, self.heartbeat)
         self.seekers = Seekers(settings, store, self.presence, self.online)
@@ -119,11 +115,11 @@ class Node(Core):
             settings, tables, self.players, self.results.records, self.seekers, self.limits, self.open_tables
         )
         self.quick_match = QuickMatcher(store, self.hosting, self.heartbeat)
-        # Analyses take seconds, so they have a process of their own and never keep a bot waiting.
-        self.bot_pool = ProcessPool(settings.bot_processes, most_waiting=100)
-        self.analysis_pool = ProcessPool(1, most_waiting=10)
-        self.pairing_pool = ProcessPool(1, most_waiting=100)
-        self.analyses = Analyses(keys, tables, store, background, self.analysis_pool, self.limits)
+        # Analyses take seconds, so they never share a process with bots, and one address gets only one of their two.
+        self.bot_pool = ProcessPool(settings.bot_processes, bots.MOST_WAITING // 2)
+        self.analysis_pool = ProcessPool(2, most_waiting=120, each=1)
+        self.pairing_pool = ProcessPool(1)
+        self.analyses = Analyses(store, tables, self.analysis_pool, self.limits)
 
     def start_work(self) -> None:
         store, tables, every = self.store, self.tables, self.store.background.every
@@ -135,9 +131,8 @@ class Node(Core):
         self.results.start(self.settings)
         watchdog = Watchdog(store, self.new_decks.on_loss)
         Clocks(self.settings, store, tables, self.heartbeat, watchdog, self.presence, self.metrics)
-        turns = Schedule("bots", bots.LEASE_MS, store, tables)
-        tables.after_append.append(bots.Bots(turns, self.bot_pool, store.background).on_append)
-        Director(store, self.tournaments, tables, self.pairing_pool)
+        bots.Bots(store, tables, self.bot_pool, self.limits, self.hosts, self.presence)
+        Director(store, self.tournaments, tables, self.open_tables, self.pairing_pool)
         if self.metrics:
             start_gauges(self.metrics, store, tables)
 

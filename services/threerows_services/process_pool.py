@@ -22,38 +22,31 @@ T = TypeVar("T")
 
 
 class ProcessPool:
-    """A bounded pool whose processes start when they are first needed."""
+    """Take a turn in `queue`, then `run`. The processes start when the first is needed.
 
-    def __init__(self, processes: int, most_waiting: int, *, niceness: int = 10) -> None:
+    An address has `each` jobs in the pool at most, by default one for each process, and `most_waiting` in the queue.
+    """
+
+    def __init__(self, processes: int, most_waiting: int = 0, *, each: int = 0, niceness: int = 10) -> None:
+        self.queue = FairShare(2 * (each or processes), each or processes, most_waiting)
+        self._processes = processes
         self._niceness = niceness
-        self.processes = processes
-        self.busy = 0
-        self.queue = FairShare(processes)
-        """For work that many may ask for at once: take a turn here, then `run`."""
-        self._most = most_waiting
         self._pool: ProcessPoolExecutor | None = None
 
-    @property
-    def full(self) -> bool:
-        return self.busy >= self._most
-
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
-        if self.full:
-            raise Unavailable("too much thinking is waiting")
         if self._pool is None:
             self._pool = ProcessPoolExecutor(
-                self.processes, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
+                self._processes, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
             )
+            for _ in range(self._processes - 1):  # so that a spare is ready when the first is held up
+                self._pool.submit(_load_engine)
         pool = self._pool
-        self.busy += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)
         except BrokenProcessPool:
             if self._pool is pool:
                 self.close()
             raise Unavailable("a thinking process died") from None
-        finally:
-            self.busy -= 1
 
     def close(self) -> None:
         if self._pool:
@@ -80,6 +73,10 @@ def _settle_in(niceness: int) -> None:
 
 
 # The engine is imported where it runs, so that the server itself never loads NumPy.
+
+
+def _load_engine() -> None:
+    import threerows_engine.analysis  # noqa: F401
 
 
 def choose_move(seen: View, level: Level, seed: int) -> Move:

@@ -6,7 +6,7 @@ from redis import Redis
 
 from threerows_domain.messages import Event
 from threerows_domain.table.codec import event_types, table_type, union
-from threerows_services.eventstore.decider import codec_for
+from threerows_services.eventstore.aggregate import codec_for
 from threerows_services.eventstore.entry import read_entry
 from threerows_services.eventstore.head import stream_keys
 from threerows_services.redis.keys import Keys

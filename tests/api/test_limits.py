@@ -81,7 +81,9 @@ async def test_a_limit_holds_for_a_player_anywhere_and_for_an_address_whoever_us
 
 async def test_ranking_many_hands_at_once_counts_for_more(caller):
     many = RANK | {"hands": [["As", "Kd", "Qc", "Jh", "9s"]] * 2000}
-    assert refusal(await caller().post("/v1/rank", many)) == LIMITED
+    address = next(_addresses)
+    body(await caller(address).post("/v1/rank", many))  # whatever it costs, the first is let in
+    assert refusal(await caller(address).post("/v1/rank", RANK)) == LIMITED
 
 
 async def test_new_players_are_counted_by_the_nearest_address_that_is_not_a_trusted_proxy(caller):

@@ -1,6 +1,12 @@
-"""A reader that has stalled is closed, and delays nobody."""
+"""A reader that has stalled is closed, and delays nobody. One that is only slow is served."""
 
+import asyncio
+import json
 import socket as tcp
+import time
+from contextlib import closing
+from http.client import HTTPConnection
+from io import BytesIO
 
 import pytest
 
@@ -46,3 +52,44 @@ def test_a_stalled_download_is_hung_up_on(nodes):
             return False
 
         assert wait_until(hung_up, "the server to hang up", 90)
+
+
+def verify_slowly(node, saved, sent_a_second, read_a_second, seconds):
+    """The verdict on a log. Sending it and reading the answer each keep to a pace for that long, and then hurry."""
+
+    def pieces(rate):
+        until = time.monotonic() + seconds
+        while rate and time.monotonic() < until:
+            yield rate // 10
+            time.sleep(0.1)
+        yield None
+
+    with closing(HTTPConnection("127.0.0.1", node.port, 90)) as http:
+        file = BytesIO(saved)
+        http.request("POST", "/v1/verify", map(file.read, pieces(sent_a_second)), {"content-length": len(saved)})
+        return json.loads(b"".join(map(http.getresponse().read, pieces(read_a_second))))
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(600)
+async def test_a_steady_reader_or_sender_is_never_cut_off(near, nodes):
+    table, players = await near.started("chinese-poker", 4, hands=1000)
+    await play_out(table, players, near)
+    saved = (await near.get(f"/v1/tables/{table}/log")).content
+
+    def export_slowly():
+        with closing(HTTPConnection("127.0.0.1", nodes[0].port, 90)) as http:
+            http.request("GET", f"/v1/export?player={players[0].id}")
+            answer, start = http.getresponse(), []
+            for _ in range(450):
+                start.append(answer.read(6000))
+                time.sleep(0.1)
+            return b"".join(start) + answer.read()
+
+    exported, *verdicts = await asyncio.gather(
+        asyncio.to_thread(export_slowly),
+        asyncio.to_thread(verify_slowly, nodes[0], saved, 60_000, None, 45),
+        asyncio.to_thread(verify_slowly, nodes[0], saved, None, 30_000, 55),
+    )
+    assert exported == saved
+    assert [verdict["hands_proved"] for verdict in verdicts] == [1000, 1000]

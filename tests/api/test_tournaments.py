@@ -13,7 +13,8 @@ from tests.services.cores import running
 from tests.support.tournaments import byes_in, standings_from_logs, standings_in
 from tests.support.waiting import eventually
 from threerows_domain.audit import audit
-from threerows_domain.table.commands import SERVER, Abandon, Actor, Resign
+from threerows_domain.messages import SERVER, Actor
+from threerows_domain.table.commands import Abandon, Resign
 from threerows_domain.tournament import commands
 from threerows_domain.tournament.decide import MAX_ENTRANTS
 from threerows_domain.tournament.events import TournamentCreated

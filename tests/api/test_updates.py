@@ -7,7 +7,8 @@ from msgspec.json import decode, encode
 
 from threerows_api.socket.updates import TableUpdates
 from threerows_domain.games import GAMES, read_options
-from threerows_domain.table.commands import SERVER, Actor, ExtendClock, Join, Rematch, Resign, TimeOut
+from threerows_domain.messages import SERVER, Actor
+from threerows_domain.table.commands import ExtendClock, Join, Rematch, Resign, TimeOut
 from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.events import TableCreated

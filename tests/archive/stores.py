@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from redis import Redis
 
 from threerows_domain.games import GAMES, read_options
-from threerows_domain.table.commands import SERVER, Abandon, Actor, AddBot, Join, Resign
+from threerows_domain.messages import SERVER, Actor
+from threerows_domain.table.commands import Abandon, AddBot, Join, Resign
 from threerows_domain.table.events import TableCreated
 from threerows_services.archive.database import Database, put
 from threerows_services.archive.schema import metadata

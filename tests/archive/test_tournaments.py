@@ -21,9 +21,12 @@ from tests.support.waiting import eventually
 from threerows_domain.table.commands import Join, Resign
 from threerows_domain.tournament.commands import AddBotEntrant, JoinTournament, StartTournament
 from threerows_domain.tournament.events import TournamentCreated
-from threerows_services.eventstore.schedule import Schedule
+from threerows_services.background import Background
 from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
+from threerows_services.limits.hosts import Hosts
+from threerows_services.limits.quotas import OpenStreams
+from threerows_services.limits.rates import Limits
 from threerows_services.ops.backup import back_up
 from threerows_services.ops.check import check
 from threerows_services.ops.opening import open_core
@@ -34,21 +37,26 @@ from threerows_services.process_pool import ProcessPool
 from threerows_services.results.lists import Filter
 from threerows_services.tournaments.director import Director
 from threerows_services.tournaments.indexes import LISTS, SCHEDULE
-from threerows_services.tournaments.rounds import Rounds
 
 GAME = "east-west"
 
 
 async def direct(core, id, until):
     """Run a director, which knows of the tournament only through the schedule."""
-    schedule = Schedule(SCHEDULE, 0, core.store, core.tournaments)
-    director = Director(schedule, Rounds(core.tables), ProcessPool(1, 1), core.store.background)
+    limits, tasks = Limits(core.settings, core.store), core.store.background
+    core.store.background = Background()  # so that the director can be stopped alone
+    listeners = [list(streams.after_append) for streams in core.streams.values()]
+    open_tables = OpenStreams(core.store, limits, Hosts(core.store, limits), core.tables)
+    Director(core.store, core.tournaments, core.tables, open_tables, ProcessPool(1))
+    own, core.store.background = core.store.background, tasks
 
-    async def poll():
-        await director.poll()
+    async def reached():
         return until((await core.tournaments.open(id)).state)
 
-    await eventually(poll)
+    await eventually(reached)
+    await own.close()
+    for streams, before in zip(core.streams.values(), listeners, strict=True):
+        streams.after_append[:] = before
     return (await core.tournaments.open(id)).state
 
 

@@ -9,10 +9,10 @@ from msgspec.json import encode
 
 from tests.domain.habits import HABITS
 from threerows_domain.games import GAMES, read_options
+from threerows_domain.messages import SERVER, Actor
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table import commands
-from threerows_domain.table.commands import SERVER, Actor
 from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.decision import first_legal

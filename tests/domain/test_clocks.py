@@ -1,8 +1,8 @@
 """Clocks, as the reducer keeps them. Time is only ever passed in."""
 
 from tests.domain.playing import START, Sitting
-from threerows_domain.messages import tag_of
-from threerows_domain.table.commands import SERVER, ExtendClock, Resign, TimeOut
+from threerows_domain.messages import SERVER, tag_of
+from threerows_domain.table.commands import ExtendClock, Resign, TimeOut
 
 
 def clocked(game="east-west", **settings):

@@ -16,10 +16,9 @@ from tests.domain.playing import random_sitting
 from threerows_domain.audit import audit
 from threerows_domain.games import GAMES, load_part
 from threerows_domain.games.registry import Part
-from threerows_domain.messages import Moved, tag_of
+from threerows_domain.messages import Actor, Moved, tag_of
 from threerows_domain.refusal import Code
 from threerows_domain.table.codec import event_types, table_type, union
-from threerows_domain.table.commands import Actor
 from threerows_domain.table.dealing import most_hands
 from threerows_domain.table.decide import decide
 from threerows_domain.table.events import HandEnded

@@ -4,20 +4,9 @@ import pytest
 
 from tests.domain.playing import HOST, PLAYERS, START, Sitting
 from threerows_domain.audit import audit
-from threerows_domain.messages import tag_of
+from threerows_domain.messages import SERVER, Actor, tag_of
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import (
-    SERVER,
-    Actor,
-    AddBot,
-    Cancel,
-    Decline,
-    ExtendClock,
-    Join,
-    Leave,
-    Rematch,
-    Remove,
-)
+from threerows_domain.table.commands import AddBot, Cancel, Decline, ExtendClock, Join, Leave, Rematch, Remove
 from threerows_domain.table.rematch import next_table
 from threerows_domain.table.view import view
 

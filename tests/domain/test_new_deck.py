@@ -9,9 +9,9 @@ from tests.domain.test_audit import of_type
 from tests.domain.test_open_face import LOW, QUEENS, play_hand, stacked
 from threerows_domain.audit import audit
 from threerows_domain.games import GAMES
-from threerows_domain.messages import tag_of
+from threerows_domain.messages import SERVER, tag_of
 from threerows_domain.shuffle import SecretShoe, previous_seed
-from threerows_domain.table.commands import SERVER, Join, ReplaceDeck
+from threerows_domain.table.commands import Join, ReplaceDeck
 from threerows_domain.table.view import view
 
 

@@ -12,8 +12,9 @@ from threerows_domain.audit import audit
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.games.open_face.boards import royalty
 from threerows_domain.games.open_face.model import SetCards
+from threerows_domain.messages import Actor
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor, Resign
+from threerows_domain.table.commands import Resign
 from threerows_domain.table.decide import decide
 from threerows_domain.table.view import view
 

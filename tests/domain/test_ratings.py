@@ -3,8 +3,9 @@
 from itertools import product
 
 from tests.domain.playing import START, Sitting
+from threerows_domain.messages import Actor, Skill
 from threerows_domain.ratings import NEWCOMER, Finish, RatedMatch, Rating, rate, rated_match
-from threerows_domain.table.commands import Actor, Join, Resign, Skill
+from threerows_domain.table.commands import Join, Resign
 
 GAME = "east-west"
 

@@ -5,9 +5,9 @@ import pytest
 from tests.domain.playing import HOST, PLAYERS, Sitting
 from threerows_domain.games.chinese_poker.model import Surrender
 from threerows_domain.games.east_west.model import Place
-from threerows_domain.messages import tag_of
+from threerows_domain.messages import SERVER, Actor, Skill, tag_of
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import SERVER, Abandon, Actor, AddBot, Join, Leave, Rematch, Resign, Skill
+from threerows_domain.table.commands import Abandon, AddBot, Join, Leave, Rematch, Resign
 from threerows_domain.table.seating import MAX_DEPARTURES, MAX_DEPARTURES_EACH
 from threerows_domain.table.view import view
 

@@ -2,7 +2,8 @@
 
 from tests.services.cores import new_store, rated_table, running
 from tests.support.waiting import eventually
-from threerows_domain.table.commands import Actor, Join
+from threerows_domain.messages import Actor
+from threerows_domain.table.commands import Join
 from threerows_services.eventstore.streams import perform
 
 

@@ -9,7 +9,8 @@ from redis import Redis
 from tests.archive.stores import ANN, BOB, new_store, quiet, started, table
 from tests.support.waiting import eventually
 from threerows_domain.audit import audit
-from threerows_domain.table.commands import SERVER, Abandon, Join, Resign
+from threerows_domain.messages import SERVER
+from threerows_domain.table.commands import Abandon, Join, Resign
 from threerows_domain.table.events import DeckReplaced
 from threerows_domain.table.view import view
 from threerows_services.errors import Unavailable

@@ -8,8 +8,8 @@ from threerows_api.socket.audience import Audience
 from threerows_api.socket.backlog import backlog
 from threerows_api.socket.connection import TableConnection
 from threerows_api.socket.multiplex import MultiplexConnection
+from threerows_domain.messages import Actor
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor
 from threerows_services.eventstore.errors import Rewound
 from threerows_services.eventstore.handler import read_for
 from threerows_services.eventstore.head import stream_keys
@@ -18,16 +18,15 @@ from threerows_services.eventstore.pending import PendingCommand
 from threerows_services.eventstore.reader import Reader
 from threerows_services.redis.keys import Keys
 from threerows_services.settings import Settings
-from threerows_services.tables.decider import TableDecider
-from threerows_services.tables.indexes import TableIndexes
+from threerows_services.tables.aggregate import table_aggregate
 
 KEYS = Keys("simulated")
-DECIDER = TableDecider(TableIndexes(KEYS, Settings()))
+TABLE = table_aggregate(KEYS, Settings())
 
 
 class Node:
     def __init__(self, scheduler: Scheduler, redis: ModelRedis, stream_type: type[LiveStream]) -> None:
-        self.scheduler, self.reader = scheduler, Reader(DECIDER, redis, redis)
+        self.scheduler, self.reader = scheduler, Reader(TABLE, redis, redis)
         self.audiences: dict[str, Audience] = {}
         self.sockets: dict[Socket, None] = {}
         self._redis, self._stream_type = redis, stream_type

@@ -10,7 +10,7 @@ class TrustsLostAppends(LiveStream):
     """Takes an append whose outcome is unknown for stored."""
 
     def on_append_reply(self, append, reply):
-        super().on_append_reply(append, STORED if isinstance(reply, Unavailable) else reply)
+        return super().on_append_reply(append, STORED if isinstance(reply, Unavailable) else reply)
 
 
 class ForgetsOlderReceipts(LiveStream):

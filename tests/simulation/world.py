@@ -8,7 +8,7 @@ from msgspec.json import encode
 
 from tests.simulation.clients import Client
 from tests.simulation.model import ModelRedis
-from tests.simulation.nodes import DECIDER, KEYS, Node
+from tests.simulation.nodes import KEYS, TABLE, Node
 from tests.simulation.scheduler import Scheduler, Violation, require
 from threerows_domain.games import GAMES, read_options
 from threerows_domain.table.dealing import shoe_for
@@ -77,7 +77,7 @@ class World:
         settings = TableCreated(table=id, game=game, seats=seats, hands=hands, options=options, host="h", commitment="")
         events = create(settings, self._scheduler.now, shoe_for(settings, secret)).events
         entry = Entry(len(events), id, events, "h", "", 0, secret)
-        self._redis.apply(Append(stream_keys(KEYS, "table", id), "", entry, DECIDER.write_events(events), []))
+        self._redis.apply(Append(stream_keys(KEYS, "table", id), "", entry, TABLE.encoding.write_events(events), []))
         return id
 
     def _strike(self) -> None:

@@ -3,7 +3,8 @@
 import secrets
 
 from tests.support.servers import Server
-from threerows_domain.table.commands import SERVER, ReplaceDeck
+from threerows_domain.messages import SERVER
+from threerows_domain.table.commands import ReplaceDeck
 from threerows_services.eventstore.streams import perform
 from threerows_services.ops.opening import open_core
 from threerows_services.settings import Settings

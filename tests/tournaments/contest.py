@@ -2,8 +2,8 @@
 
 from random import Random
 
+from threerows_domain.messages import SERVER, Actor
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import SERVER, Actor
 from threerows_domain.tournament import commands
 from threerows_domain.tournament.decide import create, decide
 from threerows_domain.tournament.events import TournamentCreated

@@ -6,8 +6,9 @@ from msgspec.json import decode, encode
 from tests.domain.playing import PLAYERS, Sitting
 from tests.tournaments.contest import HOST, START, Contest, entrant
 from threerows_api.socket.topic import TOURNAMENTS
+from threerows_domain.messages import SERVER, Actor
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import SERVER, Abandon, Actor, Join, Resign
+from threerows_domain.table.commands import Abandon, Join, Resign
 from threerows_domain.tournament.commands import (
     AddBotEntrant,
     CancelTournament,

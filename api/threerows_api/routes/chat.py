@@ -12,6 +12,8 @@ from threerows_services.chat.lines import latest
 route = RouteGroup("Chat")
 
 _EXAMPLE = {"id": "line-1", "text": "Good game"}
+_LINE_BYTES = 768
+"""The most that Redis holds for a line besides its text: two copies of its id, a name, and overhead."""
 _SAYING: list[Code] = ["not_offered", "wrong_status"]
 
 
@@ -56,6 +58,9 @@ async def get_tournament_chat(context: Context, id: FromPath[str]) -> ChatLines:
 async def _say(context: Context, kind: str, id: str, line: NewLine) -> ChatLine:
     _require_chat(context)
     live = await context.node.streams[kind].open(id)
+    size = _LINE_BYTES + len(line.text.encode(errors="replace"))
+    await context.node.limits.store(context.caller, size)
+    await context.node.limits.take("chat_bytes", context.caller, size)
     said = await context.node.chat.say(live.keys, live.state, context.player, line.id, line.text)
     return convert(said, ChatLine, from_attributes=True)
 

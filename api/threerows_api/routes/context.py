@@ -4,9 +4,12 @@ from typing import Any
 
 from litestar import Request
 
-from threerows_domain.messages import Seat
+from threerows_api.pacing import Pacer, Turn
+from threerows_domain.messages import Actor, Command, Seat
 from threerows_domain.table.state import Table
 from threerows_services.errors import Unauthorized
+from threerows_services.eventstore.live import LiveStream
+from threerows_services.eventstore.streams import perform
 from threerows_services.limits.rates import Caller
 from threerows_services.node import Node
 from threerows_services.players.players import Player
@@ -24,6 +27,7 @@ class RequestContext:
         address = request.app.state.callers.address(peer, request.headers.getall("x-forwarded-for", []))
         self.caller = Caller(address, self.viewer)
         self._player = player
+        self._pacer: Pacer = request.app.state.callers.pacer
 
     @property
     def player(self) -> Player:
@@ -33,6 +37,14 @@ class RequestContext:
         if self._player is None:
             raise Unauthorized("missing", "This needs a token: send `Authorization: Bearer TOKEN`.")
         return self._player
+
+    def turn(self) -> Turn:
+        return self._pacer.turn(self.caller)
+
+    async def send(self, live: LiveStream[Any], actor: Actor, command: Command) -> int:
+        """A command of the caller's, whose storage counts against them."""
+        self.node.limits.require("storage", self.caller)
+        return await perform(live, actor, command, payer=self.caller)
 
     def seat_at(self, table: Table) -> Seat | None:
         return table.seat_of(self.viewer)

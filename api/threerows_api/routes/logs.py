@@ -12,7 +12,6 @@ from threerows_api.routes.context import AnyRequest
 from threerows_api.routes.routing import Context, JsonLines, Query, RouteGroup
 from threerows_domain.messages import Event
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.events import MAX_HANDS
 from threerows_domain.table.view import View, view
 from threerows_protocol.bodies import Analysis, EventPage, State
 from threerows_protocol.frames import MAX_SEQ
@@ -101,7 +100,7 @@ async def get_log(request: AnyRequest, context: Context, id: FromPath[str]) -> J
 class AnalysisQuery(Struct, frozen=True):
     """Which hand to analyse."""
 
-    hand: Annotated[int, Meta(ge=1, le=MAX_HANDS, description="By default the last that ended.")] | None = None
+    hand: Annotated[int, Meta(ge=1, le=MAX_SEQ, description="By default the last that ended.")] | None = None
 
 
 @route("GET", "/v1/tables/{id:str}/analysis", "getAnalysis", limit="reads", pending=State, refusals=["wrong_status"])

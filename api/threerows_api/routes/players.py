@@ -13,10 +13,13 @@ from threerows_services.tables.lobby import open_ids
 
 route = RouteGroup("Players")
 
+_ACCOUNT_BYTES = 1000
+
 
 @route("POST", "/v1/players", "createPlayer", limit="players", status=201, example={"name": "West"})
 async def create_player(context: Context, payload: Body[NewPlayer]) -> Response[Credentials]:
     """Become a player."""
+    await context.node.limits.store(context.caller, _ACCOUNT_BYTES)
     player, token = await context.node.players.register(payload.name, payload.program)
     return Response(Credentials(player.id, player.name, token), headers={"location": f"/v1/players/{player.id}"})
 

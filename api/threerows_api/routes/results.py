@@ -49,7 +49,8 @@ async def get_feed(context: Context, params: Query[FeedQuery]) -> Feed:
             await node.limits.take("lists", context.caller)
         except RateLimited:
             break
-        page = await node.results.feed(wanted, page.cursor, params.limit)
+        async with context.turn():
+            page = await node.results.feed(wanted, page.cursor, params.limit)
     items = (
         EndedTable(summary(each, context.seat_at(each)))
         if isinstance(each, Table)

@@ -2,7 +2,8 @@
 
 A handler may take these, which are checked in this order:
 
-- `context: Context`, or `context: SignedIn` if it needs a token: the token, then the route's rate limit;
+- `context: Context`, or `context: SignedIn` if it needs a token: the token, then the route's rate limit,
+  then the address's turn (see `pacing.py`), which a command never waits for;
 - `payload: Body[SomeStruct]`, or `params: Query[SomeStruct]`;
 - Litestar's own `FromPath[str]`, header parameters and `request`.
 
@@ -10,7 +11,7 @@ The body and the query are dependencies, not Litestar's `data` and `FromQuery`. 
 checked, would take `"2"` for 2 in a body, and would refuse the empty `?cursor=` that a form sends.
 """
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeAlias, TypedDict, TypeVar, Unpack, get_origin, get_type_hints
@@ -50,11 +51,12 @@ _NO_STORE = CacheControlHeader(no_store=True)
 
 
 class JsonLines(Stream, Generic[T]):
-    """A streamed answer with one `T` on each line. For HEAD, nothing is read."""
+    """A streamed answer with one `T` on each line, made at its caller's pace. For HEAD, nothing is read."""
 
     def __init__(self, request: AnyRequest, chunks: AsyncIterator[bytes], filename: str) -> None:
         headers = {"content-disposition": f'inline; filename="{filename}"'}
-        super().__init__(() if request.method == "HEAD" else chunks, headers=headers)
+        paced = request.app.state.callers.pacer.paced(request.state.caller, chunks)
+        super().__init__(() if request.method == "HEAD" else paced, headers=headers)
 
 
 class RouteOptions(TypedDict, total=False):
@@ -139,15 +141,20 @@ class Route:
     def _input(self, name: str) -> Any:
         return self.annotations[name].__origin__ if name in self.annotations else None
 
-    def _context_provider(self) -> Callable[..., Awaitable[RequestContext]]:
-        async def provide_context(request: AnyRequest) -> RequestContext:
+    def _context_provider(self) -> Callable[..., AsyncGenerator[RequestContext, None]]:
+        async def provide_context(request: AnyRequest) -> AsyncGenerator[RequestContext, None]:
             context = await authenticate(request)
+            request.state.caller = context.caller
             if self.limit:
                 extra = len(await request.body()) // self.bytes_per_count if self.bytes_per_count else 0
                 await context.node.limits.take(self.limit, context.caller, 1 + extra)
             if self.token == "required":
                 context.require_player()
-            return context
+            if self.limit in (None, "commands"):
+                yield context
+            else:
+                async with context.turn():
+                    yield context
 
         return provide_context
 

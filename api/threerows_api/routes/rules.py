@@ -1,6 +1,6 @@
 """The rules as a service, so that no client needs an evaluator. These routes store nothing."""
 
-from asyncio import Semaphore
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -18,15 +18,16 @@ from threerows_protocol.commands import malformed
 from threerows_protocol.log_files import UnreadableLog
 from threerows_protocol.specs.schemas import GameResult, ScoreRequest, options_schema
 from threerows_protocol.verification import MAX_LOG_BYTES, Verification, encoded_verification
-from threerows_services.errors import Unavailable
+from threerows_services.errors import RateLimited, Unavailable
 
 route = RouteGroup("Rules")
 
 _TOO_LARGE = f"A log can hold at most {MAX_LOG_BYTES >> 20} MiB here. The command threerows verify takes larger ones."
 _BYTES_PER_COUNT = 2**18
+_SMALL_BYTES, _ADDRESS_BYTES, _TOTAL_BYTES = 2**20, 3 * MAX_LOG_BYTES, 16 * MAX_LOG_BYTES
 
-_uploads = Semaphore(4)
-"""Bounds the memory that logs take while they arrive and wait their turn."""
+_uploaded: Counter[str] = Counter()
+"""By address, the bytes of the logs that are arriving or waiting their turn. A slow upload holds only what it sent."""
 
 
 @route("GET", "/v1/games", "listGames")
@@ -102,18 +103,28 @@ async def verify_log(request: AnyRequest, context: Context) -> Response[Verifica
     The body is the file as it was saved, in any form that `threerows verify` reads, up to 16 MiB. A log that breaks
     the rules is answered with its `fault`; a file that is no log is refused.
     """
-    if _uploads.locked():
-        raise Unavailable("too many logs are being verified")
-    async with _uploads:
-        saved = bytearray()
+    node, caller, saved = context.node, context.caller, bytearray()
+    try:
         async for chunk in request.stream():
             saved += chunk
-            if len(saved) > MAX_LOG_BYTES:
-                raise Refusal("too_large", _TOO_LARGE)
-        if extra := len(saved) // _BYTES_PER_COUNT:
-            await context.node.limits.take("analysis", context.caller, extra)
-        try:
-            answer: Any = await context.node.analysis_pool.run(encoded_verification, bytes(saved))
-        except UnreadableLog as error:
-            raise Refusal("bad_request", str(error)) from None
+            _uploaded[caller.address] += len(chunk)
+            _require_room(len(saved), _uploaded[caller.address])
+        node.limits.add("analysis", caller, len(saved) // _BYTES_PER_COUNT)
+        async with node.analysis_pool.queue.turn(*caller):
+            answer: Any = await node.analysis_pool.run(encoded_verification, saved)
+    except UnreadableLog as error:
+        raise Refusal("bad_request", str(error)) from None
+    finally:
+        _uploaded[caller.address] -= len(saved)
+        if not _uploaded[caller.address]:
+            del _uploaded[caller.address]
     return Response(answer)
+
+
+def _require_room(size: int, from_address: int) -> None:
+    if size > MAX_LOG_BYTES:
+        raise Refusal("too_large", _TOO_LARGE)
+    if from_address > _ADDRESS_BYTES:
+        raise RateLimited("Too many logs from your address are being verified. Try again in 5 s.", 5)
+    if from_address > _SMALL_BYTES and _uploaded.total() > _TOTAL_BYTES:
+        raise Unavailable("too many large logs are being verified")

@@ -20,7 +20,6 @@ from threerows_protocol import codes
 from threerows_protocol.bodies import Accepted, Hint, NewTable
 from threerows_protocol.commands import require_id
 from threerows_services.bots.turns import hint
-from threerows_services.eventstore.streams import perform
 from threerows_services.ids import new_id
 from threerows_services.node import Node
 from threerows_services.players.players import Player
@@ -79,12 +78,11 @@ async def create_table(context: SignedIn, payload: Body[NewTable], key: Idempote
         rated=payload.rated,
         title=title,
     )
-    if not key or await node.tables.find(id) is None:
-        await node.open_tables.require_room(context.caller)
-        if settings.invited:
+    new = [] if key and await node.tables.find(id) else [id]
+    async with node.open_tables.making(context.caller, *new):
+        if new and settings.invited:
             await node.invitations.require_allowed(context.caller, settings.invited)
-    live = await node.hosting.create(replace(settings, table=id), settings_fingerprint(settings))
-    await node.open_tables.remember(context.caller, id)
+        live = await node.hosting.create(replace(settings, table=id), settings_fingerprint(settings))
     return Response(view(live.state, context.seat_at(live.state)), headers={"location": f"/v1/tables/{id}"})
 
 
@@ -115,7 +113,7 @@ async def send_command(context: SignedIn, id: FromPath[str], payload: Body[Comma
     require_id(payload)
     node, actor = context.node, context.player.actor
     live = await node.tables.open(id, fresh=False)
-    seq = await perform(live, await node.hosting.prepare(live, actor, payload, context.caller), payload)
+    seq = await context.send(live, await node.hosting.prepare(live, actor, payload, context.caller), payload)
     _count_command(node, None)
     return Accepted(seq, view(live.state, context.seat_at(live.state)))
 
@@ -133,4 +131,4 @@ async def get_hint(context: SignedIn, id: FromPath[str]) -> Hint:
     On your turn, at a table that is not rated.
     """
     table = (await context.node.tables.open(id)).state
-    return Hint(await hint(context.node.bot_pool, table, context.seat_at(table)))
+    return Hint(await hint(context.node.bot_pool, table, context.seat_at(table), context.caller))

@@ -23,7 +23,7 @@ from threerows_protocol.tournaments import (
     TournamentEventPage,
     TournamentList,
 )
-from threerows_services.eventstore.streams import perform
+from threerows_services.eventstore.streams import refresh
 from threerows_services.results.lists import Filter
 from threerows_services.tournaments.tournaments import wait_for_round
 
@@ -49,10 +49,9 @@ async def create_tournament(
     require_visible(payload.name, "A tournament's name")
     node, id = context.node, id_for(context.player, key, "tournament\n")
     chosen: dict[str, Any] = asdict(payload) | {"options": payload.options or {}, "seats": payload.seats or 2}
-    if not key or await node.tournaments.find(id) is None:
-        await node.open_tournaments.require_room(context.caller)
-    live = await node.tournaments.create(TournamentCreated(tournament=id, host=context.player.id, **chosen))
-    await node.open_tournaments.remember(context.caller, id)
+    new = [] if key and await node.tournaments.find(id) else [id]
+    async with node.open_tournaments.making(context.caller, *new):
+        live = await node.tournaments.create(TournamentCreated(tournament=id, host=context.player.id, **chosen))
     return Response(view(live.state), headers={"location": f"/v1/tournaments/{id}"})
 
 
@@ -114,7 +113,10 @@ async def send_tournament_command(
     if isinstance(payload, AddBotEntrant):
         await node.limits.take("bots", context.caller)
     live = await node.tournaments.open(id, fresh=False)
-    seq = await perform(live, context.player.actor, payload)
+    if isinstance(payload, StartTournament) and live.state.status == "waiting":
+        await refresh(live)
+        await node.open_tables.require_room(context.caller, len(live.state.entrants) // live.state.settings.seats)
+    seq = await context.send(live, context.player.actor, payload)
     if isinstance(payload, StartTournament):
         await wait_for_round(live)
     return TournamentAccepted(seq, view(live.state))

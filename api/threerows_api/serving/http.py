@@ -5,6 +5,7 @@ upgrade to HTTP/2, as Java's client does by default.
 """
 
 import asyncio
+import socket
 import sys
 from typing import Any
 
@@ -17,6 +18,10 @@ from threerows_domain.refusal import Refusal
 
 KEEP_ALIVE_SECONDS = 30
 _REQUEST_SECONDS = 20
+_PROGRESS_BYTES = 128 * 1024
+"""A body that has grown by this much gets `_REQUEST_SECONDS` more."""
+_UNSENT_BYTES = 64 * 1024
+"""Left to itself the kernel takes megabytes of an answer, and a slow reader's progress would not show for minutes."""
 _HANDSHAKE_HEADERS = {b"host", b"origin", b"sec-websocket-key", b"sec-websocket-version", b"x-forwarded-for"}
 
 
@@ -25,10 +30,16 @@ class BoundedHttp(H11Protocol):
 
     _deadline: asyncio.TimerHandle | None = None
     _stall: asyncio.TimerHandle | None = None
+    _received = 0
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
         self._allow(_REQUEST_SECONDS)
+
+    def data_received(self, data: bytes) -> None:
+        self._received += len(data)
+        super().data_received(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._allow(None)
@@ -38,7 +49,7 @@ class BoundedHttp(H11Protocol):
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        self._stall = self.loop.call_later(_REQUEST_SECONDS, self.transport.abort)
+        self._cut_off_if_stalled(sys.maxsize, 0)
 
     def resume_writing(self) -> None:
         super().resume_writing()
@@ -77,8 +88,21 @@ class BoundedHttp(H11Protocol):
     def _allow(self, seconds: float | None) -> None:
         if self._deadline:
             self._deadline.cancel()
+        self._received = 0
         self._deadline = None if seconds is None else self.loop.call_later(seconds, self._cut_off_if_unfinished)
 
     def _cut_off_if_unfinished(self) -> None:
-        if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
+        uploading = self.conn.their_state is h11.SEND_BODY and self.conn.our_state is h11.SEND_RESPONSE
+        if self.flow.write_paused or (uploading and self._received >= _PROGRESS_BYTES):
+            self._allow(_REQUEST_SECONDS)
+        elif self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
+            self.transport.abort()
+
+    def _cut_off_if_stalled(self, unsent_before: int, idle_seconds: int) -> None:
+        """Runs each second while an answer waits for its reader."""
+        unsent = self.transport.get_write_buffer_size()
+        idle_seconds = 0 if unsent < unsent_before else idle_seconds + 1
+        if idle_seconds < _REQUEST_SECONDS:
+            self._stall = self.loop.call_later(1, self._cut_off_if_stalled, unsent, idle_seconds)
+        else:
             self.transport.abort()

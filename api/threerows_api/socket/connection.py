@@ -15,10 +15,9 @@ from threerows_api.problems import problem
 from threerows_api.socket.subscription import READY, WAITING, Refused, Subscription
 from threerows_api.socket.topic import TABLES, Topic
 from threerows_api.socket.transport import Transport
-from threerows_domain.messages import Command, CommandId
+from threerows_domain.messages import Actor, Command, CommandId
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.codec import union
-from threerows_domain.table.commands import Actor
 from threerows_protocol.commands import COMMANDS, MAX_MESSAGE_BYTES, read, require_id
 from threerows_protocol.frames import Close, Error, Hello, Ping, Pong
 

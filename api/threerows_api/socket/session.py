@@ -12,14 +12,12 @@ from threerows_api.socket.hub import Hub
 from threerows_api.socket.multiplex import MultiplexConnection
 from threerows_api.socket.subscription import Subscription
 from threerows_api.socket.transport import Transport
-from threerows_domain.messages import Command, Move
+from threerows_domain.messages import Actor, Command, Move
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor
 from threerows_services.clock import now
 from threerows_services.eventstore.errors import Rewound
 from threerows_services.eventstore.pending import PendingCommand, Reply
 from threerows_services.eventstore.streams import refresh
-from threerows_services.limits.quotas import CommandMeter
 from threerows_services.limits.rates import Caller
 
 logger = logging.getLogger("threerows")
@@ -38,7 +36,6 @@ class Session:
         self._node = node = hub.node
         self._caller = Caller(address)
         self._counted: list[Caller] = []
-        self._meter: CommandMeter | None = None
         self._audiences: dict[Subscription, Audience] = {}
         self._backlogs: dict[Subscription, asyncio.Task[None]] = {}
         self._backlog_slots = asyncio.Semaphore(_BACKLOGS_AT_ONCE) if table is None else None
@@ -66,7 +63,8 @@ class Session:
     def submit(self, subscription: Subscription, actor: Actor, command: Command) -> None:
         live, node = self._audiences[subscription].live, self._node
         reply: Reply = partial(self._count_outcome, subscription) if node.metrics else subscription.on_outcome
-        pending = PendingCommand(actor, command, reply, subscription)
+        node.limits.require("storage", self._caller)
+        pending = PendingCommand(actor, command, reply, subscription, self._caller)
         if not isinstance(command, Move) and node.hosting.needed(live.head.state, command):
             node.background.spawn(self._prepare(self._audiences[subscription], pending))
         else:
@@ -94,8 +92,6 @@ class Session:
             self._hub.memberships.remove(self._caller.player, connection)
         while self._counted:
             self._node.open_sockets.leave(self._counted.pop())
-        if self._meter:
-            self._meter.report()
 
     async def _count(self, caller: Caller) -> bool:
         """Count this socket against a caller's limits, and close it if it is one too many."""
@@ -118,8 +114,8 @@ class Session:
                     return
                 if isinstance(connection, MultiplexConnection):
                     await self._hub.memberships.add(player.id, connection)
-            self._meter = CommandMeter(node.limits, node.background, self._caller) if node.limits.on else None
-            connection.on_authenticated(actor, self._meter.count if self._meter else None)
+            count_frame = partial(node.limits.count, "commands", self._caller) if node.limits.on else None
+            connection.on_authenticated(actor, count_frame)
             self._hub.add(connection)
         except Exception as error:
             connection.refuse(error)
@@ -144,7 +140,8 @@ class Session:
     async def _send_backlog(self, subscription: Subscription, resync: bool) -> None:
         audience, reader = self._audiences[subscription], self._node.streams[subscription.topic.kind].reader
         try:
-            async for frame in backlog(reader, audience, subscription, resync):
+            frames = backlog(reader, audience, subscription, resync)
+            async for frame in self._hub.callers.pacer.paced(self._caller, frames):
                 await self.connection.transport.drain()
                 subscription.send(frame)
         except Rewound:

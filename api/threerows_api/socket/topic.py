@@ -22,7 +22,7 @@ class Topic(Protocol):
     """Pure. Viewers who share a viewpoint get the same frames, which are then encoded once."""
 
     kind: str
-    """Its decider's `kind`, and the field that names one of its streams in a frame."""
+    """Its aggregate's `kind`, and the field that names one of its streams in a frame."""
     view_bytes: int
     """How much of a frame is kept for the view."""
 

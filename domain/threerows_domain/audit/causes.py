@@ -2,12 +2,10 @@
 
 from msgspec import ValidationError, convert
 
-from threerows_domain.messages import Command, Event, Seat, tag_of
+from threerows_domain.messages import SERVER, Actor, Command, Event, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import (
-    SERVER,
     Abandon,
-    Actor,
     AddBot,
     Decline,
     Entropy,

@@ -9,9 +9,9 @@ from threerows_domain.audit.difference import difference
 from threerows_domain.audit.evidence import Evidence
 from threerows_domain.audit.reading import Fault, is_digest, read_events
 from threerows_domain.games import rules_for
-from threerows_domain.messages import Command, Event, Move, Moved, Seat, tag_of
+from threerows_domain.messages import Actor, Command, Event, Move, Moved, Seat, tag_of
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor, Level
+from threerows_domain.table.commands import Level
 from threerows_domain.table.dealing import first_replaced_hand
 from threerows_domain.table.decide import create, decide
 from threerows_domain.table.decision import Decision, first_legal

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from threerows_domain.messages import BoundedSeat, Command
 from threerows_domain.table.declines import DeclineReason, Limit
@@ -77,22 +77,3 @@ class ReplaceDeck(Command, frozen=True, kw_only=True, tag="replace_deck"):
     """The server's own: the cards to come may have been seen, so deal the rest of the match from a new `secret`."""
 
     secret: str
-
-
-class Skill(Struct, frozen=True, gc=False):
-    """A rating, and how far off it may be."""
-
-    rating: int
-    deviation: int
-
-
-class Actor(Struct, frozen=True, gc=False):
-    """Who sends a command. `skill` matters only when joining a rated table."""
-
-    id: str
-    name: str = ""
-    skill: Skill | None = None
-    program: bool = False
-
-
-SERVER = Actor("")

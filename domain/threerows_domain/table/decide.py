@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from threerows_domain.game import Game
 from threerows_domain.games import read_options
-from threerows_domain.messages import Command, Move, Seat, tag_of
+from threerows_domain.messages import Actor, Command, Move, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import Shoe
 from threerows_domain.table import rematch, seating
 from threerows_domain.table.commands import (
     Abandon,
-    Actor,
     AddBot,
     Cancel,
     Decline,

@@ -4,8 +4,8 @@ from typing import Annotated, Generic, Literal
 
 from msgspec import Meta
 
-from threerows_domain.messages import Event, Options, Play, Result, Seat
-from threerows_domain.table.commands import Level, Skill
+from threerows_domain.messages import Event, Options, Play, Result, Seat, Skill
+from threerows_domain.table.commands import Level
 from threerows_domain.table.declines import DeclineReason, Limit
 
 FORMAT = 1

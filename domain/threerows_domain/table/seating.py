@@ -1,8 +1,8 @@
 """Who may sit where."""
 
-from threerows_domain.messages import Seat
+from threerows_domain.messages import Actor, Seat
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor, AddBot, Decline, Join, Level
+from threerows_domain.table.commands import AddBot, Decline, Join, Level
 from threerows_domain.table.decision import Decision
 from threerows_domain.table.events import InvitationDeclined, PlayerJoined, PlayerLeft, Queue
 from threerows_domain.table.state import Table

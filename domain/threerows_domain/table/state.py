@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from threerows_domain.game import Game
 from threerows_domain.games import GAMES, rules_for
-from threerows_domain.messages import Event, Moved, Options, Play, Result, Seat
-from threerows_domain.table.commands import Level, Skill
+from threerows_domain.messages import Event, Moved, Options, Play, Result, Seat, Skill
+from threerows_domain.table.commands import Level
 from threerows_domain.table.declines import DeclineNote, in_words
 from threerows_domain.table.events import (
     ClockExtended,
@@ -149,7 +149,7 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
 
     @property
     def bots_to_act(self) -> list[Seat]:
-        return [seat for seat in self.to_act if self.occupant(seat).bot]
+        return [seat for seat in self.to_act if self.occupant(seat).bot] if self.has_bots else []
 
     @property
     def listed(self) -> bool:

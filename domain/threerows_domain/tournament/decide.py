@@ -7,9 +7,9 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from threerows_domain.games import game_named, read_options
-from threerows_domain.messages import Command, Event
+from threerows_domain.messages import Actor, Command, Event
 from threerows_domain.refusal import Refusal, quoted
-from threerows_domain.table.commands import Abandon, Actor, Level
+from threerows_domain.table.commands import Abandon, Level
 from threerows_domain.table.decide import require_seats
 from threerows_domain.tournament.commands import (
     AddBotEntrant,

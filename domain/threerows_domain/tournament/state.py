@@ -62,6 +62,10 @@ class Tournament(Struct, frozen=True, gc=False):
         return self.settings.tournament
 
     @property
+    def ended_at(self) -> int | None:
+        return self.at if self.status == "ended" else None
+
+    @property
     def round(self) -> int:
         return len(self.tables)
 

@@ -72,7 +72,7 @@ def summary(tournament: Tournament) -> TournamentSummary:
         private=settings.private,
         rated=settings.rated,
         created=settings.at,
-        ended=tournament.at if tournament.status == "ended" else None,
+        ended=tournament.ended_at,
         reason=tournament.reason,
         entrants=len(tournament.entrants),
         podium=tournament.podium,

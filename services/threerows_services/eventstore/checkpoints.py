@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from msgspec.json import decode, encode
 
-from threerows_services.eventstore.decider import Checkpoint, State, StreamState
+from threerows_services.eventstore.aggregate import Checkpoint, State, StreamState
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.head import Head, StreamKeys
 from threerows_services.eventstore.receipts import Receipts

@@ -9,7 +9,7 @@ from msgspec.json import Encoder
 from msgspec.structs import force_setattr
 
 from threerows_domain.messages import Event
-from threerows_services.eventstore.decider import Codec
+from threerows_services.eventstore.aggregate import Codec
 
 StoredEntry = tuple[bytes, Sequence[bytes]]
 """An entry as Redis gives it: its id, then field, value, field, value."""

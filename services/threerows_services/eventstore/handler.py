@@ -18,7 +18,7 @@ from threerows_domain.refusal import Refusal
 from threerows_services.background import Background
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.eventstore.decider import State
+from threerows_services.eventstore.aggregate import State
 from threerows_services.eventstore.errors import NoSuchStream
 from threerows_services.eventstore.head import Head
 from threerows_services.eventstore.live import CATCHING_UP, FINDING_RECEIPT, RELOADING, LiveStream
@@ -45,6 +45,8 @@ class CommandHandler(Generic[State]):
     ) -> None:
         self.after_append: list[Callable[[State], None]] = []
         """Told of each append that wrote to an index, so that follow-up work need not wait for its next poll."""
+        self.on_stored: list[Callable[[Any, State, int], None]] = []
+        """Told of every append: its command's `payer`, the state and the size."""
         self.on_rewind: list[OnRewind] = []
         self._log = log
         self._reader = reader
@@ -75,9 +77,11 @@ class CommandHandler(Generic[State]):
 
     def _appended(self, live: LiveStream[State], append: Append, started: float, reply: int | Unavailable) -> None:
         """4. Evolve, and 5. encode, which the stream's listener does. 6. The frames leave when the batch is done."""
-        live.on_append_reply(append, reply)
+        payer = live.on_append_reply(append, reply).payer
         if reply != STORED:
             return
+        for charge in self.on_stored:
+            charge(payer, live.head.state, append.size)
         if self._metrics:
             self._metrics.append.observe(time.perf_counter() - started)
         if self._log.replicas.awaited:
@@ -111,7 +115,7 @@ async def _reload(live: LiveStream[State], reader: Reader[State], on_rewind: Seq
     old, new = live.head, None
     with suppress(NoSuchStream):
         new = await reader.head(old.keys)
-    if new.id != old.id if new else old.decider.ended_at(old.state) is None:
+    if new.id != old.id if new else old.state.ended_at is None:
         for callback in on_rewind:
             await callback(old)
     if new is None:

@@ -2,7 +2,7 @@
 
 from typing import Generic, NamedTuple
 
-from threerows_services.eventstore.decider import Checkpoint, Codec, Decider, State
+from threerows_services.eventstore.aggregate import Aggregate, Checkpoint, Codec, State
 from threerows_services.eventstore.entry import Entry
 from threerows_services.eventstore.errors import UNREADABLE, DamagedLog
 from threerows_services.eventstore.receipts import Receipts, digest_of
@@ -37,18 +37,18 @@ def stream_keys(keys: Keys, kind: str, id: str) -> StreamKeys:
 class Head(Generic[State]):
     """The state after the last entry that has been read, with what the log holds beside the events."""
 
-    __slots__ = ("codec", "decider", "id", "keys", "mark", "receipts", "secret", "state")
+    __slots__ = ("aggregate", "codec", "id", "keys", "mark", "receipts", "secret", "state")
 
-    def __init__(self, decider: Decider[State], keys: StreamKeys, codec: Codec, first: Entry) -> None:
-        self.decider = decider
+    def __init__(self, aggregate: Aggregate[State], keys: StreamKeys, codec: Codec, first: Entry) -> None:
+        self.aggregate = aggregate
         self.keys = keys
         self.codec = codec
         self.secret = first.secret
         self.receipts = Receipts()
         opening, *rest = first.events
-        state = decider.evolve(None, opening)
+        state = aggregate.decider.evolve(None, opening)
         for event in rest:
-            state = decider.evolve(state, event)
+            state = aggregate.decider.evolve(state, event)
         self.move_to(state, first.mark)
 
     def move_to(self, state: State, mark: str) -> None:
@@ -59,12 +59,12 @@ class Head(Generic[State]):
 
     def apply(self, entry: Entry) -> None:
         """Fold the next entry in. Raises `DamagedLog`, and then changes nothing."""
-        state, decider = self.state, self.decider
+        state, aggregate = self.state, self.aggregate
         try:
             for event in entry.events:
-                state = decider.evolve(state, event)
+                state = aggregate.decider.evolve(state, event)
             if entry.command:
-                player = decider.implied_sender(state, entry.events[0]) or entry.by
+                player = aggregate.encoding.implied_sender(state, entry.events[0]) or entry.by
                 self.receipts.add(digest_of(player, entry.command), entry.seq)
         except UNREADABLE:
             raise DamagedLog(self.keys, f"entry {entry.id} cannot follow those before it") from None
@@ -78,4 +78,4 @@ class Head(Generic[State]):
 
     def sender(self, entry: Entry) -> str:
         """The player behind one of the log's entries."""
-        return self.decider.implied_sender(self.state, entry.events[0]) or entry.by
+        return self.aggregate.encoding.implied_sender(self.state, entry.events[0]) or entry.by

@@ -14,7 +14,7 @@ from typing import Generic, Protocol
 from threerows_domain.refusal import Refusal
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore import checkpoints
-from threerows_services.eventstore.decider import State
+from threerows_services.eventstore.aggregate import State
 from threerows_services.eventstore.entry import Entry, new_mark
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream, Rewound
 from threerows_services.eventstore.head import Head
@@ -65,24 +65,6 @@ class Listener(Protocol):
 class LiveStream(Generic[State]):
     """A stream's head and its inbox of commands. `wake` is called whenever it becomes `READY`."""
 
-    __slots__ = (
-        "_context",
-        "_decided",
-        "_end",
-        "_inbox",
-        "_new_mark",
-        "_readers",
-        "_reading_for",
-        "_reloaded",
-        "_served",
-        "_stale",
-        "_wake",
-        "head",
-        "keys",
-        "listener",
-        "phase",
-    )
-
     def __init__(
         self, head: Head[State], wake: Callable[["LiveStream[State]"], None], marks: Callable[[], str] = new_mark
     ) -> None:
@@ -92,7 +74,7 @@ class LiveStream(Generic[State]):
         self.listener: Listener | None = None
         self._wake = wake
         self._new_mark = marks
-        self._context = head.decider.context(head.state, head.secret)
+        self._context = head.aggregate.decider.context(head.state, head.secret)
         self._inbox: deque[PendingCommand] = deque()
         self._stale = False
         self._readers: list[Refreshed] = []
@@ -170,7 +152,8 @@ class LiveStream(Generic[State]):
             self.phase = IDLE
         return None
 
-    def on_append_reply(self, append: Append, reply: int | Unavailable) -> None:
+    def on_append_reply(self, append: Append, reply: int | Unavailable) -> PendingCommand:
+        """Returns the command behind the append."""
         pending, entry = self._inbox[0], append.entry
         try:
             if reply == STORED:
@@ -182,7 +165,7 @@ class LiveStream(Generic[State]):
                     self._publish(entry, pending)
                 finally:
                     pending.reply(entry.seq)
-                return
+                return pending
             self._stale, pending.checked = True, False
             pending.tries += 1
             if isinstance(reply, Unavailable):
@@ -193,6 +176,7 @@ class LiveStream(Generic[State]):
                 self._inbox.popleft().reply(DamagedLog(self.keys, "Redis will not append to it"))
             elif pending.tries == _MAX_TRIES:
                 self._inbox.popleft().reply(Unavailable(f"the {self.keys.kind} is too busy"))
+            return pending
         finally:
             self._rest()
 
@@ -208,7 +192,7 @@ class LiveStream(Generic[State]):
 
     def on_reload(self, head: Head[State]) -> None:
         shown, self.head = self.head.id, head
-        self._context = head.decider.context(head.state, head.secret)
+        self._context = head.aggregate.decider.context(head.state, head.secret)
         if self.listener and head.id != shown:
             self.listener.on_rewound()
         self._caught_up()
@@ -237,28 +221,30 @@ class LiveStream(Generic[State]):
     def _decide(self, pending: PendingCommand, now: int) -> Append | int:
         """What to append, or the `seq` that this very command reached before."""
         head, command = self.head, pending.command
-        decider, old = head.decider, head.state
+        aggregate, old = head.aggregate, head.state
         if earlier := pending.earlier:
             if earlier.fingerprint != pending.fingerprint:
-                raise Refusal("id_reused", f"You have already used that id for another command at this {decider.kind}.")
+                raise Refusal(
+                    "id_reused", f"You have already used that id for another command at this {aggregate.kind}."
+                )
             return earlier.seq
         if pending.expected_seq is not None and pending.expected_seq != old.seq:
-            raise Refusal("wrong_status", f"The {decider.kind} has moved on.")
-        events, new = decider.decide(old, pending.actor, command, now, self._context)
-        by = "" if decider.implied_sender(new, events[0]) else pending.actor.id
+            raise Refusal("wrong_status", f"The {aggregate.kind} has moved on.")
+        events, new = aggregate.decider.decide(old, pending.actor, command, now, self._context)
+        by = "" if aggregate.encoding.implied_sender(new, events[0]) else pending.actor.id
         secret = getattr(command, "secret", "")
         entry = Entry(new.seq, self._new_mark(), events, by, command.id, pending.fingerprint, secret)
-        writes = decider.index_writes(old, new)
+        writes = aggregate.index_writes(old, new)
         if checkpoints.crossed(entry):
             own = pending.digest + entry.seq
             writes += checkpoints.saving(self.keys, new, entry.mark, secret or head.secret, head.receipts, own)
         self._decided = new
-        return Append(self.keys, head.id, entry, decider.write_events(events), writes)
+        return Append(self.keys, head.id, entry, aggregate.encoding.write_events(events), writes)
 
     def _publish(self, entry: Entry, pending: PendingCommand | None) -> None:
         if entry.secret:
             self.head.secret = entry.secret
-            self._context = self.head.decider.context(self.state, entry.secret)
+            self._context = self.head.aggregate.decider.context(self.state, entry.secret)
         if self.listener:
             self.listener.on_entry(entry, pending)
 

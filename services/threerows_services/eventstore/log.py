@@ -5,7 +5,6 @@ from itertools import chain
 
 from msgspec import Struct
 
-from threerows_services.background import Background
 from threerows_services.eventstore.archived import ArchivedLogs
 from threerows_services.eventstore.entry import Entry, StoredEntry, seq_of
 from threerows_services.eventstore.errors import DamagedLog
@@ -35,19 +34,24 @@ class Append(Struct, gc=False):
     """The entry's events, encoded."""
     writes: Sequence[Call]
 
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it adds to Redis."""
+        saved = sum(len(str(part)) for call in self.writes if call[0] == "HSET" for part in call)
+        return 100 + len(self.events) + len(self.entry.command.encode()) + saved
+
 
 class Log:
     """Appends and reads are batched: those that arrive while a call is in flight share the next."""
 
-    def __init__(self, store: Store, background: Background, node: str, archived: ArchivedLogs) -> None:
+    def __init__(self, store: Store, node: str, archived: ArchivedLogs) -> None:
         self._store = store
         self._archived = archived
-        self._background = background
         self.replicas = store.replicas
         self._signature = ENTRY_NEWS + node
-        self._appends = Batcher(store, background, _AppendScript(store, self._signature), 256, durable=True)
-        self._amendments = Batcher(store, background, _AMEND, 256, durable=True)
-        self._reads = Batcher(store, background, _READ, 16, durable=True)
+        self._appends = Batcher(store, _AppendScript(store, self._signature), durable=True)
+        self._amendments = Batcher(store, _AMEND, durable=True)
+        self._reads = Batcher(store, _READ, durable=True, most=16)
 
     def append(self, append: Append, done: Done) -> None:
         """`done` gets one of those replies, or an `Unavailable` if the outcome is unknown."""
@@ -72,7 +76,7 @@ class Log:
 
     def notify(self, keys: StreamKeys) -> None:
         """Tell the other nodes to read a stream, after an append that waited for replicas and so told nobody."""
-        self._background.spawn(self._store.call(keys.partition, "SPUBLISH", keys.channel, self._signature))
+        self._store.background.spawn(self._store.call(keys.partition, "SPUBLISH", keys.channel, self._signature))
 
     async def amend(self, keys: StreamKeys, after: str, writes: Sequence[Call]) -> bool:
         """Apply `writes` with no new entry, if the id of the last entry is still `after`."""

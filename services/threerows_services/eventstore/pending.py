@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from threerows_domain.messages import Command
-from threerows_domain.table.commands import Actor
+from msgspec import Struct
+
+from threerows_domain.messages import Actor, Command
 from threerows_services.eventstore.entry import Entry, fingerprint
 from threerows_services.eventstore.receipts import digest_of
 
@@ -11,36 +12,25 @@ Reply = Callable[[int | Exception], None]
 """Called once: with the `seq` of the command's last event, or with a `Refusal`. Any other exception is a bug."""
 
 
-class PendingCommand:
+class PendingCommand(Struct, gc=False):
     """A command, who sent it, and where its answer goes."""
 
-    __slots__ = (
-        "actor",
-        "checked",
-        "command",
-        "digest",
-        "earlier",
-        "expected_seq",
-        "fingerprint",
-        "reply",
-        "sender",
-        "tries",
-    )
+    actor: Actor
+    command: Command
+    reply: Reply
+    sender: object = None
+    """The subscription that it came from, which gets its ack on the update."""
+    payer: object = None
+    """Whom the limits charge for storing it."""
+    expected_seq: int | None = None
+    """For the server's own commands: the only `seq` at which they apply."""
+    digest: int = 0
+    fingerprint: int = 0
+    checked: bool = False
+    """Whether the log has been read for this command, so that even an answer that writes nothing can be trusted."""
+    earlier: Entry | None = None
+    """The entry that this player's command with this id already has, if the check found one."""
+    tries: int = 0
 
-    def __init__(
-        self, actor: Actor, command: Command, reply: Reply, sender: object = None, expected_seq: int | None = None
-    ) -> None:
-        self.actor = actor
-        self.command = command
-        self.reply = reply
-        self.sender = sender
-        """The subscription that it came from, which gets its ack on the update."""
-        self.expected_seq = expected_seq
-        """For the server's own commands: the only `seq` at which they apply."""
-        self.digest = digest_of(actor.id, command.id)
-        self.fingerprint = fingerprint(command)
-        self.checked = False
-        """Whether the log has been read for this command, so that even an answer that writes nothing can be trusted."""
-        self.earlier: Entry | None = None
-        """The entry that this player's command with this id already has, if the check found one."""
-        self.tries = 0
+    def __post_init__(self) -> None:
+        self.digest, self.fingerprint = digest_of(self.actor.id, self.command.id), fingerprint(self.command)

@@ -5,8 +5,8 @@ from typing import Generic, NamedTuple, Protocol
 
 from threerows_domain.messages import Event
 from threerows_services.eventstore import checkpoints
+from threerows_services.eventstore.aggregate import Aggregate, Checkpoint, Codec, Scrub, State, unchanged
 from threerows_services.eventstore.checkpoints import HashReader
-from threerows_services.eventstore.decider import Checkpoint, Codec, Decider, Scrub, State, unchanged
 from threerows_services.eventstore.entry import Entry, StoredEntry, events_text, read_entry
 from threerows_services.eventstore.errors import UNREADABLE, DamagedLog, NoSuchStream, Rewound
 from threerows_services.eventstore.head import Head, StreamKeys
@@ -44,14 +44,14 @@ class Page(NamedTuple):
 class Reader(Generic[State]):
     """Reads the logs of one kind. Any method may raise `DamagedLog`, or `Rewound` if a log changes under it."""
 
-    def __init__(self, decider: Decider[State], source: EntrySource, redis: HashReader) -> None:
-        self._decider = decider
+    def __init__(self, aggregate: Aggregate[State], source: EntrySource, redis: HashReader) -> None:
+        self._aggregate = aggregate
         self._source = source
         self._redis = redis
         self.scrub: Scrub = unchanged
 
     def codec(self, first_events: bytes) -> Codec:
-        return self._decider.codec(first_events)._replace(scrub=self.scrub)
+        return self._aggregate.encoding.codec(first_events)._replace(scrub=self.scrub)
 
     async def page(self, head: Head[State], start: int, known: str = "", count: int = PAGE_ENTRIES) -> Page:
         """Entries from the one that holds event `start`; none if the last entry's id is `known`."""
@@ -73,7 +73,7 @@ class Reader(Generic[State]):
         last, stored = await self._source.stored(keys, 1, "", count)
         if not stored:
             raise NoSuchStream(keys.kind)
-        head, entries = first_head(self._decider, keys, stored, self.scrub)
+        head, entries = first_head(self._aggregate, keys, stored, self.scrub)
         return head, Page(last, entries)
 
     async def head(self, keys: StreamKeys) -> Head[State]:
@@ -96,7 +96,7 @@ class Reader(Generic[State]):
         async for events, _ in self.events(head, state.seq if state else 0, mark, seq):
             try:
                 for event in events:
-                    state = self._decider.evolve(state, event)
+                    state = self._aggregate.decider.evolve(state, event)
             except UNREADABLE:
                 raise DamagedLog(head.keys, f"event {event.seq} cannot follow those before it") from None
         assert state is not None
@@ -152,13 +152,13 @@ class Reader(Generic[State]):
 
 
 def first_head(
-    decider: Decider[State], keys: StreamKeys, stored: list[StoredEntry], scrub: Scrub = unchanged
+    aggregate: Aggregate[State], keys: StreamKeys, stored: list[StoredEntry], scrub: Scrub = unchanged
 ) -> tuple[Head[State], list[Entry]]:
     """From a log's first entries: the head after the very first, and all of them decoded."""
     try:
-        codec = decider.codec(events_text(stored[0]))._replace(scrub=scrub)
+        codec = aggregate.encoding.codec(events_text(stored[0]))._replace(scrub=scrub)
         entries = decode_entries(keys, codec, stored, 0, following=True)
-        head = Head(decider, keys, codec, entries[0])
+        head = Head(aggregate, keys, codec, entries[0])
     except DamagedLog:
         raise
     except UNREADABLE:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Generic
 
-from threerows_services.eventstore.decider import Decider, State
+from threerows_services.eventstore.aggregate import Aggregate, State
 from threerows_services.eventstore.entry import Entry, StoredEntry
 from threerows_services.eventstore.errors import NoSuchStream, Rewound
 from threerows_services.eventstore.head import Head, StreamKeys
@@ -17,9 +17,9 @@ class Replay(Generic[State]):
     head: Head[State]
     """Set by the first entry."""
 
-    def __init__(self, decider: Decider[State], keys: StreamKeys) -> None:
+    def __init__(self, aggregate: Aggregate[State], keys: StreamKeys) -> None:
         self.keys = keys
-        self._decider = decider
+        self._aggregate = aggregate
         self._seq = 0
 
     def feed(self, stored: StoredEntry) -> Entry:
@@ -28,7 +28,7 @@ class Replay(Generic[State]):
             (entry,) = decode_entries(self.keys, self.head.codec, [stored], self._seq, following=True)
             self.head.apply(entry)
         else:
-            self.head, (entry,) = first_head(self._decider, self.keys, [stored])
+            self.head, (entry,) = first_head(self._aggregate, self.keys, [stored])
         self._seq = entry.seq
         return entry
 

@@ -5,7 +5,7 @@ from typing import Generic
 
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
-from threerows_services.eventstore.decider import State
+from threerows_services.eventstore.aggregate import State
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams
 from threerows_services.redis.connections import Call

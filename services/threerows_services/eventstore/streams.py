@@ -6,12 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Generic
 
-from threerows_domain.messages import Command, Event
+from threerows_domain.messages import Actor, Command, Event
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor
-from threerows_services.background import Background
 from threerows_services.errors import ArchiveUnavailable, Unavailable
-from threerows_services.eventstore.decider import Decider, State
+from threerows_services.eventstore.aggregate import Aggregate, State
 from threerows_services.eventstore.entry import Entry, new_mark
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.handler import CommandHandler
@@ -22,32 +20,24 @@ from threerows_services.eventstore.pending import PendingCommand
 from threerows_services.eventstore.reader import Reader
 from threerows_services.metrics import Metrics
 from threerows_services.redis.batcher import settle
-from threerows_services.redis.keys import Keys, is_id
+from threerows_services.redis.keys import is_id
 from threerows_services.redis.store import Store
 
 
 class Streams(Generic[State]):
     """Dropping a stream from here loses nothing, and two copies of one stream are as safe as two nodes."""
 
-    def __init__(
-        self,
-        decider: Decider[State],
-        keys: Keys,
-        log: Log,
-        redis: Store,
-        background: Background,
-        metrics: Metrics | None,
-        most: int,
-    ) -> None:
-        self.decider = decider
+    def __init__(self, aggregate: Aggregate[State], store: Store, log: Log, metrics: Metrics | None, most: int) -> None:
+        self.aggregate = aggregate
         self.log = log
-        self.reader = Reader(decider, log, redis)
+        self.reader = Reader(aggregate, log, store)
         self.watched: dict[str, LiveStream[State]] = {}
         """The streams that have sockets here, which the cache never drops."""
-        self._handler = CommandHandler(log, self.reader, self.watched, background, metrics)
+        self._handler = CommandHandler(log, self.reader, self.watched, store.background, metrics)
         self.after_append = self._handler.after_append
+        self.on_stored = self._handler.on_stored
         self.on_rewind = self._handler.on_rewind
-        self._keys = keys
+        self._keys = store.keys
         self._most = most
         self._recent: OrderedDict[str, LiveStream[State]] = OrderedDict()
 
@@ -55,7 +45,7 @@ class Streams(Generic[State]):
         return len(self._recent.keys() | self.watched.keys())
 
     def keys_of(self, id: str) -> StreamKeys:
-        return stream_keys(self._keys, self.decider.kind, id)
+        return stream_keys(self._keys, self.aggregate.kind, id)
 
     async def open(self, id: str, *, fresh: bool = True) -> LiveStream[State]:
         """A stream, up to date unless `fresh` is off: a command needs no more, since its append checks."""
@@ -64,7 +54,7 @@ class Streams(Generic[State]):
                 await refresh(live)
             return live
         if not is_id(id):
-            raise NoSuchStream(self.decider.kind)
+            raise NoSuchStream(self.aggregate.kind)
         head = await self.reader.head(self.keys_of(id))
         # Someone else may have loaded it meanwhile, from an earlier moment.
         return await self.open(id, fresh=fresh) if self._cached(id) else self._keep(head)
@@ -98,19 +88,21 @@ class Streams(Generic[State]):
         self, id: str, events: Sequence[Event], by: str, fingerprint: int = 0, secret: str = ""
     ) -> LiveStream[State]:
         """Begin a stream with these events, or find the one with that id if the same request has already begun it."""
-        keys, decider = self.keys_of(id), self.decider
+        keys, aggregate = self.keys_of(id), self.aggregate
         entry = Entry(events[-1].seq, new_mark(), events, by, "", fingerprint, secret)
-        text = decider.write_events(events)
-        head = Head(decider, keys, self.reader.codec(text), entry)
+        text = aggregate.encoding.write_events(events)
+        head = Head(aggregate, keys, self.reader.codec(text), entry)
         stored: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-        self.log.append(Append(keys, "", entry, text, decider.index_writes(None, head.state)), partial(settle, stored))
+        self.log.append(
+            Append(keys, "", entry, text, aggregate.index_writes(None, head.state)), partial(settle, stored)
+        )
         if await stored == STORED and not self._cached(id):
             for callback in self.after_append:
                 callback(head.state)
             return self._keep(head)
         _, (_, (first,)) = await self.reader.opening(keys)
         if first.fingerprint != fingerprint:
-            raise Refusal("id_reused", f"You have already used that Idempotency-Key for another {decider.kind}.")
+            raise Refusal("id_reused", f"You have already used that Idempotency-Key for another {aggregate.kind}.")
         return await self.open(id)
 
     async def has_received(self, live: LiveStream[State], player: str, command: str) -> bool:
@@ -143,10 +135,12 @@ async def refresh(live: LiveStream[Any]) -> None:
     await future
 
 
-async def perform(live: LiveStream[Any], actor: Actor, command: Command, expected_seq: int | None = None) -> int:
+async def perform(
+    live: LiveStream[Any], actor: Actor, command: Command, expected_seq: int | None = None, payer: Any = None
+) -> int:
     """Send a command and wait for the `seq` that it reaches."""
     future: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-    live.submit(PendingCommand(actor, command, partial(settle, future), expected_seq=expected_seq))
+    live.submit(PendingCommand(actor, command, partial(settle, future), None, payer, expected_seq))
     return await future
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from threerows_services.background import Background
-from threerows_services.eventstore.decider import State
+from threerows_services.eventstore.aggregate import State
 from threerows_services.eventstore.entry import Entry, read_events
 from threerows_services.eventstore.live import Listener, LiveStream
 from threerows_services.eventstore.streams import Streams

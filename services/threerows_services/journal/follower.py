@@ -71,7 +71,7 @@ class Follower:
         streams, store_keys, stale = self.streams[name[0]], self.store.keys, []
         keys = streams.keys_of(name[1])
         with suppress(NoSuchStream, DamagedLog):
-            writes = streams.decider.index_writes(None, (await streams.reader.head(keys)).state)
+            writes = streams.aggregate.index_writes(None, (await streams.reader.head(keys)).state)
             stale = [("ZREM", call[1], call[3]) for call in writes if call[0] == "ZADD"]
         await self.store.force(
             keys.partition,

@@ -12,7 +12,7 @@ from threerows_services.archive import schema
 from threerows_services.archive.database import put
 from threerows_services.archive.packing import CHUNK_ENTRIES, BadChunk, compress, pack, unpack
 from threerows_services.eventstore import checkpoints
-from threerows_services.eventstore.decider import Decider
+from threerows_services.eventstore.aggregate import Aggregate
 from threerows_services.eventstore.entry import StoredEntry
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import stream_keys
@@ -23,7 +23,7 @@ from threerows_services.redis.keys import Keys
 RawLogs = dict[Name, list[bytes]]
 """Each log's pages of entries as MessagePack, which is cheap to hand to another process. None if it cannot be read."""
 
-Deciders = Mapping[str, Decider[Any]]
+Aggregates = Mapping[str, Aggregate[Any]]
 
 _NO_KEYS = Keys("none")
 _PAGE = Decoder(list[StoredEntry])
@@ -32,20 +32,22 @@ _PAGE = Decoder(list[StoredEntry])
 class WholeLog:
     """A log that has been folded from its first entry, with its checkpoints. Raises `DamagedLog`."""
 
-    def __init__(self, decider: Decider[Any], id: str, entries: Iterable[StoredEntry], *, packed: bool = True) -> None:
-        self.name: Name = decider.kind, id
+    def __init__(
+        self, aggregate: Aggregate[Any], id: str, entries: Iterable[StoredEntry], *, packed: bool = True
+    ) -> None:
+        self.name: Name = aggregate.kind, id
         self.chunks: dict[int, bytes] = {}
         """By the `seq` of each one's last event. Empty unless it is `packed`."""
         self.checkpoints: dict[int, bytes] = {}
         self.ends: list[str] = []
         """The ids of the entry that ended the stream, and of those since."""
-        replay, waiting = Replay(decider, stream_keys(_NO_KEYS, *self.name)), list[StoredEntry]()
+        replay, waiting = Replay(aggregate, stream_keys(_NO_KEYS, *self.name)), list[StoredEntry]()
         try:
             for stored in entries:
                 checkpoint, head = checkpoints.crossed(replay.feed(stored)), replay.head
                 if checkpoint:
                     self.checkpoints[checkpoint] = compress(checkpoints.text_of(head.state, head.mark))
-                if (ended := decider.ended_at(head.state)) is not None:
+                if (ended := head.state.ended_at) is not None:
                     self.ends.append(head.id)
                     self.ended: int = ended
                 waiting += [stored] if packed else []
@@ -60,9 +62,9 @@ class WholeLog:
             self.chunks[head.state.seq] = pack(waiting)
 
 
-def fold_raw(deciders: Deciders, raw: RawLogs, damaged: list[DamagedLog]) -> list[WholeLog]:
+def fold_raw(aggregates: Aggregates, raw: RawLogs, damaged: list[DamagedLog]) -> list[WholeLog]:
     entries = {name: chain.from_iterable(map(_PAGE.decode, pages)) for name, pages in raw.items() if pages}
-    return _fold(deciders, entries, damaged, True)
+    return _fold(aggregates, entries, damaged, True)
 
 
 def append(sql: Connection, logs: Sequence[WholeLog]) -> None:
@@ -110,19 +112,23 @@ def entries_in(chunks: Mapping[int, bytes]) -> Iterator[StoredEntry]:
         yield from unpack([chunks[seq]])
 
 
-def read_logs(sql: Connection, deciders: Deciders, names: Sequence[Name], damaged: list[DamagedLog]) -> list[WholeLog]:
+def read_logs(
+    sql: Connection, aggregates: Aggregates, names: Sequence[Name], damaged: list[DamagedLog]
+) -> list[WholeLog]:
     """These stored logs, folded again. One that has been set aside is passed over."""
     stored = chunks_of(sql, names)
-    return _fold(deciders, {name: entries_in(stored[name]) for name in names if name[0] in deciders}, damaged, False)
+    return _fold(
+        aggregates, {name: entries_in(stored[name]) for name in names if name[0] in aggregates}, damaged, False
+    )
 
 
 def _fold(
-    deciders: Deciders, entries: Mapping[Name, Iterable[StoredEntry]], damaged: list[DamagedLog], packed: bool
+    aggregates: Aggregates, entries: Mapping[Name, Iterable[StoredEntry]], damaged: list[DamagedLog], packed: bool
 ) -> list[WholeLog]:
     logs = []
     for (kind, id), own in entries.items():
         try:
-            logs.append(WholeLog(deciders[kind], id, own, packed=packed))
+            logs.append(WholeLog(aggregates[kind], id, own, packed=packed))
         except DamagedLog as damage:
             damaged.append(damage)
     return logs

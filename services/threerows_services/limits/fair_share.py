@@ -1,57 +1,79 @@
-"""Who gets the bots' processes next."""
+"""A queue for something scarce, in which no address can crowd out another."""
 
 import asyncio
-from collections import deque
-from collections.abc import AsyncIterator
+from collections import Counter, deque
+from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 
-from threerows_services.errors import Unavailable
+from threerows_services.errors import RateLimited, Unavailable
 
-MOST_WAITING = 20_000
-"""Well above the open tables that one address may have, so that no one caller can fill the queue."""
-
-_Queues = dict[str, deque[asyncio.Future[None]]]
+_FULL_ADDRESSES = 10
+"""The whole queue holds as much as this many addresses may have in it."""
 
 
 class FairShare:
-    """Work that a person waits for goes first. Within each class, owners take turns, however much each has waiting.
+    """Hands out `slots`, of which one address holds `each` at most, with `most_waiting` more in the queue.
 
-    Work for people may queue one deep behind each process, to keep it busy. Other work starts only on an idle one, so
-    a person waits for one such piece at most.
+    Addresses take turns, and so do the players at one address, however much each has waiting.
     """
 
-    def __init__(self, processes: int) -> None:
-        self.waiting = 0
-        self._processes = processes
-        self._running = 0
-        self._for_people: _Queues = {}
-        self._others: _Queues = {}
+    def __init__(self, slots: int, each: int, most_waiting: int) -> None:
+        self._free = slots
+        self._each = each
+        self._most_waiting = most_waiting
+        self._held: Counter[str] = Counter()
+        self._queues: dict[str, dict[Hashable, deque[asyncio.Future[None]]]] = {}
+        self._waiting = 0
+
+    def require_room(self, address: str) -> None:
+        if sum(map(len, self._queues.get(address, {}).values())) >= self._most_waiting:
+            raise RateLimited("Too much is waiting for your address. Try again in 5 s.", 5)
+        if self._waiting >= _FULL_ADDRESSES * self._most_waiting:
+            raise Unavailable("too much work is waiting")
 
     @asynccontextmanager
-    async def turn(self, owner: str, *, for_people: bool) -> AsyncIterator[None]:
-        if self.waiting >= MOST_WAITING:
-            raise Unavailable("too much thinking is waiting")
+    async def turn(self, address: str, player: Hashable) -> AsyncIterator[None]:
+        await self.acquire(address, player)
+        try:
+            yield
+        finally:
+            self.release(address)
+
+    async def acquire(self, address: str, player: Hashable) -> None:
+        self.require_room(address)
         granted = asyncio.get_running_loop().create_future()
-        (self._for_people if for_people else self._others).setdefault(owner, deque()).append(granted)
-        self.waiting += 1
+        self._queues.setdefault(address, {}).setdefault(player, deque()).append(granted)
+        self._waiting += 1
         self._grant()
         try:
             await granted
-            yield
-        finally:
+        except asyncio.CancelledError:
             if not granted.cancelled():
-                self._running -= 1
-                self._grant()
+                self.release(address)
+            raise
+
+    def release(self, address: str) -> None:
+        self._free += 1
+        self._held[address] -= 1
+        if not self._held[address]:
+            del self._held[address]
+        self._grant()
 
     def _grant(self) -> None:
-        for queues, most in ((self._for_people, 2 * self._processes), (self._others, self._processes)):
-            while queues and self._running < most:
-                owner = next(iter(queues))
-                queue = queues.pop(owner)
-                granted = queue.popleft()
-                self.waiting -= 1
-                if queue:
-                    queues[owner] = queue  # now the last in line
-                if not granted.cancelled():
-                    self._running += 1
-                    granted.set_result(None)
+        while self._free:
+            address = next((address for address in self._queues if self._held[address] < self._each), None)
+            if address is None:
+                return
+            # Whoever is served goes to the back of their line: a dict keeps the order of insertion.
+            players = self._queues.pop(address)
+            queue = players.pop(player := next(iter(players)))
+            granted = queue.popleft()
+            self._waiting -= 1
+            if queue:
+                players[player] = queue
+            if players:
+                self._queues[address] = players
+            if not granted.cancelled():
+                self._free -= 1
+                self._held[address] += 1
+                granted.set_result(None)

@@ -1,55 +1,90 @@
-"""The limits that are not plain rates: open tables, open sockets, and commands on a socket."""
+"""The limits on how many there are at once: open tables, tournaments and sockets."""
 
-import time
 from collections import Counter
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from threerows_services.background import Background
 from threerows_services.clock import now
-from threerows_services.errors import RateLimited, Unavailable
+from threerows_services.errors import Unavailable
 from threerows_services.eventstore.streams import Streams
+from threerows_services.limits.hosts import KEEP_MS, Hosts
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.presence.node_counts import RENEW_SECONDS, NodeCounts
-from threerows_services.redis.keys import Keys, partition_of
-from threerows_services.redis.store import Store
+from threerows_services.redis.keys import partition_of
+from threerows_services.redis.store import Store, pairs
 
-_REMEMBER_MS = 7 * 24 * 3600 * 1000
-_SAMPLE = 50
+STREAM_BYTES = 6000
+"""What a stream takes besides its later entries: its first one, Redis's overhead, and its places in the lists."""
+_SAMPLE = 20
+_CREATION_MS = 60_000
 
 
-class OpenTables:
-    """Remembers the tables or tournaments that each caller made, and looks at which have ended only near the limit."""
+class OpenStreams:
+    """The open tables, or tournaments, that each address and each player has made."""
 
-    def __init__(self, keys: Keys, redis: Store, limits: Limits, streams: Streams[Any]) -> None:
-        self._keys = keys
-        self._redis = redis
+    def __init__(self, store: Store, limits: Limits, hosts: Hosts, streams: Streams[Any]) -> None:
+        self._store = store
         self._limits = limits
+        self.hosts = hosts
         self._streams = streams
-        self._limit = f"open_{streams.decider.kind}s"
+        self._limit = f"open_{streams.aggregate.kind}s"
+        if limits.on:
+            streams.after_append.append(self._on_append)
+            streams.on_stored.append(hosts.on_stored)
 
-    async def require_room(self, caller: Caller) -> None:
-        for subject, most in self._limits.caps(self._limit, caller):
-            partition, key = partition_of(subject), self._keys.of("made", subject)
-            count, sample = await self._redis.read(partition, ("ZCARD", key), ("ZRANDMEMBER", key, _SAMPLE))
-            if count >= most:
-                ids = {id.decode() for id in sample}
-                states = await self._streams.states(ids, need_archive=False)
-                over = ids - {state.id for state in states if state.status != "ended"}
-                if not over:
-                    raise self._limits.exceeded(self._limit)
-                await self._redis.write(partition, ("ZREM", key, *over))
+    @asynccontextmanager
+    async def making(self, host: Caller, *ids: str) -> AsyncIterator[None]:
+        """Count the streams that the block makes: all, or with `RateLimited` none. Safe to repeat.
 
-    async def remember(self, caller: Caller, id: str) -> None:
-        for subject, _ in self._limits.caps(self._limit, caller):
-            key, time = self._keys.of("made", subject), now()
-            with suppress(Unavailable):  # the stream exists, so its creator must hear of it
-                await self._redis.write(
-                    partition_of(subject),
-                    ("ZADD", key, time, id),
-                    ("ZREMRANGEBYSCORE", key, 0, time - _REMEMBER_MS),
-                    ("PEXPIRE", key, _REMEMBER_MS),
-                )
+        They are counted first, so that requests which arrive together cannot all find the same room.
+        """
+        caps, added = self._limits.caps(self._limit, host) if ids else [], False
+        try:
+            for subject, most in caps:
+                key, scored = self._store.keys.of("made", subject), [part for id in ids for part in (now(), id)]
+                calls = ("ZADD", key, "NX", *scored), ("ZCARD", key), ("PEXPIRE", key, KEEP_MS)
+                new, count, _ = await self._store.write(partition_of(subject), *calls)
+                added |= bool(new)
+                if new and count > max(most, len(ids)):
+                    await self._make_room(subject, count - most)
+            if added or not caps:
+                await self._limits.store(host, STREAM_BYTES * len(ids))
+                await self.hosts.remember(host)
+            yield
+        except Exception:
+            if added:
+                with suppress(Unavailable):
+                    await self._forget(host, *ids)
+            raise
+
+    async def require_room(self, host: Caller, needed: int) -> None:
+        for subject, most in self._limits.caps(self._limit, host):
+            (count,) = await self._store.read(partition_of(subject), ("ZCARD", self._store.keys.of("made", subject)))
+            if count + needed > most:
+                await self._make_room(subject, count + needed - most)
+
+    async def _make_room(self, subject: str, needed: int) -> None:
+        """Look among a sample for ends that were missed, as when a node died or the host's address changed."""
+        partition, key = partition_of(subject), self._store.keys.of("made", subject)
+        made = pairs((await self._store.read(partition, ("ZRANDMEMBER", key, _SAMPLE, "WITHSCORES")))[0])
+        ended = {state.id: state.status == "ended" for state in await self._streams.states(made, need_archive=False)}
+        if over := [id for id, time in made.items() if ended.get(id, int(time) < now() - _CREATION_MS)]:
+            await self._store.write(partition, ("ZREM", key, *over))
+        if len(over) < needed:
+            raise self._limits.exceeded(self._limit)
+
+    def _on_append(self, state: Any) -> None:
+        async def forget() -> None:
+            await self._forget(await self.hosts.of(state), state.id)
+
+        if state.status == "ended":
+            self._store.background.spawn(forget())
+
+    async def _forget(self, host: Caller, *ids: str) -> None:
+        for subject, _ in self._limits.caps(self._limit, host):
+            await self._store.write(partition_of(subject), ("ZREM", self._store.keys.of("made", subject), *ids))
 
 
 class OpenSockets:
@@ -89,38 +124,3 @@ class OpenSockets:
     async def _renew(self) -> None:
         for subject in list(self._here):
             await self._report(subject)
-
-
-class CommandMeter:
-    """Counts one socket's frames and reports them in lots, so that no move waits for the count."""
-
-    __slots__ = ("_background", "_blocked_until", "_caller", "_limits", "_lot", "_unreported")
-
-    def __init__(self, limits: Limits, background: Background, caller: Caller) -> None:
-        self._limits = limits
-        self._background = background
-        self._caller = caller
-        self._lot = min((most // 200 + 1 for _, most in limits.caps("commands", caller)), default=2**62)
-        self._unreported = 0
-        self._blocked_until = 0.0
-
-    def count(self) -> None:
-        """Raises `RateLimited` while the caller is over the limit."""
-        if self._blocked_until:
-            if (left := self._blocked_until - time.monotonic()) > 0:
-                raise self._limits.exceeded("commands", int(left) + 1)
-            self._blocked_until = 0.0
-        self._unreported += 1
-        if self._unreported >= self._lot:
-            self.report()
-
-    def report(self) -> None:
-        if self._unreported and self._limits.on:
-            self._background.spawn(self._take(self._unreported))
-        self._unreported = 0
-
-    async def _take(self, amount: int) -> None:
-        try:
-            await self._limits.take("commands", self._caller, amount)
-        except RateLimited as limited:
-            self._blocked_until = time.monotonic() + limited.seconds

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from threerows_domain.messages import Command, Seat
+from threerows_domain.messages import Actor, Command, Seat
 from threerows_domain.table import rematch
-from threerows_domain.table.commands import Actor, AddBot, Decline, Join, Level, Rematch
+from threerows_domain.table.commands import AddBot, Decline, Join, Level, Rematch
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.state import Table
 from threerows_services.eventstore.streams import attempt, refresh
-from threerows_services.limits.quotas import OpenTables
+from threerows_services.limits.quotas import OpenStreams
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.players.players import Players
@@ -32,7 +32,7 @@ class Hosting:
     records: Records
     seekers: Seekers
     limits: Limits
-    open_tables: OpenTables
+    open_tables: OpenStreams
 
     async def create(
         self, settings: TableCreated, fingerprint: int = 0, bots: Mapping[Seat, Level] | None = None
@@ -70,9 +70,8 @@ class Hosting:
             return
         rematch.require_offerable(table, seat)
         await self.limits.take("tables", caller)
-        await self.open_tables.require_room(caller)
         settings, bots = rematch.next_table(table, actor.id)
-        live = await self.create(settings, bots=bots)
+        async with self.open_tables.making(caller, settings.table):
+            live = await self.create(settings, bots=bots)
         for gone in await self.players.silenced(table.people):  # nobody should wait for one who can never come
             await attempt(live, Actor(gone), Decline())
-        await self.open_tables.remember(caller, settings.table)

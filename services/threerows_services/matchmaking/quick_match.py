@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from threerows_domain.game import Game
 from threerows_domain.games import read_options
+from threerows_domain.messages import Actor
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor, Join, Leave
+from threerows_domain.table.commands import Join, Leave
 from threerows_domain.table.events import Queue, TableCreated
 from threerows_domain.table.seating import has_left_too_often, queue_of
 from threerows_domain.table.state import Table
@@ -16,6 +17,7 @@ from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.ids import new_id
+from threerows_services.limits.quotas import STREAM_BYTES
 from threerows_services.limits.rates import Caller
 from threerows_services.matchmaking.hosting import Hosting
 from threerows_services.presence.heartbeat import Heartbeat
@@ -50,6 +52,7 @@ class QuickMatcher:
 
     async def seat(self, actor: Actor, caller: Caller, game: Game, seats: int, join: Join | None) -> Table:
         """The table at which the seeker now sits; or, with no `join`, the one at which they would."""
+        self._hosting.limits.require_storage(caller)
         await self._seekers.note(actor.id)
         field = f"{game.id}|{seats}|{queue_of(actor)}".removesuffix("|people")
         with suppress(TimeoutError):
@@ -59,7 +62,7 @@ class QuickMatcher:
                     # Looked for after the pointer is read: a seat taken through another node cannot slip between.
                     if table := await self._own_table(actor.id, game, seats):
                         return table
-                    live = await self._filling(field, (pointer or b"").decode(), actor, game, seats)
+                    live = await self._filling(field, (pointer or b"").decode(), actor, caller, game, seats)
                     if live is None:
                         continue
                     if join is None or live.state.seat_of(actor.id) is not None:
@@ -116,17 +119,19 @@ class QuickMatcher:
                 return table
         return None
 
-    async def _filling(self, field: str, pointer: str, actor: Actor, game: Game, seats: int) -> LiveTable | None:
+    async def _filling(
+        self, field: str, pointer: str, actor: Actor, caller: Caller, game: Game, seats: int
+    ) -> LiveTable | None:
         """The table to join; or `None` once the pointer has been moved on, by this seeker or another."""
         if pointer:
             with suppress(ArchiveUnavailable, DamagedLog):  # it has ended, or nobody can sit there
-                live = await self._find_or_create(pointer, actor, game, seats)
+                live = await self._find_or_create(pointer, actor, caller, game, seats)
                 if live.state.status == "waiting" and not has_left_too_often(live.state, actor.id):
                     return live
         await self._store.swap(HOME, self._pointers, field, pointer, {field: new_id(20)})
         return None
 
-    async def _find_or_create(self, pointer: str, actor: Actor, game: Game, seats: int) -> LiveTable:
+    async def _find_or_create(self, pointer: str, actor: Actor, caller: Caller, game: Game, seats: int) -> LiveTable:
         live = await self._tables.find(pointer)
         if live is None:
             settings = TableCreated(
@@ -142,5 +147,6 @@ class QuickMatcher:
                 rated=True,
                 queue=queue_of(actor),
             )
+            self._hosting.limits.add("storage", caller, STREAM_BYTES)
             live = await self._hosting.create(settings)
         return live

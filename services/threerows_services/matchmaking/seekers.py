@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from threerows_domain.table.commands import Actor, Leave
+from threerows_domain.messages import Actor
+from threerows_domain.table.commands import Leave
 from threerows_domain.table.state import Table
 from threerows_services.eventstore.streams import attempt
 from threerows_services.presence.online import Online

@@ -55,7 +55,7 @@ class _Source:
 
     def __init__(self, streams: Streams[Any], id: str) -> None:
         self._streams = streams
-        self._replay = Replay(streams.decider, streams.keys_of(id))
+        self._replay = Replay(streams.aggregate, streams.keys_of(id))
         self._damage: DamagedLog | None = None
         self._pages = self._read()
         self._page: list[StoredEntry] | None = None

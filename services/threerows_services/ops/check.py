@@ -21,7 +21,7 @@ async def check(core: Core, progress: Progress) -> Report:
 
 
 async def read_through(streams: Streams[Any], id: str) -> None:
-    replay = Replay(streams.decider, streams.keys_of(id))
+    replay = Replay(streams.aggregate, streams.keys_of(id))
     async for page in stored_pages(streams.log, replay.keys):
         for stored in page:
             replay.feed(stored)

@@ -25,17 +25,17 @@ async def fill_journal(core: Core, progress: Progress, ends: Ends, first: Sequen
 
     `ends` saves reading the logs that the caller has just stored.
     """
-    archive, deciders = core.archive, core.results.deciders
+    archive, aggregates = core.archive, core.results.aggregates
     journal, recorder = core.results.journal, core.results.recorder
     stored = {(kind, id) for kind, id in await archive.read(lambda sql: sql.execute(_STORED).all())}
     ended, _ = await reindex(core, progress, restored=restored)
     for names in batches([name for name in ended if name not in stored], "Copying ended games", progress):
         async for raw in journal.writer.read(names):
-            whole = logs.fold_raw(deciders, raw, [])
+            whole = logs.fold_raw(aggregates, raw, [])
             await archive.write(logs.store, whole)
             ends |= {log.name: (log.ended, log.head) for log in whole}
     for names in batches(sorted(stored.difference(ends, await journal.names())), "Reading ended games", progress):
-        ends |= {log.name: (log.ended, log.head) for log in await archive.read(logs.read_logs, deciders, names, [])}
+        ends |= {log.name: (log.ended, log.head) for log in await archive.read(logs.read_logs, aggregates, names, [])}
 
     in_order = [*(name for name in first if name in ends), *sorted(ends, key=lambda name: (ends[name][0], name[1]))]
     for names in batches(list(dict.fromkeys(in_order)), "Numbering", progress):

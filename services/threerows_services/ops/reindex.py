@@ -51,7 +51,7 @@ async def reindex(core: Core, progress: Progress, *, restored: bool = False) -> 
                     saving = checkpoints.saving(head.keys, head.state, head.mark, head.secret, head.receipts)
                     await core.store.write(head.keys.partition, *saving)
             state = head.state
-            writes = [call for call in head.decider.index_writes(None, state) if call[0] != "SPUBLISH"]
+            writes = [call for call in head.aggregate.index_writes(None, state) if call[0] != "SPUBLISH"]
             if restored and isinstance(state, Table):  # nobody could move meanwhile, so idle time counts from now
                 writes.append(
                     scheduling(core.store.keys, "clocks", id, clock_due(replace(state, at=now()), core.settings))

@@ -8,7 +8,8 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from threerows_domain.table.commands import SERVER, Abandon
+from threerows_domain.messages import SERVER
+from threerows_domain.table.commands import Abandon
 from threerows_services.archive.database import Database, Identity
 from threerows_services.clock import now
 from threerows_services.errors import SetupError
@@ -20,7 +21,7 @@ from threerows_services.ids import new_id
 from threerows_services.journal import logs
 from threerows_services.journal.attaching import attach, set_meta
 from threerows_services.journal.order import Name
-from threerows_services.node import Core, deciders_for
+from threerows_services.node import Core, aggregates_for
 from threerows_services.ops.backup_file import (
     Damage,
     Entries,
@@ -104,7 +105,7 @@ async def restore(
 def _check(settings: Settings, path: Path, progress: Progress) -> Contents:
     """Each log is folded, to see that it opens."""
     keys, found, replay = Keys(settings.prefix), Contents("", 0, {}, set(), {}, []), None
-    deciders = deciders_for(keys, settings)
+    aggregates = aggregates_for(keys, settings)
     for record in reading(path, partial(progress, "Checking")):
         if isinstance(record, Trailer):
             found = found._replace(checksum=record.sha256)
@@ -114,13 +115,13 @@ def _check(settings: Settings, path: Path, progress: Progress) -> Contents:
             if not record.fields.keys() >= _PLAYER_FIELDS:
                 raise damaged(path, f"player {record.player} is incomplete")
             found = found._replace(players=found.players + 1)
-        elif record.kind not in deciders:
+        elif record.kind not in aggregates:
             raise SetupError(f"{path} holds a kind of log that this release does not know. Upgrade threerows.")
         elif (name := (record.kind, record.id)) not in found.damaged:
             if replay is None or replay.keys[:2] != name:
                 if name in found.seqs:
                     raise damaged(path, f"it holds {record.kind} {record.id} twice")
-                replay = Replay(deciders[record.kind], stream_keys(keys, *name))
+                replay = Replay(aggregates[record.kind], stream_keys(keys, *name))
             try:
                 if isinstance(record, Damage):
                     raise DamagedLog(replay.keys, record.cause)
@@ -154,7 +155,7 @@ async def _write(core: Core, path: Path, contents: Contents, progress: Progress)
     for name, records in groupby(reading(path, partial(progress, "Restoring")), _name):
         if name in ended and core.settings.archive_url:
             streams, entries = core.streams[name[0]], chain.from_iterable(map(stored_entries, records))
-            log, keys = logs.WholeLog(streams.decider, name[1], entries), streams.keys_of(name[1])
+            log, keys = logs.WholeLog(streams.aggregate, name[1], entries), streams.keys_of(name[1])
             whole += [] if name in there else [log]
             jobs.append((keys.partition, [keys.archived], (False, [keys.name, log.head])))
         elif name not in contents.damaged:

@@ -32,7 +32,7 @@ async def set_aside(core: Core, id: str) -> StreamKeys:
             await core.store.write(keys.partition, ("UNLINK", keys.checkpoints), *stale)
             await _refile(core, keys, _aside(core, streams, id))
             return keys
-        raise SetupError(f"The log of {streams.decider.kind} {id} is sound. Only a damaged one can be set aside.")
+        raise SetupError(f"The log of {streams.aggregate.kind} {id} is sound. Only a damaged one can be set aside.")
     raise SetupError("There is no table or tournament with that id.")
 
 
@@ -48,7 +48,7 @@ async def put_back(core: Core, id: str) -> StreamKeys:
 
 
 def _aside(core: Core, streams: Streams[Any], id: str) -> StreamKeys:
-    return stream_keys(core.store.keys, f"aside-{streams.decider.kind}", id)
+    return stream_keys(core.store.keys, f"aside-{streams.aggregate.kind}", id)
 
 
 async def _exists(core: Core, keys: StreamKeys) -> bool:

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from threerows_domain.leaving import needs_its_host, way_out
+from threerows_domain.messages import SERVER, Actor
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import SERVER, Abandon, Actor
+from threerows_domain.table.commands import Abandon
 from threerows_domain.tournament.commands import WithdrawFromTournament
 from threerows_services.clock import now
 from threerows_services.errors import ArchiveUnavailable, Unavailable

@@ -8,9 +8,9 @@ from hashlib import sha256
 
 from msgspec import Struct, json
 
+from threerows_domain.messages import Actor
 from threerows_domain.names import DELETED, as_read, require_name
 from threerows_domain.refusal import Refusal
-from threerows_domain.table.commands import Actor
 from threerows_services.clock import now
 from threerows_services.errors import Unauthorized, Unavailable
 from threerows_services.ids import new_id, spell_id

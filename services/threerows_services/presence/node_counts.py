@@ -23,7 +23,7 @@ class NodeCounts:
     def __init__(self, store: Store, heartbeat: Heartbeat) -> None:
         self._keys = store.keys
         self._heartbeat = heartbeat
-        self._batcher = Batcher(store, store.background, _NODE_COUNTS, 256, durable=False)
+        self._batcher = Batcher(store, _NODE_COUNTS, durable=False)
 
     async def report(self, kind: str, subject: str, share: str, channel: str | None = None) -> Shares:
         """Record this node's share, empty for none, and return everyone's. `channel` is a key whose followers hear."""

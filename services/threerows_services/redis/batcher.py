@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.redis.primaries import Primaries
 from threerows_services.redis.script import Job, Script
@@ -23,9 +22,8 @@ _MAX_WAITING = 50_000
 class Batcher:
     """Each primary has a lane of its own, so one that hangs holds up no other."""
 
-    def __init__(self, store: Primaries, background: Background, script: Script, most: int, *, durable: bool) -> None:
+    def __init__(self, store: Primaries, script: Script, *, durable: bool, most: int = 256) -> None:
         self._store = store
-        self._background = background
         self._script = script
         self._most = most
         self._durable = durable
@@ -37,7 +35,7 @@ class Batcher:
         lane = self._lanes.get(address)
         if lane is None:
             lane = self._lanes[address] = deque()
-            self._background.spawn(self._drain(address, lane))
+            self._store.background.spawn(self._drain(address, lane))
         if len(lane) < _MAX_WAITING:
             lane.append((job, done))
         else:

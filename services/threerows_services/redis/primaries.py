@@ -11,6 +11,7 @@ from typing import Any
 
 from redis.exceptions import AskError, NoScriptError, ReadOnlyError, ResponseError, TryAgainError
 
+from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.redis.connections import FAILURES, TIMEOUT_SECONDS, Call, Connections, describe
 from threerows_services.redis.keys import PARTITIONS, Keys
@@ -39,6 +40,8 @@ class Primaries:
     def __init__(self, url: RedisUrl, keys: Keys, wait_replicas: int | None = None) -> None:
         self.url = url
         self.keys = keys
+        self.background = Background()
+        """The tasks that use this store, and end before it closes."""
         self.connections = Connections(url.login, url.tls)
         self.topology = Topology(url, self.connections)
         self.replicas = Replicas(url, self.connections, self.topology, wait_replicas)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from threerows_services.background import Background
 from threerows_services.errors import Unavailable
 from threerows_services.redis.batcher import Batcher
 from threerows_services.redis.connections import Call
@@ -23,12 +22,10 @@ class Store(Primaries):
 
     def __init__(self, url: RedisUrl, keys: Keys, wait_replicas: int | None = None) -> None:
         super().__init__(url, keys, wait_replicas)
-        self.background = Background()
-        """The tasks that use this store, and end before it closes."""
-        self._reads = Batcher(self, self.background, LOOKUP, 256, durable=False)
-        self._writes = Batcher(self, self.background, _COMMANDS, 256, durable=True)
-        self._forced = Batcher(self, self.background, _FORCED, 256, durable=True)
-        self._swaps = Batcher(self, self.background, _SWAP, 256, durable=True)
+        self._reads = Batcher(self, LOOKUP, durable=False)
+        self._writes = Batcher(self, _COMMANDS, durable=True)
+        self._forced = Batcher(self, _FORCED, durable=True)
+        self._swaps = Batcher(self, _SWAP, durable=True)
 
     async def read(self, partition: int, *calls: Call) -> list[Any]:
         return list(await self._reads.run(_job(partition, calls)))

@@ -12,7 +12,7 @@ from threerows_services.archive import schema
 from threerows_services.archive.database import Database, lock, put
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.journal import logs
-from threerows_services.journal.logs import Deciders, RawLogs
+from threerows_services.journal.logs import Aggregates, RawLogs
 from threerows_services.journal.order import Name, rows_after
 from threerows_services.results.rows import Result, result_of
 from threerows_services.results.totals import Account, Records, Totals
@@ -30,16 +30,16 @@ class Recorded(NamedTuple):
     """That of each sound log's last event."""
 
 
-def record(database: Database, deciders: Deciders, raw: RawLogs, in_order: bool) -> Recorded:
+def record(database: Database, aggregates: Aggregates, raw: RawLogs, in_order: bool) -> Recorded:
     """Append logs to the journal and fold them."""
     damaged: list[DamagedLog] = []
-    whole = logs.fold_raw(deciders, raw, damaged)
+    whole = logs.fold_raw(aggregates, raw, damaged)
     if not in_order:
         whole.sort(key=lambda log: (log.ended, log.name[1]))
     at_hand = {log.name: result_of(log.state) for log in whole}
     with database.transaction() as sql:
         logs.append(sql, whole)
-        records = catch_up(sql, deciders, at_hand)
+        records = catch_up(sql, aggregates, at_hand)
     causes = {(damage.keys.kind, damage.keys.id): damage.cause for damage in damaged}
     return Recorded(records, causes, [log.state.at for log in whole])
 
@@ -49,10 +49,10 @@ def position(sql: Connection) -> int:
     return sql.scalar(_POSITION) or 0
 
 
-def catch_up(sql: Connection, deciders: Deciders, at_hand: Mapping[Name, Result]) -> Records:
+def catch_up(sql: Connection, aggregates: Aggregates, at_hand: Mapping[Name, Result]) -> Records:
     """Fold the next rows. A result that is not `at_hand` is worked out from its log."""
     lock(sql)
-    batch = _read(sql, deciders, position(sql), _ROWS_AT_ONCE + len(at_hand), at_hand)
+    batch = _read(sql, aggregates, position(sql), _ROWS_AT_ONCE + len(at_hand), at_hand)
     totals = Totals.stored(sql, batch.results.values())
     _fold(sql, batch, totals)
     _save(sql, totals, batch.last)
@@ -62,16 +62,16 @@ def catch_up(sql: Connection, deciders: Deciders, at_hand: Mapping[Name, Result]
 class Rebuild:
     """The same fold from the start, beside live nodes. It replaces rows as it goes, and the totals at the end."""
 
-    def __init__(self, sql: Connection, deciders: Deciders) -> None:
+    def __init__(self, sql: Connection, aggregates: Aggregates) -> None:
         self.position = 0
         self.damaged: list[DamagedLog] = []
         self.totals = Totals({}, accounts(sql))
-        self._deciders = deciders
+        self._aggregates = aggregates
 
     def step(self, database: Database) -> bool:
         """Says whether there is more. It stays behind the live fold, which would meet its rows."""
         most = min(_ROWS_AT_ONCE, database.read(position) - self.position)
-        batch = database.read(lambda sql: _read(sql, self._deciders, self.position, max(0, most), {}))
+        batch = database.read(lambda sql: _read(sql, self._aggregates, self.position, max(0, most), {}))
         database.write(lambda sql: self._replace(sql, batch))
         return most == _ROWS_AT_ONCE
 
@@ -81,7 +81,7 @@ class Rebuild:
         before, self.totals.accounts = self.totals.accounts, accounts(sql)
         if voided(before) != voided(self.totals.accounts):
             return False
-        while (batch := _read(sql, self._deciders, self.position, _ROWS_AT_ONCE, {})).last > self.position:
+        while (batch := _read(sql, self._aggregates, self.position, _ROWS_AT_ONCE, {})).last > self.position:
             self._replace(sql, batch)
         sql.execute(delete(schema.records))
         sql.execute(delete(schema.months))
@@ -119,10 +119,10 @@ class _Batch(NamedTuple):
     damaged: list[DamagedLog]
 
 
-def _read(sql: Connection, deciders: Deciders, after: int, most: int, at_hand: Mapping[Name, Result]) -> _Batch:
+def _read(sql: Connection, aggregates: Aggregates, after: int, most: int, at_hand: Mapping[Name, Result]) -> _Batch:
     names = {row.position: (row.kind, row.id) for row in rows_after(sql, after, most)}
     damaged: list[DamagedLog] = []
-    folded = logs.read_logs(sql, deciders, [name for name in names.values() if name not in at_hand], damaged)
+    folded = logs.read_logs(sql, aggregates, [name for name in names.values() if name not in at_hand], damaged)
     found = {log.name: result_of(log.state) for log in folded} | dict(at_hand)
     results = {at: found[name] for at, name in names.items() if name in found}
     return _Batch(max(names, default=after), results, folded, damaged)

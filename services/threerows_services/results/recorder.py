@@ -12,7 +12,7 @@ from threerows_services.archive.database import FAILURES, Database, describe
 from threerows_services.clock import now
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import stream_keys
-from threerows_services.journal.logs import Deciders, RawLogs
+from threerows_services.journal.logs import Aggregates, RawLogs
 from threerows_services.journal.order import Name, last_position
 from threerows_services.journal.writer import size_of
 from threerows_services.metrics import Metrics
@@ -34,7 +34,7 @@ class Recorder:
     """With a `pool`, the heavy part runs in another process."""
 
     archive: Archive
-    deciders: Deciders
+    aggregates: Aggregates
     players: Players
     records: Records
     keys: Keys
@@ -46,9 +46,9 @@ class Recorder:
         """Append logs to the journal and fold them. Returns the damaged ones, which it leaves out."""
         self._bytes += size_of(logs)
         if self.pool and self._bytes > _IN_THREAD_BYTES:
-            done = await self.pool.run(_record, self.archive.url, self.deciders, logs, in_order)
+            done = await self.pool.run(_record, self.archive.url, self.aggregates, logs, in_order)
         else:
-            done = await self.archive.run(lambda to: projection.record(to, self.deciders, logs, in_order))
+            done = await self.archive.run(lambda to: projection.record(to, self.aggregates, logs, in_order))
         if isinstance(done, str):
             raise self.archive.failure(done)
         changed, damaged, times = done
@@ -65,13 +65,13 @@ class Recorder:
         end = await self.archive.read(last_position)
         while (done := await self.archive.read(projection.position)) < end:
             progress(done, end)
-            await self.records.copy(await self.archive.write(projection.catch_up, self.deciders, {}))
+            await self.records.copy(await self.archive.write(projection.catch_up, self.aggregates, {}))
         progress(end, end)
 
     async def rebuild(self, progress: Callable[[int, int], None] = lambda *_: None) -> list[DamagedLog]:
         while True:
             end = await self.archive.read(last_position)
-            rebuild = await self.archive.read(projection.Rebuild, self.deciders)
+            rebuild = await self.archive.read(projection.Rebuild, self.aggregates)
             while await self.archive.run(rebuild.step):
                 progress(rebuild.position, end)
             if await self.archive.write(rebuild.finish):
@@ -105,12 +105,12 @@ def _account(player: Player) -> Account:
 _database = cache(Database)
 
 
-def _record(url: str, deciders: Deciders, logs: RawLogs, in_order: bool) -> projection.Recorded | str:
+def _record(url: str, aggregates: Aggregates, logs: RawLogs, in_order: bool) -> projection.Recorded | str:
     """In the other process, whose node does the logging."""
     logging.disable()
     signal.alarm(_PROCESS_SECONDS)  # which ends this process, if the database hangs
     try:
-        return projection.record(_database(url), deciders, logs, in_order)
+        return projection.record(_database(url), aggregates, logs, in_order)
     except FAILURES as error:
         return describe(error)
     finally:

@@ -45,9 +45,9 @@ class Results:
         replace_decks: Callable[[int], Awaitable[object]],
         metrics: Metrics | None,
     ) -> None:
-        self.deciders = {kind: each.decider for kind, each in streams.items()}
+        self.aggregates = {kind: each.aggregate for kind, each in streams.items()}
         self.records = Records(store, archive)
-        self.recorder = Recorder(archive, self.deciders, players, self.records, store.keys, metrics)
+        self.recorder = Recorder(archive, self.aggregates, players, self.records, store.keys, metrics)
         self.journal = Journal(store, archive, streams, self.recorder.record, self)
         self._store = store
         self._archive = archive
@@ -57,7 +57,7 @@ class Results:
 
     def start(self, settings: Settings) -> None:
         """With no archive named, the SQLite file is only a copy, so no log leaves Redis."""
-        self.recorder.pool = ProcessPool(1, most_waiting=100, niceness=0)
+        self.recorder.pool = ProcessPool(1, niceness=0)
         self.journal.start(settings.archive_after_seconds if settings.archive_url else None)
 
     async def stop(self) -> None:
@@ -84,7 +84,7 @@ class Results:
 
     async def redis_lacks(self, names: list[Name]) -> None:
         """Their players may have registered since, and results need an account to belong to."""
-        for log in await self._archive.read(read_logs, self.deciders, names, []):
+        for log in await self._archive.read(read_logs, self.aggregates, names, []):
             for each in log.state.seats if isinstance(log.state, Table) else log.state.entrants:
                 if each and not each.bot:
                     await self._players.reinstate(each.player, each.name, log.state.settings.at, each.program)

@@ -1,1 +1,1 @@
-"""Tables in the event store: their decider, their indexes and their lists."""
+"""Tables in the event store: their aggregate, their indexes and their lists."""

@@ -3,7 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 
-from threerows_domain.table.commands import SERVER, Abandon, ExtendClock, TimeOut
+from threerows_domain.messages import SERVER
+from threerows_domain.table.commands import Abandon, ExtendClock, TimeOut
 from threerows_services.clock import now
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt
@@ -13,7 +14,7 @@ from threerows_services.presence.presence import Presence
 from threerows_services.redis.store import Store
 from threerows_services.redis.watchdog import Watchdog
 from threerows_services.settings import Settings
-from threerows_services.tables.indexes import clock_due
+from threerows_services.tables.indexes import binding_deadline, clock_due
 from threerows_services.tables.tables import LiveTable, Tables
 
 _POLL_SECONDS = 0.2
@@ -66,10 +67,12 @@ class Clocks:
             return await self._schedule.put_off(live, due)
 
         resumed = max(self.heartbeat.resumed, self.watchdog.stalled[live.keys.partition])
-        if table.deadline and time - due > OUTAGE_MS:  # a deadline that nobody fired in time shows an outage too
+        if (
+            binding_deadline(table) and time - due > OUTAGE_MS
+        ):  # a deadline that nobody fired in time shows an outage too
             resumed = time
         grace_ends = resumed + 1000 * self.settings.grace_seconds
-        if table.deadline is None:
+        if binding_deadline(table) is None:
             # The time to sit down runs from the table's creation. Any other wait starts again with each event.
             since = table.settings.at if table.status == "waiting" and table.settings.show_seconds else table.at
             if since < resumed and time < grace_ends:

@@ -37,7 +37,13 @@ def clock_due(table: Table, settings: Settings) -> int | None:
     """When the server must step in, if nobody else has acted by then."""
     if table.status == "waiting":
         return table.expires or table.at + 1000 * settings.idle_waiting_seconds
-    return None if table.status == "ended" else table.deadline or table.at + 1000 * settings.idle_playing_seconds
+    idle = table.at + 1000 * settings.idle_playing_seconds
+    return None if table.status == "ended" else binding_deadline(table) or idle
+
+
+def binding_deadline(table: Table) -> int | None:
+    """No clock runs out while a built-in bot has yet to move, since only our own queue can make it late."""
+    return None if table.bots_to_act else table.deadline
 
 
 def members_channel(keys: Keys, partition: int) -> str:
@@ -45,30 +51,23 @@ def members_channel(keys: Keys, partition: int) -> str:
     return keys.channel(partition, "members")
 
 
-class TableIndexes:
-    """The lobby and the schedules, as writes."""
-
-    def __init__(self, keys: Keys, settings: Settings) -> None:
-        self._keys = keys
-        self._settings = settings
-
-    def between(self, old: Table | None, new: Table) -> list[Call]:
-        """The writes that take the indexes from one state of a table to the next."""
-        calls: list[Call] = []
-        reseated = old is None or old.seats is not new.seats or old.status != new.status or old.declined != new.declined
-        if reseated:
-            partition, before = partition_of(new.id), listings(old, lobbies_of(old)) if old else set()
-            calls += relisting(self._keys.shared(partition, LOBBY), before, listings(new, lobbies_of(new)))
-            if joined := {*new.members} - {*(old.members if old else ())}:
-                calls.append(("SPUBLISH", members_channel(self._keys, partition), " ".join([new.id, *joined])))
-        if new.status == "ended":
-            calls.append(queueing(self._keys, ENDED, ("table", new.id), new.at))
-        # A move only puts off the idle time, so it writes nothing: the worker recomputes the time when it fires.
-        if reseated or new.settings.turn_seconds:
-            calls.append(scheduling(self._keys, "clocks", new.id, clock_due(new, self._settings)))
-        if new.has_bots and (old is None or (old.hand, old.bots_to_act) != (new.hand, new.bots_to_act)):
-            calls.append(scheduling(self._keys, "bots", new.id, bots_due(new)))
-        return calls
+def index_writes(keys: Keys, settings: Settings, old: Table | None, new: Table) -> list[Call]:
+    """The writes that take the indexes from one state of a table to the next."""
+    calls: list[Call] = []
+    reseated = old is None or old.seats is not new.seats or old.status != new.status or old.declined != new.declined
+    if reseated:
+        partition, before = partition_of(new.id), listings(old, lobbies_of(old)) if old else set()
+        calls += relisting(keys.shared(partition, LOBBY), before, listings(new, lobbies_of(new)))
+        if joined := {*new.members} - {*(old.members if old else ())}:
+            calls.append(("SPUBLISH", members_channel(keys, partition), " ".join([new.id, *joined])))
+    if new.status == "ended":
+        calls.append(queueing(keys, ENDED, ("table", new.id), new.at))
+    # A move only puts off the idle time, so it writes nothing: the worker recomputes the time when it fires.
+    if reseated or new.settings.turn_seconds:
+        calls.append(scheduling(keys, "clocks", new.id, clock_due(new, settings)))
+    if new.has_bots and (old is None or (old.hand, old.bots_to_act) != (new.hand, new.bots_to_act)):
+        calls.append(scheduling(keys, "bots", new.id, bots_due(new)))
+    return calls
 
 
 def lobbies_of(table: Table) -> set[str]:

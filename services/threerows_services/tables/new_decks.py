@@ -10,7 +10,8 @@ import secrets
 from collections.abc import Iterable
 from typing import Any
 
-from threerows_domain.table.commands import SERVER, ReplaceDeck
+from threerows_domain.messages import SERVER
+from threerows_domain.table.commands import ReplaceDeck
 from threerows_services.clock import now
 from threerows_services.eventstore.head import Head
 from threerows_services.eventstore.schedule import Schedule

@@ -8,15 +8,18 @@ an event takes the next step at once; if it dies, the schedule brings another.
 """
 
 import asyncio
+from contextlib import suppress
 
-from threerows_domain.table.commands import SERVER
+from threerows_domain.messages import SERVER
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.commands import Draw, PairRound, ReachDeadline, RecordResults, StartRound
 from threerows_domain.tournament.pairing import needs_search, next_draw
 from threerows_domain.tournament.state import Tournament
+from threerows_services.errors import RateLimited
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt
+from threerows_services.limits.quotas import OpenStreams
 from threerows_services.process_pool import ProcessPool
 from threerows_services.redis.store import Store
 from threerows_services.tables.tables import Tables
@@ -34,9 +37,12 @@ _REST_SECONDS_A_TABLE = 0.002
 class Director:
     """This node's share of running tournaments. It works on each in one task at most."""
 
-    def __init__(self, store: Store, tournaments: Tournaments, tables: Tables, pool: ProcessPool) -> None:
+    def __init__(
+        self, store: Store, tournaments: Tournaments, tables: Tables, open_tables: OpenStreams, pool: ProcessPool
+    ) -> None:
         self._schedule = Schedule(SCHEDULE, CHECK_MS, store, tournaments)
         self._rounds = Rounds(tables)
+        self._open_tables = open_tables
         self._pool = pool
         self._background = store.background
         self._wanted: dict[str, set[str] | None] = {}
@@ -88,8 +94,11 @@ class Director:
             draw = await self._draw(tournament)
             await attempt(live, SERVER, PairRound(round=tournament.round + 1, as_of=tournament.seq, draw=draw))
         elif paired := tournament.paired:
-            await self._rounds.make_tables(tournament, paired)
-            await attempt(live, SERVER, StartRound(round=paired.round))
+            host = await self._open_tables.hosts.of(tournament)
+            with suppress(RateLimited):  # the round waits until its host has room
+                async with self._open_tables.making(host, *(meeting.table for meeting in paired.tables)):
+                    await self._rounds.make_tables(tournament, paired)
+                await attempt(live, SERVER, StartRound(round=paired.round))
             if live.state.status == "ended":  # perhaps closed before these were made
                 await self._rounds.close_unneeded(tournament)
         else:

@@ -21,24 +21,18 @@ def due(tournament: Tournament) -> int | None:
     return tournament.deadline
 
 
-class TournamentIndexes:
-    """Keeps the lists of tournaments, and their schedule."""
-
-    def __init__(self, keys: Keys) -> None:
-        self._keys = keys
-
-    def between(self, old: Tournament | None, new: Tournament) -> list[Call]:
-        """The writes that take the indexes from one state of a tournament to the next."""
-        calls: list[Call] = []
-        if old is None or old.status != new.status or len(old.entrants) != len(new.entrants):
-            key = self._keys.shared(partition_of(new.id), LISTS)
-            calls += relisting(key, _listings(old) if old else set(), _listings(new))
-        # Entries during play leave the time alone, so that a run of them cannot put the check off.
-        if old is None or new.status != "playing" or _progress(old) != _progress(new):
-            calls.append(scheduling(self._keys, SCHEDULE, new.id, due(new)))
-        if new.status == "ended":
-            calls.append(queueing(self._keys, ENDED, ("tournament", new.id), new.at))
-        return calls
+def index_writes(keys: Keys, old: Tournament | None, new: Tournament) -> list[Call]:
+    """The writes that take the indexes from one state of a tournament to the next."""
+    calls: list[Call] = []
+    if old is None or old.status != new.status or len(old.entrants) != len(new.entrants):
+        key = keys.shared(partition_of(new.id), LISTS)
+        calls += relisting(key, _listings(old) if old else set(), _listings(new))
+    # Entries during play leave the time alone, so that a run of them cannot put the check off.
+    if old is None or new.status != "playing" or _progress(old) != _progress(new):
+        calls.append(scheduling(keys, SCHEDULE, new.id, due(new)))
+    if new.status == "ended":
+        calls.append(queueing(keys, ENDED, ("tournament", new.id), new.at))
+    return calls
 
 
 def _progress(tournament: Tournament) -> tuple[object, ...]:

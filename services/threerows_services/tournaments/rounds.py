@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from threerows_domain.table.commands import SERVER, Abandon, Actor, Decline, Level
+from threerows_domain.messages import SERVER, Actor
+from threerows_domain.table.commands import Abandon, Decline, Level
 from threerows_domain.tournament.commands import TableResult
 from threerows_domain.tournament.events import Meeting, RoundPaired
 from threerows_domain.tournament.results import result_of, void_result

@@ -10,7 +10,8 @@ from threerows_cli.ops.bars import progress_bars
 from threerows_cli.ops.operating import INDEX_SETTINGS, STORE_SETTINGS, run_on_store, run_tool, setting_options
 from threerows_cli.terminal.text import counted
 from threerows_domain.games import GAMES
-from threerows_domain.table.commands import SERVER, Abandon
+from threerows_domain.messages import SERVER
+from threerows_domain.table.commands import Abandon
 from threerows_domain.table.state import Status, Table
 from threerows_services.eventstore.streams import perform
 from threerows_services.node import Core
