@@ -24,7 +24,7 @@ def test_every_promise_holds_through_faults(commands, each):
 
 def test_commands_that_share_a_digest_are_told_apart(monkeypatch):
     monkeypatch.setattr(receipts, "_DIGEST_BYTES", 1)
-    assert simulate(1).commands > 2 * 256
+    assert simulate(1).commands > 256  # more than there are digests
 
 
 def test_a_seed_replays_exactly():

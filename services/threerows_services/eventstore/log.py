@@ -36,9 +36,9 @@ class Append(Struct, gc=False):
 
     @property
     def size(self) -> int:
-        """Roughly the bytes that it adds to Redis."""
+        """The most bytes that it adds to Redis, whose allocator can round up by half."""
         saved = sum(len(str(part)) for call in self.writes if call[0] == "HSET" for part in call)
-        return 100 + len(self.events) + len(self.entry.command.encode()) + saved
+        return 100 + 3 * (len(self.events) + len(self.entry.command.encode()) + saved) // 2
 
 
 class Log:
