@@ -12,7 +12,7 @@ from sqlalchemy import BigInteger, Connection, String, Table, case, cast, func, 
 from threerows_services.archive import schema
 from threerows_services.archive.database import Database
 from threerows_services.clock import now
-from threerows_services.journal.order import cursor_at
+from threerows_services.journal.order import cursors_at
 from threerows_services.node import Core
 from threerows_services.redis.keys import PARTITIONS
 from threerows_services.results.totals import OUTCOMES, month_of
@@ -32,7 +32,7 @@ async def fill(core: Core, games: int, regular: str) -> None:
         await asyncio.gather(*(core.players.reinstate(str(_FIRST_ID + n), f"Player {n}", 0, False) for n in numbers))
     await core.archive.write(_write, games, players, regular)
     await core.archive.run(_gather_statistics)
-    cursor = await core.archive.read(cursor_at, games)
+    (cursor,) = await core.archive.read(cursors_at, [games])
     for partition in range(PARTITIONS):  # or Redis would go looking for their logs
         await core.redis.force(partition, ("SET", core.store.keys.shared(partition, "journal-cursor"), cursor))
 

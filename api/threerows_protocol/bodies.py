@@ -147,24 +147,19 @@ class Record(Struct, frozen=True):
     rated_lost: int = 0
 
 
-class AccountFields(Struct, frozen=True, kw_only=True):
-    """Fields of every profile that are given by name, so that the others keep their positions."""
-
-    program: bool = False
-    invitations: bool = True
-    deleted: bool = False
-
-
-class Profile(AccountFields, frozen=True):
+class Profile(Struct, frozen=True, kw_only=True):
     """A player, with a record for each game."""
 
     id: str
     name: str
     created: int
     records: tuple[Record, ...]
+    program: bool = False
+    invitations: bool = True
+    deleted: bool = False
 
 
-class Me(Profile, frozen=True):
+class Me(Profile, frozen=True, kw_only=True):
     """Who you are, and the open tables that you host, sit at or are invited to. `more` says that some are left out."""
 
     tables: tuple[Summary, ...]

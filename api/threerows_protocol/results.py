@@ -7,23 +7,30 @@ from threerows_domain.tournament.view import TournamentSummary
 
 
 class EndedTable(Struct, frozen=True, tag_field="kind", tag="table"):
-    """A table in the feed."""
+    """A table in the feed. `cursor` goes on from just after it."""
 
     view: Summary
+    cursor: str
 
 
 class EndedTournament(Struct, frozen=True, tag_field="kind", tag="tournament"):
-    """A tournament in the feed."""
+    """A tournament in the feed. `cursor` goes on from just after it."""
 
     view: TournamentSummary
+    cursor: str
 
 
 class Feed(Struct, frozen=True):
-    """What has ended, oldest first. With `resync`, the server has gone back past your cursor: items may come again."""
+    """What has ended, oldest first.
+
+    With `resync`, the server has gone back past your cursor, and items may come again. With `more`, the page stops
+    short of the newest game.
+    """
 
     items: tuple[EndedTable | EndedTournament, ...]
     cursor: str
     resync: bool
+    more: bool
 
 
 class LeagueLine(Struct, frozen=True):

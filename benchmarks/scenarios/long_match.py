@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import shutil
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from functools import cache
@@ -10,6 +11,7 @@ from time import perf_counter
 
 from msgspec import Struct
 
+from benchmarks import usage
 from benchmarks.figures import Figure, Goal, ratios
 from benchmarks.rig import Rig, Sample, measure
 from threerows_cli.bench.pace import ClosedLoop, OpenLoop
@@ -34,7 +36,7 @@ class LongMatches(Struct, frozen=True):
 
 @cache
 def long_matches(rig: Rig) -> "asyncio.Task[LongMatches]":
-    """Played once a run, since three scenarios need them."""
+    """Played once a run, since several scenarios need them."""
     return asyncio.create_task(_play_matches(rig))
 
 
@@ -96,6 +98,39 @@ async def cold_table(rig: Rig) -> list[Figure]:
         Figure("`?at=`, slowest of 60", "ms", seeking, Goal("under", 50)),
         Figure("Slowest move at 20 other tables meanwhile", "ms", others, Goal("under", 50)),
     ]
+
+
+async def replay(rig: Rig) -> list[Figure]:
+    """Downloading the log of 1,000 hands
+
+    Each of the six logs in turn, uncompressed, from the server's own Redis or its SQLite file. The CPU time is that of
+    the process that serves moves. Then again, while 20 other tables move 25 times a second.
+    """
+    matches, figures = await long_matches(rig), []
+    for place, after_seconds in ("Redis", 10**6), ("the archive", 0):
+        costs, others = [], []
+        copy = shutil.copytree(matches.data_dir, rig.new_folder(), ignore=shutil.ignore_patterns("*.sock"))
+        with rig.serve(data_dir=copy, archive_after_seconds=after_seconds) as server:
+            async with ThreeRows(server.url) as target:
+
+                async def download_all() -> None:
+                    for table in matches.tables:
+                        await target.request("GET", f"/v1/tables/{table}/log")
+
+                await asyncio.sleep(4)  # for the logs to leave Redis
+                await download_all()
+                for _ in range(rig.rounds):
+                    before = usage.own_cpu_seconds(server.pid)
+                    await download_all()
+                    costs.append(1000 * (usage.own_cpu_seconds(server.pid) - before) / _TABLES)
+                    async with meanwhile(target, OpenLoop(await target.open(20), _LONGEST_SECONDS, 25)) as bystanders:
+                        await download_all()
+                    others.append(bystanders.result().tally.p99_ms)
+        figures += [
+            Figure(f"CPU for one log, from {place}", "ms", costs, Goal("at most", 150)),
+            Figure(f"A move at another table meanwhile, p99, from {place}", "ms", others),
+        ]
+    return figures
 
 
 @asynccontextmanager

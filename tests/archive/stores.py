@@ -101,8 +101,8 @@ async def feed(core, after=None, **wanted):
     """The ids of all that follows a cursor, the last cursor, and whether the journal had gone back past the first."""
     ids, resync = [], False
     while True:
-        page = await core.results.feed(Filter(**{"games": tuple(GAMES)} | wanted), after, 7)
-        ids, resync = ids + [state.id for state in page.ended], resync or page.resync
+        items, page = await core.results.feed(Filter(**{"games": tuple(GAMES)} | wanted), after, 7)
+        ids, resync = ids + [state.id for state, _ in items], resync or page.resync
         if after == (after := page.cursor):
             return ids, after, resync
 

@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack
 import pytest
 from msgspec import to_builtins
 
-from tests.clients.javascript.conftest import node  # noqa: F401
 from threerows_client import Client
 
 KEPT = ("seq", "status", "seat", "seats", "hand", "scores", "reason", "winners", "rematch")
@@ -43,7 +42,7 @@ async def in_python(url, token, id, detail, shared):
 
 @pytest.mark.parametrize(("detail", "shared"), [("legal", False), ("legal", True), ("events", True)])
 @pytest.mark.parametrize("language", ["python", "javascript"])
-async def test_the_outline_agrees_with_the_view(server, node, language, detail, shared):  # noqa: F811
+async def test_the_outline_agrees_with_the_view(server, node, language, detail, shared):
     async with Client(server.url) as client:
         await client.register("Ann")
         id = (await client.create_table("pineapple", seats=2, hands=3, bot_pace="instant")).table

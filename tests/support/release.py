@@ -21,7 +21,7 @@ def released_source(folder: Path, release: str = RELEASE) -> list[str]:
     return [str(folder / name) for name in _FOLDERS]
 
 
-def released_program(folder: Path) -> list[str]:
+def released_program(folder: Path, release: str) -> list[str]:
     """Its `threerows` command."""
-    start = f"import sys; sys.path[:0] = {released_source(folder)!r}; from threerows_cli.main import main; main()"
-    return [sys.executable, "-c", start]
+    path = ":".join(released_source(folder, release))
+    return ["env", f"PYTHONPATH={path}", sys.executable, "-m", "threerows_cli"]

@@ -1,11 +1,9 @@
 """Finding tables, and exporting their logs."""
 
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.json import Encoder
 from msgspec.structs import asdict, replace
 
 from threerows_api.routes.context import AnyRequest, RequestContext
@@ -17,13 +15,10 @@ from threerows_domain.table.state import Status, Table
 from threerows_domain.table.view import summary
 from threerows_protocol.bodies import TableList
 from threerows_services.clock import now
-from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.results.lists import Filter, Order
-from threerows_services.tables.tables import Tables
 
 route = RouteGroup("Tables")
 
-_encoder = Encoder()
 
 PlayerId = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{1,40}$")]
 
@@ -87,19 +82,8 @@ async def export_logs(request: AnyRequest, context: Context, params: Query[Table
     async def logs() -> AsyncIterator[bytes]:
         page: list[Table] | None = first
         while page is not None:
-            for table in page:
-                with suppress(DamagedLog, NoSuchStream):
-                    yield await _whole_log(node.tables, table)
+            async for log in node.tables.public_logs(page):
+                yield log
             page = await anext(pages, None)
 
     return JsonLines(request, logs(), "threerows.jsonl")
-
-
-async def _whole_log(tables: Tables, table: Table) -> bytes:
-    """Read to its end before any of it is sent, so that a damaged log is left out whole."""
-    head, _ = await tables.reader.opening(tables.keys_of(table.id))
-    lines = [
-        _encoder.encode_lines([table.game.redact(event, None) for event in events])
-        async for events, _ in tables.reader.events(head, 0, None, table.seq)
-    ]
-    return b"".join(lines)

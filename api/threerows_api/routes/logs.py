@@ -1,12 +1,10 @@
 """Watching and replaying: a table's view at any moment, its events, its log and its analysis."""
 
-from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 from litestar import Response
 from litestar.params import FromPath
 from msgspec import Meta, Raw, Struct
-from msgspec.json import Encoder
 
 from threerows_api.routes.context import AnyRequest
 from threerows_api.routes.routing import Context, JsonLines, Query, RouteGroup
@@ -19,9 +17,6 @@ from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams
 
 route = RouteGroup("Tables")
-
-_encoder = Encoder()
-_CHUNK_EVENTS = 200
 
 
 class ViewQuery(Struct, frozen=True):
@@ -83,18 +78,7 @@ async def read_events(
 async def get_log(request: AnyRequest, context: Context, id: FromPath[str]) -> JsonLines[Event]:
     """Download the log, as a spectator sees it."""
     live = await context.node.tables.open(id)
-    table = live.state
-
-    async def chunks() -> AsyncIterator[bytes]:
-        shown: list[Event] = []
-        async for events, _ in context.node.tables.reader.events(live.head, 0, None, table.seq):
-            shown += (table.game.redact(event, None) for event in events)
-            if len(shown) >= _CHUNK_EVENTS:
-                yield _encoder.encode_lines(shown)
-                shown.clear()
-        yield _encoder.encode_lines(shown)
-
-    return JsonLines(request, chunks(), f"{table.id}.jsonl")
+    return JsonLines(request, context.node.tables.public_log(live.head, live.state.seq), f"{live.state.id}.jsonl")
 
 
 class AnalysisQuery(Struct, frozen=True):

@@ -2,9 +2,10 @@
 
 from litestar import Response
 from litestar.params import FromPath
+from msgspec.structs import asdict
 
 from threerows_api.routes.paging import ListQuery
-from threerows_api.routes.profiles import flags_of, profile_of, records_of
+from threerows_api.routes.profiles import profile_of
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_domain.table.view import summary
 from threerows_protocol.bodies import MAX_OWN_TABLES, Credentials, Me, NewPlayer, PlayerChanges, Profile, TableList
@@ -31,10 +32,7 @@ async def get_me(context: SignedIn) -> Me:
     ids = await open_ids(node.store, player.id)
     found = await node.tables.states(ids[:MAX_OWN_TABLES])
     tables = tuple(summary(table, context.seat_at(table)) for table in found if table.status != "ended")
-    records = await records_of(node, player.id)
-    return Me(
-        player.id, player.name, player.created, records, tables, more=len(ids) > MAX_OWN_TABLES, **flags_of(player)
-    )
+    return Me(**asdict(await profile_of(node, player)), tables=tables, more=len(ids) > MAX_OWN_TABLES)
 
 
 @route("PATCH", "/v1/me", "updateMe", limit="changes", example={"name": "Ann"})

@@ -8,12 +8,16 @@ from threerows_services.results import totals
 
 
 async def profile_of(node: Node, player: Player) -> Profile:
-    return Profile(player.id, player.name, player.created, await records_of(node, player.id), **flags_of(player))
-
-
-async def records_of(node: Node, player: str) -> tuple[Record, ...]:
-    found = await node.results.records.of(player)
-    return tuple(record_of(game, found.get(game, totals.Record())) for game in GAMES)
+    found = await node.results.records.of(player.id)
+    return Profile(
+        id=player.id,
+        name=player.name,
+        created=player.created,
+        records=tuple(record_of(game, found.get(game, totals.Record())) for game in GAMES),
+        program=player.program,
+        invitations=player.invitations,
+        deleted=player.deleted,
+    )
 
 
 def record_of(game: str, record: totals.Record) -> Record:
@@ -33,7 +37,3 @@ def record_of(game: str, record: totals.Record) -> Record:
         rated_drawn=rating.drawn,
         rated_lost=rating.lost,
     )
-
-
-def flags_of(player: Player) -> dict[str, bool]:
-    return {"program": player.program, "invitations": player.invitations, "deleted": player.deleted}

@@ -41,8 +41,8 @@ async def get_feed(context: Context, params: Query[FeedQuery]) -> Feed:
     Each that you may list comes once, in one order for everyone. A `cursor` is good on any node for ever.
     """
     node, wanted, deadline = context.node, params.for_viewer(context), time.monotonic() + params.wait
-    page = await node.results.feed(wanted, params.after, params.limit)
-    while not (page.ended or page.resync) and (left := deadline - time.monotonic()) > 0:
+    ended, page = await node.results.feed(wanted, params.after, params.limit)
+    while not (ended or page.resync) and (left := deadline - time.monotonic()) > 0:
         if not await node.results.journal.grown_past(page.position, left):
             break
         try:
@@ -50,14 +50,14 @@ async def get_feed(context: Context, params: Query[FeedQuery]) -> Feed:
         except RateLimited:
             break
         async with context.turn():
-            page = await node.results.feed(wanted, page.cursor, params.limit)
+            ended, page = await node.results.feed(wanted, page.cursor, params.limit)
     items = (
-        EndedTable(summary(each, context.seat_at(each)))
+        EndedTable(summary(each, context.seat_at(each)), cursor)
         if isinstance(each, Table)
-        else EndedTournament(tournament_summary(each))
-        for each in page.ended
+        else EndedTournament(tournament_summary(each), cursor)
+        for each, cursor in ended
     )
-    return Feed(tuple(items), page.cursor, page.resync)
+    return Feed(tuple(items), page.cursor, page.resync, page.more)
 
 
 class LeaderboardQuery(PageQuery, frozen=True):

@@ -1,6 +1,6 @@
 """Bringing a subscription from where its client left off to the head of the log."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 from typing import Any
 
 from msgspec import Raw
@@ -29,17 +29,9 @@ async def backlog(
         at_mark, resync = found or "", resync or lost
     welcomed = False
     while not welcomed or seq < live.state.seq:
-        state = end = live.state
-        viewpoint, size = topic.viewpoint(end, player), 0
-        shown: Any = []  # events that are already encoded, so as to be measured
-        async for events, reached in reader.events(live.head, seq, at_mark or None, end.seq):
-            texts = [encode(event) for event in topic.events(end, events, viewpoint)]
-            size += sum(map(len, texts)) + len(texts)
-            if size > MAX_FRAME_BYTES - topic.view_bytes and shown:
-                state = await reader.at(live.head, seq)
-                break
-            shown += map(Raw, texts)
-            seq, at_mark = events[-1].seq, reached
+        end = live.state
+        shown, seq, at_mark = await _frameful(reader, audience, topic.viewpoint(end, player), seq, at_mark)
+        state = end if seq == end.seq else await reader.at(live.head, seq)
         seen = topic.view(state, topic.viewpoint(state, player), past=seq < live.state.seq)
         if welcomed:
             yield encode(update(seq, at_mark, shown, seen, request.detail))
@@ -48,3 +40,22 @@ async def backlog(
         welcomed = True
     if (seq, at_mark) != (live.state.seq, live.head.mark):
         raise Rewound
+
+
+async def _frameful(
+    reader: Reader[Any], audience: Audience, viewpoint: Hashable, seq: int, mark: str
+) -> tuple[Any, int, str]:
+    """As many of the events after `seq` as fit one frame, encoded; and the `seq` and mark that they reach."""
+    topic, head, end = audience.topic, audience.live.head, audience.live.state
+    room, texts = MAX_FRAME_BYTES - topic.view_bytes, []
+    async for entries in reader.pages(head, seq, mark or None, end.seq):
+        for entry in entries:
+            text = encode(topic.events(end, entry.events[max(seq - entry.after, 0) :], viewpoint))[1:-1]
+            room -= len(text) + 1
+            if room < 0 and texts:
+                break
+            texts.append(text)
+            seq, mark = entry.seq, entry.mark
+        if room < 0:
+            break
+    return Raw(b"[%b]" % b",".join(texts)), seq, mark

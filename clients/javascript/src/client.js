@@ -3,14 +3,14 @@
 import { pause, sleep } from "./backoff.js";
 import { completed, freshId, lacksHand } from "./commands.js";
 import { ThreeRowsError, hasCode } from "./errors.js";
-import { Http, parsed, tablePath, tournamentPath } from "./http.js";
+import { Http, parsed, patiently, tablePath, tournamentPath } from "./http.js";
 import { Receipts, checkEvents, firstReplacedHand, keepEntropy, seeCommitment, wholeLog } from "./receipts.js";
 import { Socket } from "./socket.js";
 import { Table } from "./table.js";
 
 /** @import * as Wire from "./types.js" */
 /** @import { Draft, WithoutId } from "./commands.js" */
-/** @import { ChatLine } from "./feed.js" */
+/** @import { ChatLine } from "./mirror.js" */
 /** @import { LinkOptions } from "./link.js" */
 /** @import { ConnectOptions } from "./table.js" */
 
@@ -19,15 +19,15 @@ import { Table } from "./table.js";
 /** @typedef {Omit<Wire.NewTournament, "name" | "game" | "options"> & {options?: object}} TournamentSettings */
 
 /**
- * @typedef {object} TableFilter
+ * @typedef {object} FeedFilter
  * @property {string | null} [game]
  * @property {string | null} [player] Only this player's.
  * @property {boolean} [mine] Only those that you host, sit at or are invited to.
  * @property {boolean | null} [rated]
  * @property {boolean | null} [bots] `false` leaves out tables with built-in bots.
- * @property {number | null} [since]
- * @property {number | null} [until]
  */
+/** @typedef {{since?: number | null, until?: number | null}} Span */
+/** @typedef {FeedFilter & Span} TableFilter */
 
 /**
  * @typedef {object} ClientOptions
@@ -38,6 +38,7 @@ import { Table } from "./table.js";
  */
 
 const MATCH_ATTEMPTS = 30;
+const LONGEST_WAIT = 25_000;
 
 /** A server's HTTP routes, and the way to its sockets. */
 export class Client {
@@ -142,6 +143,44 @@ export class Client {
    */
   leaderboard(game, query) {
     return this.#http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
+  }
+
+  /**
+   * A page of the league table of the public matches between players that ended in a span of time.
+   * @param {string} game
+   * @param {Page & Span & {rated?: boolean | null, program?: boolean}} [query]
+   * @returns {Promise<Wire.Standings>}
+   */
+  standings(game, query) {
+    return this.#http.json("GET", "/v1/standings", { query: { game, ...query } });
+  }
+
+  /**
+   * Each table and tournament that ends, in order and for ever; with `follow: false`, up to the newest.
+   * Keep an item's `cursor` once you have dealt with it, and give it as `after` to go on from there.
+   * @param {string | null} [after] A cursor, or `"now"`. By default, the first game.
+   * @param {FeedFilter & {follow?: boolean, patience?: number}} [options] It outlasts an outage of `patience`.
+   * @returns {AsyncGenerator<Wire.EndedTable | Wire.EndedTournament, void>}
+   */
+  async *feed(after, { follow = true, patience = 600_000, ...filters } = {}) {
+    const wait = follow ? Math.min(LONGEST_WAIT, 2 * this.#http.timeout) : 0;
+    let page = await this.feedPage(after, { ...filters, limit: 100 }); // with no wait, so that `now` is fixed at once
+    for (;;) {
+      yield* page.items;
+      if (!follow && !page.more) return;
+      const { cursor } = page;
+      page = await patiently(() => this.feedPage(cursor, { ...filters, limit: 100, wait }), patience);
+    }
+  }
+
+  /**
+   * One page of the feed. The server holds an empty one for up to `wait` milliseconds.
+   * @param {string | null} [after]
+   * @param {FeedFilter & {limit?: number, wait?: number}} [query]
+   * @returns {Promise<Wire.Feed>}
+   */
+  feedPage(after, { wait = 0, ...query } = {}) {
+    return this.#http.json("GET", "/v1/feed", { query: { after, wait: wait / 1000, ...query }, long: true });
   }
 
   /** @returns {Promise<Wire.GameInfo[]>} */

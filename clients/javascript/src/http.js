@@ -27,7 +27,6 @@ const LONGEST_RETRY_AFTER = 10_000;
 /** Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody. */
 export class Http {
   #client;
-  #timeout;
   #retries;
 
   /**
@@ -37,7 +36,7 @@ export class Http {
    */
   constructor(client, timeout, retries) {
     this.#client = client;
-    this.#timeout = timeout;
+    this.timeout = timeout;
     this.#retries = retries;
   }
 
@@ -66,7 +65,7 @@ export class Http {
     const request = { method, headers: sent, body: body instanceof Blob ? body : body && JSON.stringify(body) };
 
     for (let attempt = 0; ; attempt++) {
-      const answer = await ask(url, request, long ? 6 * this.#timeout : this.#timeout, streamed);
+      const answer = await ask(url, request, long ? 6 * this.timeout : this.timeout, streamed);
       if (!answer.error) return answer;
       if (!answer.error.retry || attempt >= this.#retries || answer.retryAfter > LONGEST_RETRY_AFTER) {
         throw answer.error;
@@ -99,13 +98,31 @@ export class Http {
   async #read(reader) {
     let timer;
     /** @type {Promise<never>} */
-    const silence = new Promise((_, reject) => (timer = setTimeout(reject, 6 * this.#timeout)));
+    const silence = new Promise((_, reject) => (timer = setTimeout(reject, 6 * this.timeout)));
     try {
       return (await Promise.race([reader.read(), silence])).value;
     } catch (cause) {
       throw unreachable(this.#client.url, cause);
     } finally {
       clearTimeout(timer);
+    }
+  }
+}
+
+/**
+ * Ask again for as long as `patience` lasts, if it may work next time.
+ * @template T
+ * @param {() => Promise<T>} request
+ * @param {number} patience
+ */
+export async function patiently(request, patience) {
+  const deadline = Date.now() + patience;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!(error instanceof ThreeRowsError && error.retry) || Date.now() >= deadline) throw error;
+      await sleep(error.retryAfter + pause(attempt));
     }
   }
 }

@@ -6,7 +6,7 @@ import { checkEvents, keepEntropy, seeCommitment } from "./receipts.js";
 
 /** @import * as Wire from "./types.js" */
 /** @import { Client } from "./client.js" */
-/** @import { Feed } from "./feed.js" */
+/** @import { Mirror } from "./mirror.js" */
 
 /**
  * @typedef {object} Waiting
@@ -25,7 +25,7 @@ export class Outbox {
   refusals = 0;
   #client;
   #table;
-  #feed;
+  #mirror;
   #patience;
   /** @type {Waiting[]} */
   #waiting = [];
@@ -36,13 +36,13 @@ export class Outbox {
   /**
    * @param {Client} client
    * @param {string} table
-   * @param {Feed<Wire.View, Wire.Event>} feed
+   * @param {Mirror<Wire.View, Wire.Event>} mirror
    * @param {number} patience
    */
-  constructor(client, table, feed, patience) {
+  constructor(client, table, mirror, patience) {
     this.#client = client;
     this.#table = table;
-    this.#feed = feed;
+    this.#mirror = mirror;
     this.#patience = patience;
   }
 
@@ -60,7 +60,7 @@ export class Outbox {
         throw new ThreeRowsError("rate_limited", "Too many commands are waiting to be sent.", { retry: true });
       }
       this.#waiting.push({ command, resolve, reject, refusals: 0, refusedAt: 0 });
-      if (this.#feed.channel.hasOldToken) this.#feed.channel.reconnect();
+      if (this.#mirror.channel.hasOldToken) this.#mirror.channel.reconnect();
       else if (this.#waiting.length === 1) this.#transmit();
     });
   }
@@ -93,18 +93,18 @@ export class Outbox {
 
   ended() {
     clearTimeout(this.#resendTimer);
-    for (const { reject } of this.#waiting.splice(0)) reject(this.#feed.error ?? closed());
+    for (const { reject } of this.#waiting.splice(0)) reject(this.#mirror.error ?? closed());
   }
 
   #transmit() {
     clearTimeout(this.#resendTimer);
     const first = this.#waiting[0];
-    if (!first || this.#feed.state !== "open" || this.#fetchingCommitment) return;
+    if (!first || this.#mirror.state !== "open" || this.#fetchingCommitment) return;
     if (first.command.type !== "join" || this.#client.receipts.has(this.#table)) {
-      return this.#feed.channel.write(first.command);
+      return this.#mirror.channel.write(first.command);
     }
     this.#fetchingCommitment = true;
-    seeCommitment(this.#client, this.#table, this.#feed.events)
+    seeCommitment(this.#client, this.#table, this.#mirror.events)
       .finally(() => (this.#fetchingCommitment = false))
       .then(
         () => this.#transmit(),
@@ -114,7 +114,7 @@ export class Outbox {
 
   /** @param {Wire.Join} join */
   #checkJoin(join) {
-    const { view, events } = this.#feed;
+    const { view, events } = this.#mirror;
     if (view) keepEntropy(this.#client.receipts, view, join);
     const receipt = this.#client.receipts.get(this.#table);
     if (receipt && view?.seat !== null) checkEvents(receipt, events, false);
@@ -138,6 +138,6 @@ export class Outbox {
   #next() {
     this.#waiting.shift();
     this.#transmit();
-    this.#feed.wake();
+    this.#mirror.wake();
   }
 }

@@ -3,14 +3,14 @@
 import { pause } from "./backoff.js";
 import { Emitter } from "./emitter.js";
 import { ThreeRowsError, closed } from "./errors.js";
-import { Feed } from "./feed.js";
+import { Mirror } from "./mirror.js";
 import { Link, PATIENCE } from "./link.js";
 import { Stream } from "./stream.js";
 import { Table } from "./table.js";
 
 /** @import * as Wire from "./types.js" */
 /** @import { Client } from "./client.js" */
-/** @import { FollowOptions } from "./feed.js" */
+/** @import { FollowOptions } from "./mirror.js" */
 /** @import { ConnectionState, LinkOptions } from "./link.js" */
 
 /** @typedef {Stream<Wire.TournamentView, Wire.TournamentEvent>} Tournament */
@@ -120,7 +120,7 @@ export class Socket {
    * @returns {Tournament}
    */
   followTournament(tournament, options = {}) {
-    return new Stream(tournament, new Feed(options, this.#connector("tournament", tournament)));
+    return new Stream(tournament, new Mirror(options, this.#connector("tournament", tournament)));
   }
 
   /**
@@ -153,9 +153,9 @@ export class Socket {
     if (this.#subscriptions.has(key)) throw new TypeError(`This socket already follows that ${kind}.`);
     // The server could not say which `follow` it had refused.
     if (!id || id.length > 64) throw new ThreeRowsError("not_found", `There is no such ${kind}.`);
-    return (/** @type {Feed<any, any>} */ feed) => {
+    return (/** @type {Mirror<any, any>} */ mirror) => {
       const forget = () => this.#subscriptions.delete(key);
-      const subscription = new Subscription(this.#link, { [kind]: id }, feed, this.#patience ?? PATIENCE, forget);
+      const subscription = new Subscription(this.#link, { [kind]: id }, mirror, this.#patience ?? PATIENCE, forget);
       this.#subscriptions.set(key, subscription);
       if (this.#state === "open") subscription.opened();
       return subscription;
@@ -178,7 +178,7 @@ export class Socket {
     }
     if (frame.type !== "error" || !frame.retry) return;
     // It does not say which frame was refused, so any `follow` that has no answer yet may have been.
-    for (const each of [...this.#subscriptions.values()]) if (each.feed.state !== "open") each.received(frame);
+    for (const each of [...this.#subscriptions.values()]) if (each.mirror.state !== "open") each.received(frame);
   }
 
   /** @param {Wire.Ready} frame */
@@ -212,7 +212,7 @@ export class Socket {
     this.#state = "reconnecting";
     const subscriptions = [...this.#subscriptions.values()];
     for (const subscription of subscriptions) subscription.disconnected();
-    for (const { feed } of subscriptions) feed.lost();
+    for (const { mirror } of subscriptions) mirror.lost();
     if (this.#state === "reconnecting") this.#emitter.emit("state", "reconnecting");
   }
 
@@ -221,7 +221,7 @@ export class Socket {
     if (this.#state === "closed") return;
     this.#state = "closed";
     this.#error = error;
-    for (const { feed } of [...this.#subscriptions.values()]) feed.failed(error);
+    for (const { mirror } of [...this.#subscriptions.values()]) mirror.failed(error);
     this.#emitter.emit("state", "closed");
   }
 }
@@ -241,14 +241,14 @@ class Subscription {
   /**
    * @param {Link} link
    * @param {Record<string, string>} address The field that names the stream in each frame.
-   * @param {Feed<any, any>} feed
+   * @param {Mirror<any, any>} mirror
    * @param {number} patience
    * @param {() => void} forget
    */
-  constructor(link, address, feed, patience, forget) {
+  constructor(link, address, mirror, patience, forget) {
     this.#link = link;
     this.#address = address;
-    this.feed = feed;
+    this.mirror = mirror;
     this.#patience = patience;
     this.#forget = forget;
   }
@@ -259,7 +259,7 @@ class Subscription {
 
   opened() {
     this.#connected = true;
-    this.write({ type: "follow", ...this.feed.hello() });
+    this.write({ type: "follow", ...this.mirror.hello() });
   }
 
   disconnected() {
@@ -270,10 +270,10 @@ class Subscription {
 
   /** @param {any} frame */
   received(frame) {
-    if (frame.type !== "error" || frame.id !== null) return this.#timer ? undefined : this.feed.received(frame);
+    if (frame.type !== "error" || frame.id !== null) return this.#timer ? undefined : this.mirror.received(frame);
     this.#refusedAt ||= Date.now();
     if (frame.retry && Date.now() - this.#refusedAt <= this.#patience) return this.restart();
-    this.feed.failed(new ThreeRowsError(frame.code, frame.message, { retry: frame.retry }));
+    this.mirror.failed(new ThreeRowsError(frame.code, frame.message, { retry: frame.retry }));
   }
 
   /** @param {object} frame */
@@ -291,7 +291,7 @@ class Subscription {
       this.#timer = undefined;
       this.opened();
     }, pause(this.#failures++));
-    this.feed.lost();
+    this.mirror.lost();
   }
 
   reconnect() {

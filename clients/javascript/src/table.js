@@ -2,7 +2,7 @@
 
 import { completed } from "./commands.js";
 import { ThreeRowsError, closed, hasCode } from "./errors.js";
-import { Feed } from "./feed.js";
+import { Mirror } from "./mirror.js";
 import { tablePath } from "./http.js";
 import { Link, PATIENCE } from "./link.js";
 import { Outbox } from "./outbox.js";
@@ -11,7 +11,7 @@ import { Stream } from "./stream.js";
 /** @import * as Wire from "./types.js" */
 /** @import { Client } from "./client.js" */
 /** @import { Draft } from "./commands.js" */
-/** @import { Channel, FollowOptions, StreamEvents, StreamUpdate } from "./feed.js" */
+/** @import { Channel, FollowOptions, StreamEvents, StreamUpdate } from "./mirror.js" */
 /** @import { LinkOptions } from "./link.js" */
 
 /** @typedef {FollowOptions & LinkOptions} ConnectOptions */
@@ -31,7 +31,7 @@ const turnIn = (view) => JSON.stringify([view?.hand, view?.legal[0]]);
  * @extends {Stream<Wire.View, Wire.Event>}
  */
 export class Table extends Stream {
-  #feed;
+  #mirror;
   #outbox;
   /** @type {Wire.View | null} The view that `turns` gave last, until a command answers it. */
   #asked = null;
@@ -41,20 +41,20 @@ export class Table extends Stream {
    * @param {string} id
    * @param {typeof WebSocket} WebSocket
    * @param {ConnectOptions} options
-   * @param {(feed: Feed<any, any>) => Channel} [connect] By default, by a socket of its own.
+   * @param {(mirror: Mirror<any, any>) => Channel} [connect] By default, by a socket of its own.
    */
   constructor(client, id, WebSocket, options, connect) {
-    connect ??= (feed) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, feed);
-    /** @type {Feed<Wire.View, Wire.Event>} */
-    const feed = new Feed(options, connect, options.detail);
-    super(id, feed);
-    this.#feed = feed;
-    this.#outbox = feed.sender = new Outbox(client, id, feed, options.patience ?? PATIENCE);
+    connect ??= (mirror) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, mirror);
+    /** @type {Mirror<Wire.View, Wire.Event>} */
+    const mirror = new Mirror(options, connect, options.detail);
+    super(id, mirror);
+    this.#mirror = mirror;
+    this.#outbox = mirror.sender = new Outbox(client, id, mirror, options.patience ?? PATIENCE);
   }
 
   /** The view each time that you are to move, and again after a refusal, until the table ends. */
   async *turns() {
-    const changes = () => this.#feed.changes + this.#outbox.refusals;
+    const changes = () => this.#mirror.changes + this.#outbox.refusals;
     for (let offered = -1; ;) {
       const isNewTurn = () => changes() !== offered && this.#outbox.idle;
       const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
@@ -88,7 +88,7 @@ export class Table extends Stream {
    */
   async send(command) {
     // A move needs the view for its `hand`. Until there is one, every command waits here, which keeps their order.
-    while (!this.view && this.state !== "closed") await this.#feed.change();
+    while (!this.view && this.state !== "closed") await this.#mirror.change();
     if (this.state === "closed") throw this.error ?? closed();
     this.#asked = null;
     return this.#outbox.send(completed(command, this.view?.hand ?? 0));

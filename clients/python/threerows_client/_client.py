@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from ssl import SSLContext
 from typing import Any, Self
 
-from threerows_client._feed import Feed
 from threerows_client._link import Address, Link
+from threerows_client._mirror import Mirror
 from threerows_client._player_routes import PlayerRoutes
 from threerows_client._reading import parse, read
+from threerows_client._result_routes import ResultRoutes
 from threerows_client._routes import Fields, plain
 from threerows_client._socket import Router, Socket, SoleSubscription
 from threerows_client._stream import Tournament
@@ -23,7 +24,7 @@ from threerows_protocol.frames import Detail
 from threerows_protocol.verification import Verification
 
 
-class Client(PlayerRoutes, TableRoutes, TournamentRoutes):
+class Client(PlayerRoutes, ResultRoutes, TableRoutes, TournamentRoutes):
     """One player, or without a `token` a spectator, at one server. Use it with `async with`.
 
     A request waits `timeout` seconds for its answer, and is repeated up to `retries` times if it may work next time.
@@ -88,9 +89,9 @@ class Client(PlayerRoutes, TableRoutes, TournamentRoutes):
         `patience` is how many seconds to keep trying: 600, or 5 if it never connected.
         With less `detail`, updates are smaller and `view` is an outline, without `play`.
         """
-        feed = Feed(View, after, mark, chat, detail)
-        link = Link(self._address(f"{table_path(table)}/socket"), feed, heartbeat, patience)
-        return Table(table, feed, link, self._receipts, link.patience)
+        mirror = Mirror(View, after, mark, chat, detail)
+        link = Link(self._address(f"{table_path(table)}/socket"), mirror, heartbeat, patience)
+        return Table(table, mirror, link, self._receipts, link.patience)
 
     def socket(self, *, available: Sequence[str] = (), heartbeat: float = 10, patience: float | None = None) -> Socket:
         """One socket for many tables and tournaments, with `async with`. It tells of each table you become part of.
@@ -110,11 +111,11 @@ class Client(PlayerRoutes, TableRoutes, TournamentRoutes):
         chat: bool = False,
     ) -> Tournament:
         """Follow a tournament on a socket of its own, as `connect` follows a table."""
-        feed, router = (
-            Feed(TournamentView, after, mark, chat),
+        mirror, router = (
+            Mirror(TournamentView, after, mark, chat),
             Router(self._address("/v1/socket"), (), heartbeat, patience),
         )
-        return Tournament(tournament, feed, SoleSubscription(router, "tournament", tournament, feed))
+        return Tournament(tournament, mirror, SoleSubscription(router, "tournament", tournament, mirror))
 
     def _address(self, path: str) -> Address:
         return Address(self._network, path, lambda: self.token)

@@ -24,7 +24,7 @@ class Http:
     def __init__(self, network: Network, timeout: float, retries: int) -> None:
         self._network = network
         self._retries = retries
-        self._timeout = timeout
+        self.timeout = timeout
         self._closed = False
         self._pools: dict[asyncio.AbstractEventLoop, httpx.AsyncClient] = {}
 
@@ -51,7 +51,7 @@ class Http:
 
         `body` is sent as JSON, unless it is bytes. `long` allows for an answer that is slow to come.
         """
-        timeout = 6 * self._timeout if long else self._timeout
+        timeout = 6 * self.timeout if long else self.timeout
         try:
             request = self._pool().build_request(
                 method,

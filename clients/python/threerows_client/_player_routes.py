@@ -1,4 +1,4 @@
-"""The routes of players and leaderboards."""
+"""The routes of players."""
 
 from threerows_client._http import segment
 from threerows_client._reading import parse, read
@@ -54,10 +54,3 @@ class PlayerRoutes(Routes):
         """A page of a player's ended tables."""
         path = f"/v1/players/{segment(player)}/tables"
         return await self._get(bodies.TableList, path, game=game, limit=limit, cursor=cursor)
-
-    async def leaderboard(
-        self, game: str, *, program: bool = False, limit: int | None = None, cursor: str | None = None
-    ) -> bodies.Leaderboard:
-        """A page of a game's best people, or with `program` of its best programs."""
-        query = {"game": game, "program": program or None, "limit": limit, "cursor": cursor}
-        return await self._get(bodies.Leaderboard, "/v1/leaderboard", **query)

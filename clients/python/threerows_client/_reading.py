@@ -83,6 +83,8 @@ def _part(info: inspect.Type, game: str | None) -> Reader:
             return lambda plain: None if plain is None else present(plain)
         case inspect.VarTupleType(item_type=item_type) if _is_event(item_type):
             return _events(game)
+        case inspect.VarTupleType(item_type=inspect.UnionType(types=types)) if all(map(_is_tagged, types)):
+            return _tagged([cast(inspect.StructType, member).cls for member in types], game)
         case inspect.VarTupleType(item_type=item_type):
             item = _part(item_type, game)
             return lambda plain: tuple(map(item, _require(plain, list)))
@@ -97,6 +99,10 @@ def _part(info: inspect.Type, game: str | None) -> Reader:
             return _struct(info, game)
     expected = _SCALARS.get(type(info), object)
     return lambda plain: _require(plain, expected)
+
+
+def _is_tagged(info: inspect.Type) -> bool:
+    return isinstance(info, inspect.StructType) and info.tag is not None
 
 
 def _is_event(info: inspect.Type) -> bool:
@@ -123,8 +129,14 @@ def _table(cls: type[Struct], game: str | None) -> Reader:
 
 def _events(game: str | None) -> Reader:
     of_any_game = [kind for kind in vars(events).values() if isinstance(kind, type) and issubclass(kind, Event)]
-    readers = _by_tag(TOURNAMENT_EVENTS if game == TOURNAMENT else event_types(game) if game else of_any_game, game)
-    return lambda plain: tuple(readers[event["type"]](event) for event in plain if event["type"] in readers)
+    kinds = TOURNAMENT_EVENTS if game == TOURNAMENT else event_types(game) if game else of_any_game
+    return _tagged(kinds, game, "type")
+
+
+def _tagged(kinds: Any, game: str | None, field: str = "kind") -> Reader:
+    """A list of several kinds of thing. Those of an unknown kind are left out."""
+    readers = _by_tag(kinds, game)
+    return lambda plain: tuple(readers[each[field]](each) for each in plain if each[field] in readers)
 
 
 def _move(game: str | None) -> Reader:

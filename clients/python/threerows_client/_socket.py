@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 from threerows_client._backoff import pause
 from threerows_client._changes import Changes, ConnectionState
 from threerows_client._errors import ThreeRowsError
-from threerows_client._feed import Feed, Gap
 from threerows_client._link import Address, Link
+from threerows_client._mirror import Gap, Mirror
 from threerows_client._reading import read
 from threerows_client._receipts import ReceiptBook
 from threerows_client._stream import Connection, Tournament
@@ -58,7 +58,7 @@ class Router(Changes):
             case {"type": "error", "retry": True}:
                 # It does not say which frame was refused, so any `follow` that has no answer yet may have been.
                 for subscription in self.subscriptions.values():
-                    if subscription.feed.state != "open":
+                    if subscription.mirror.state != "open":
                         subscription.received(frame)
             case {"type": "error", "code": "bad_request", "message": str(message)}:
                 # Only `available` names no stream. A game that is refused there would be in the next hello too.
@@ -87,8 +87,8 @@ class Router(Changes):
 class Subscription:
     """One stream's share of a socket."""
 
-    def __init__(self, router: Router, kind: str, id: str, feed: Feed[Any]) -> None:
-        self.feed = feed
+    def __init__(self, router: Router, kind: str, id: str, mirror: Mirror[Any]) -> None:
+        self.mirror = mirror
         self._router = router
         self._kind, self._id = kind, id
         self._interrupted = asyncio.Event()
@@ -126,7 +126,7 @@ class Subscription:
         try:
             if frame.get("type") == "error" and (error := read(Error, frame)).id is None:
                 raise ThreeRowsError(error.code, error.message, retry=error.retry)
-            self.feed.received(frame)
+            self.mirror.received(frame)
         except Gap as gap:
             self.interrupt(ThreeRowsError("unreachable", f"Cannot follow the {self._kind}: {gap}.", retry=True))
         except ThreeRowsError as refusal:
@@ -136,18 +136,18 @@ class Subscription:
         """The `follow` no longer holds: it was refused, or its socket is gone."""
         self._refusal = refusal
         self._interrupted.set()
-        self.feed.lost()
+        self.mirror.lost()
 
     async def _keep_following(self) -> NoReturn:
         router, attempts, worked_at = self._router, count(), monotonic()
         while True:
             await router.until(lambda: router.state == "open")
             self._interrupted.clear()
-            seq = self.feed.seq
-            asked = {name: value for name, value in self.feed.hello().items() if value is not None}
+            seq = self.mirror.seq
+            asked = {name: value for name, value in self.mirror.hello().items() if value is not None}
             await self.write({"type": "follow", **asked})
             await self._interrupted.wait()
-            if self._refusal is None or self.feed.seq != seq:
+            if self._refusal is None or self.mirror.seq != seq:
                 attempts, worked_at = count(), monotonic()
             if self._refusal:
                 if not self._refusal.retry or monotonic() - worked_at >= router.link.patience:
@@ -214,23 +214,25 @@ class Socket(Connection, SocketState):
         detail: Detail = "view",
     ) -> Table:
         """A table as `Client.connect` gives it, on this socket."""
-        feed = Feed(View, after, mark, chat, detail)
-        return Table(table, feed, self._subscription("table", table, feed), self._receipts, self._router.link.patience)
+        mirror = Mirror(View, after, mark, chat, detail)
+        return Table(
+            table, mirror, self._subscription("table", table, mirror), self._receipts, self._router.link.patience
+        )
 
     def follow_tournament(
         self, tournament: str, *, after: int | None = None, mark: str | None = None, chat: bool = False
     ) -> Tournament:
-        feed = Feed(TournamentView, after, mark, chat)
-        return Tournament(tournament, feed, self._subscription("tournament", tournament, feed))
+        mirror = Mirror(TournamentView, after, mark, chat)
+        return Tournament(tournament, mirror, self._subscription("tournament", tournament, mirror))
 
     async def set_available(self, games: Sequence[str]) -> None:
         """Change the games at which you take challenges."""
         self._router.available = tuple(games)
         await self._router.link.write({"type": "available", "games": self._router.available})
 
-    def _subscription(self, kind: str, id: str, feed: Feed[Any]) -> Subscription:
+    def _subscription(self, kind: str, id: str, mirror: Mirror[Any]) -> Subscription:
         if not self._task:
             raise RuntimeError("Enter the socket first: `async with client.socket() as socket`.")
         if self._router.ending:
             raise self._router.ending
-        return Subscription(self._router, kind, id, feed)
+        return Subscription(self._router, kind, id, mirror)

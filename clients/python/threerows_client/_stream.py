@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 
 from threerows_client._changes import Changes, ConnectionState
 from threerows_client._errors import ThreeRowsError, closed
-from threerows_client._feed import Feed
+from threerows_client._mirror import Mirror
 from threerows_domain.messages import Event
 from threerows_domain.table.view import View
 from threerows_domain.tournament.view import TournamentView
@@ -38,7 +38,7 @@ class Channel(Protocol):
     def now(self) -> int: ...
 
     async def run(self) -> NoReturn:
-        """Keep the feed going. Raises `ThreeRowsError` when another try is pointless."""
+        """Keep the mirror going. Raises `ThreeRowsError` when another try is pointless."""
 
     async def write(self, frame: dict[str, object]) -> None: ...
 
@@ -94,39 +94,39 @@ class StreamState(Generic[V]):
     """What is known of a stream, without waiting."""
 
     id: str
-    _feed: Feed[V]
+    _mirror: Mirror[V]
     _channel: Channel
 
     @property
     def view(self) -> V:
         """The latest view."""
-        if self._feed.view is None:
+        if self._mirror.view is None:
             raise RuntimeError(_NOT_ENTERED)
-        return self._feed.view
+        return self._mirror.view
 
     @property
     def events(self) -> Sequence[Event]:
         """The events received so far, but for types that this SDK does not know. A resync starts a new list."""
-        return self._feed.events
+        return self._mirror.events
 
     @property
     def mark(self) -> str | None:
         """With `view.seq`, where a later connection can resume."""
-        return self._feed.mark
+        return self._mirror.mark
 
     @property
     def presence(self) -> Presence | None:
         """Who has a live socket; `None` while disconnected."""
-        return self._feed.presence
+        return self._mirror.presence
 
     @property
     def chat(self) -> Sequence[ChatLine]:
         """The last 200 lines, if you asked for `chat`."""
-        return self._feed.chat
+        return self._mirror.chat
 
     @property
     def state(self) -> ConnectionState:
-        return self._feed.state
+        return self._mirror.state
 
     def now(self) -> int:
         """The server's time in Unix milliseconds, to compare with a view's `deadline`."""
@@ -136,16 +136,16 @@ class StreamState(Generic[V]):
 class Stream(Connection, StreamState[V]):
     """A table or a tournament, followed live, for `async with`. It reconnects and resumes by itself."""
 
-    def __init__(self, id: str, feed: Feed[V], channel: Channel) -> None:
-        super().__init__(feed, channel)
+    def __init__(self, id: str, mirror: Mirror[V], channel: Channel) -> None:
+        super().__init__(mirror, channel)
         self.id = id
-        self._feed = feed
+        self._mirror = mirror
 
     async def wait_for(self, condition: Callable[[V], object]) -> V:
         """The first view that meets `condition` while the stream is connected and has caught up."""
         if not self._task:
             raise RuntimeError(_NOT_ENTERED)
-        await self._feed.until(lambda: self._feed.caught_up and condition(self.view))
+        await self._mirror.until(lambda: self._mirror.caught_up and condition(self.view))
         return self.view
 
     async def updates(self) -> AsyncIterator[Update[V]]:
@@ -153,26 +153,26 @@ class Stream(Connection, StreamState[V]):
 
         A change of `presence`, `chat` or `state` comes as an update without events.
         """
-        feed = self._feed
-        source, position, resync, seen = feed.events, 0, feed.resynced, -1
+        mirror = self._mirror
+        source, position, resync, seen = mirror.events, 0, mirror.resynced, -1
 
         def has_changed() -> bool:
-            return feed.changes != seen
+            return mirror.changes != seen
 
         try:
             while True:
-                await feed.until(has_changed)
-                if feed.events is not source:
-                    source, position, resync = feed.events, 0, True
+                await mirror.until(has_changed)
+                if mirror.events is not source:
+                    source, position, resync = mirror.events, 0, True
                 update = Update(tuple(source[position:]), self.view, resync)
-                position, resync, seen = len(source), False, feed.changes
+                position, resync, seen = len(source), False, mirror.changes
                 yield update
         except ThreeRowsError as error:
             if error.code != "closed":
                 raise
 
     def _is_ready(self) -> bool:
-        return self._feed.caught_up
+        return self._mirror.caught_up
 
 
 class Tournament(Stream[TournamentView]):

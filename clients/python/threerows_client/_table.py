@@ -9,7 +9,7 @@ from typing import Any
 from threerows_client._backoff import pause
 from threerows_client._commands import AnyCommand, lacks_hand, name_hand, to_wire
 from threerows_client._errors import ThreeRowsError
-from threerows_client._feed import Feed
+from threerows_client._mirror import Mirror
 from threerows_client._receipts import ReceiptBook
 from threerows_client._stream import Channel, Stream
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Level, Rematch, Remove, Resign
@@ -22,8 +22,8 @@ _NEVER_LATE = ("bad_request", "unauthorized", "not_found", "damaged", "bad_respo
 class Table(Stream[View]):
     """From `Client.connect` or `Socket.follow`, for `async with`. It reconnects, resumes and resends by itself."""
 
-    def __init__(self, id: str, feed: Feed[View], channel: Channel, receipts: ReceiptBook, patience: float) -> None:
-        super().__init__(id, feed, channel)
+    def __init__(self, id: str, mirror: Mirror[View], channel: Channel, receipts: ReceiptBook, patience: float) -> None:
+        super().__init__(id, mirror, channel)
         self._receipts = receipts
         self._patience = patience
         # One command is on the wire at a time, so one that must be sent again cannot be overtaken.
@@ -77,7 +77,7 @@ class Table(Stream[View]):
                 return seq
         finally:
             self._unanswered -= 1
-            self._feed.wake()
+            self._mirror.wake()
 
     async def join(self, seat: int | None = None) -> int:
         """Take a seat, by default the lowest free one."""
@@ -127,21 +127,21 @@ class Table(Stream[View]):
 
     async def _offer(self, wire: dict[str, Any]) -> int | ThreeRowsError | None:
         """One socket's answer to a command; `None` if the socket was lost first."""
-        feed = self._feed
+        mirror = self._mirror
         if wire.get("type") == "join":
-            await feed.until(lambda: self.state == "open")
+            await mirror.until(lambda: self.state == "open")
             try:
                 await self._receipts.see_commitment(self.id, self.events)
             except ThreeRowsError as error:
                 return error
-        await feed.until(lambda: self.state == "open")
-        feed.awaited, feed.answer, losses = wire["id"], None, feed.losses
+        await mirror.until(lambda: self.state == "open")
+        mirror.awaited, mirror.answer, losses = wire["id"], None, mirror.losses
         if self._channel.has_old_token:
             self._channel.drop()
         else:
             await self._channel.write(wire)
-        await feed.until(lambda: feed.answer is not None or feed.losses != losses)
-        return feed.answer
+        await mirror.until(lambda: mirror.answer is not None or mirror.losses != losses)
+        return mirror.answer
 
 
 def _turn_in(view: View) -> object:

@@ -5,11 +5,12 @@ from collections.abc import AsyncIterator, Sequence
 from functools import cached_property
 from itertools import count
 from time import monotonic
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, Unpack
 
 from threerows_client._backoff import pause
 from threerows_client._commands import AnyCommand, fresh_id, lacks_hand, name_hand, to_wire
 from threerows_client._errors import ThreeRowsError
+from threerows_client._filters import TableFilter, known
 from threerows_client._http import retry_after, segment
 from threerows_client._reading import parse, read
 from threerows_client._receipts import Receipt, ReceiptBook
@@ -26,18 +27,6 @@ from threerows_protocol.chat import ChatLine, ChatLines
 _REMEMBERED_TABLES = 1024
 _MATCH_ATTEMPTS = 30
 _TOO_LATE = ("table_full", "wrong_status", "already_seated")
-
-
-class TableFilter(TypedDict, total=False):
-    """Which tables to list or export. `bots=False` leaves out those with built-in bots. Times are in milliseconds."""
-
-    game: str | None
-    player: str | None
-    mine: bool | None
-    rated: bool | None
-    bots: bool | None
-    since: int | None
-    until: int | None
 
 
 class TableRoutes(Routes):
@@ -114,13 +103,13 @@ class TableRoutes(Routes):
         **filters: Unpack[TableFilter],
     ) -> bodies.TableList:
         """A page of tables, newest first."""
-        query = {"status": status, "order": order, "limit": limit, "cursor": cursor, **_known(filters)}
+        query = {"status": status, "order": order, "limit": limit, "cursor": cursor, **known(filters, TableFilter)}
         return await self._get(bodies.TableList, "/v1/tables", **query)
 
     async def export(self, **filters: Unpack[TableFilter]) -> AsyncIterator[bytes]:
         """The logs of ended tables, oldest end first, each as `log` gives it."""
         log: list[bytes] = []
-        async for line in self._http.lines("/v1/export", self.token, _known(filters)):
+        async for line in self._http.lines("/v1/export", self.token, known(filters, TableFilter)):
             # A quotation mark in a name or a title is escaped, so only the event's own tag can match.
             if log and b'"type":"table_created"' in line:
                 yield b"".join(log)
@@ -215,13 +204,6 @@ class TableRoutes(Routes):
                 self._games.clear()
             self._games[table] = game
         return self._games[table]
-
-
-def _known(filters: TableFilter) -> TableFilter:
-    """The server would ignore a misspelt filter, and give every table."""
-    if unknown := filters.keys() - TableFilter.__annotations__.keys():
-        raise TypeError(f"There is no filter {min(unknown)!r}.")
-    return filters
 
 
 def table_path(table: str) -> str:

@@ -93,6 +93,7 @@ from threerows_protocol.bodies import (
 )
 from threerows_protocol.chat import ChatLine
 from threerows_protocol.frames import Presence
+from threerows_protocol.results import EndedTable, EndedTournament, Feed, LeagueLine, Standings
 from threerows_protocol.tournaments import TournamentAccepted, TournamentEventPage, TournamentList
 from threerows_protocol.verification import Verification
 
@@ -128,10 +129,13 @@ __all__ = [
     "EastWestPlay",
     "EastWestPosition",
     "EastWestResult",
+    "EndedTable",
+    "EndedTournament",
     "EntrantJoined",
     "EntrantWithdrew",
     "Event",
     "EventPage",
+    "Feed",
     "FinishedBoard",
     "GameInfo",
     "HandEnded",
@@ -141,6 +145,7 @@ __all__ = [
     "Join",
     "JoinTournament",
     "Leaderboard",
+    "LeagueLine",
     "Leave",
     "Me",
     "Move",
@@ -172,6 +177,7 @@ __all__ = [
     "SetCards",
     "Setting",
     "Standing",
+    "Standings",
     "StartTournament",
     "Summary",
     "Surrender",

@@ -42,7 +42,7 @@ class _Closing:
 
 class _Stream(_Closing, StreamState[V]):
     def __init__(self, inner: Stream[V]) -> None:
-        self._inner, self.id, self._feed, self._channel = inner, inner.id, inner._feed, inner._channel
+        self._inner, self.id, self._mirror, self._channel = inner, inner.id, inner._mirror, inner._channel
 
 
 class Table(_Stream[View]):
@@ -117,6 +117,9 @@ class Client(_Closing):
     available_players = blocking(aio.Client.available_players)
     history = blocking(aio.Client.history)
     leaderboard = blocking(aio.Client.leaderboard)
+    standings = blocking(aio.Client.standings)
+    feed = iterating(aio.Client.feed)
+    feed_page = blocking(aio.Client.feed_page)
     games = blocking(aio.Client.games)
     rank = blocking(aio.Client.rank)
     score = blocking(aio.Client.score)

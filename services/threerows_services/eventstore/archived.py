@@ -4,6 +4,9 @@ A partition's `archived` hash names each stream that has left Redis, with the id
 the archive's entries up to that one, then any that have been appended in Redis since, such as the offer of a rematch.
 """
 
+from bisect import bisect_left
+from math import ceil
+
 from sqlalchemy import bindparam, select
 
 from threerows_services.archive.archive import Archive
@@ -14,12 +17,11 @@ from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.head import StreamKeys
 from threerows_services.redis.store import Store
 
-# Two chunks, so that a page that starts on one chunk's last entry still moves on.
 _CHUNKS_FROM = (
     select(chunks.c.entries)
     .where(chunks.c.kind == bindparam("kind"), chunks.c.id == bindparam("id"), chunks.c.seq >= bindparam("at"))
     .order_by(chunks.c.seq)
-    .limit(2)
+    .limit(bindparam("most"))
 )
 _CHECKPOINTS_TO = (
     select(checkpoints.c.state)
@@ -39,13 +41,15 @@ class ArchivedLogs:
 
     async def entries(self, keys: StreamKeys, start: int, end: int, count: int) -> list[StoredEntry]:
         """At most `count` entries from the one that holds event `start`, where `end` is the last archived event."""
-        count, where = min(count, CHUNK_ENTRIES), {"kind": keys.kind, "id": keys.id, "at": start}
+        most = 1 + ceil((count - 1) / CHUNK_ENTRIES)  # the page may start on a chunk's last entry
+        where = {"kind": keys.kind, "id": keys.id, "at": start, "most": most}
         try:
             found = await self._archive.read(lambda sql: unpack(sql.scalars(_CHUNKS_FROM, where).all()))
         except BadChunk:
             raise DamagedLog(keys, "its copy in the archive does not decompress") from None
         # The archive may be ahead, if the log has grown since it left Redis.
-        entries = [entry for entry in found if start <= seq_of(entry[0]) <= end][:count]
+        first, last = (bisect_left(found, seq, key=lambda entry: seq_of(entry[0])) for seq in (start, end + 1))
+        entries = list(found[first:last][:count])
         if len(entries) < count and (not entries or seq_of(entries[-1][0]) != end):
             raise DamagedLog(keys, "the archive lacks all or part of it")
         return entries

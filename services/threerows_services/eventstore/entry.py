@@ -57,17 +57,15 @@ def fingerprint(request: object) -> int:
 
 
 def events_text(stored: StoredEntry) -> bytes:
-    _, fields = stored
-    return fields[fields[::2].index(b"events") * 2 + 1]
+    return stored[1][9]
 
 
 def read_entry(stored: StoredEntry, codec: Codec) -> Entry:
-    id, fields = stored
-    named = dict(zip(fields[::2], fields[1::2], strict=True))
-    last, _, mark = id.decode().partition("-")
-    events = read_events(named[b"events"], int(last), int(named[b"at"]), codec)
-    by, command, secret = named[b"by"].decode(), named[b"id"].decode(), named.get(b"secret", b"").decode()
-    return Entry(int(last), mark, events, by, command, int(named[b"sum"]), secret)
+    id, (_, at, _, by, _, command, _, checksum, _, text, *rest) = stored
+    last, mark = id.decode().split("-")
+    seq, secret = int(last), rest[1].decode() if rest else ""
+    events = read_events(text, seq, int(at), codec)
+    return Entry(seq, mark, events, by.decode(), command.decode(), int(checksum), secret)
 
 
 def read_events(text: bytes, last: int, at: int, codec: Codec) -> list[Event]:

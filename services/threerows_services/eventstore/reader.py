@@ -1,6 +1,8 @@
 """The one way to read a log: its entries, its events, and its state as it is now or as it was."""
 
+from bisect import bisect_left
 from collections.abc import AsyncIterator
+from operator import attrgetter
 from typing import Generic, NamedTuple, Protocol
 
 from threerows_domain.messages import Event
@@ -13,7 +15,9 @@ from threerows_services.eventstore.head import Head, StreamKeys
 from threerows_services.eventstore.receipts import digest_of
 
 PAGE_ENTRIES = 64
-"""Few enough that decoding a page never holds up other streams."""
+"""Few enough that folding a page never holds up other streams."""
+_UNFOLDED_ENTRIES = 256
+"""The same for a page that is only decoded."""
 
 
 class EntrySource(Protocol):
@@ -38,7 +42,7 @@ class Page(NamedTuple):
         """
         if self.last < max(seq, reached, 1) or (seq and mark and self.entries and self.entries[0].mark != mark):
             raise Rewound
-        return [entry for entry in self.entries if entry.seq > seq]
+        return self.entries[1:] if self.entries and self.entries[0].seq == seq else self.entries
 
 
 class Reader(Generic[State]):
@@ -102,17 +106,23 @@ class Reader(Generic[State]):
         assert state is not None
         return state
 
+    async def pages(self, head: Head[State], after: int, mark: str | None, until: int) -> AsyncIterator[list[Entry]]:
+        """The entries that hold events `after` + 1 to `until`, a page at a time."""
+        while after < until:
+            page = await self.page(head, after, count=min(_UNFOLDED_ENTRIES, until - after + 1))
+            entries = page.following(after, mark, until)
+            del entries[bisect_left(entries, until, key=attrgetter("seq")) + 1 :]
+            yield entries
+            after, mark = entries[-1].seq, entries[-1].mark
+
     async def events(
         self, head: Head[State], after: int, mark: str | None, until: int
     ) -> AsyncIterator[tuple[list[Event], str]]:
-        """Events `after` + 1 to `until`, an append at a time, each with its mark."""
-        if after >= until:
-            return
-        async for entry in self.entries(head, after, mark):
-            yield [event for event in entry.events if after < event.seq <= until], entry.mark
-            if entry.seq >= until:
-                return
-        raise Rewound
+        """Events `after` + 1 to `until`, a page at a time, each with the mark of its last."""
+        async for entries in self.pages(head, after, mark, until):
+            events = [event for entry in entries for event in entry.events]
+            start = entries[0].after
+            yield events[max(after - start, 0) : until - start], entries[-1].mark
 
     async def resume(self, head: Head[State], after: int, mark: str | None) -> tuple[int, str | None, bool]:
         """Where a client that has `after` events goes on: that `seq`, its mark, and whether it must start again."""
@@ -178,7 +188,8 @@ def decode_entries(
             entry = read_entry(raw, codec)
         except UNREADABLE:
             raise DamagedLog(keys, f"entry {raw[0].decode()} does not decode") from None
-        if not entry.events or (entry.after != start if following else entry.after >= max(start, 1)):
+        after = entry.seq - len(entry.events)
+        if not entry.events or (after != start if following else after >= max(start, 1)):
             raise DamagedLog(keys, f"events are missing before entry {entry.id}")
         entries.append(entry)
         start, following = entry.seq, True

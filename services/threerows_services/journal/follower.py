@@ -18,7 +18,7 @@ from threerows_services.clock import now
 from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.streams import Streams
-from threerows_services.journal.order import Name, Row, cursor_at, resume, rows_after
+from threerows_services.journal.order import Name, Row, cursors_at, resume, rows_after
 from threerows_services.journal.queues import ARCHIVED, ENDED, JOURNALED, name_in, queueing
 from threerows_services.redis.keys import partition_of
 from threerows_services.redis.script import Job, Script
@@ -110,4 +110,6 @@ class Follower:
 def _page(sql: Connection, cursor: str) -> tuple[bool, list[Row], str]:
     position, went_back = resume(sql, cursor)
     rows = rows_after(sql, position, _ROWS_AT_ONCE)
-    return went_back, rows, cursor_at(sql, rows[-1].position if rows else position) if rows or went_back else cursor
+    if rows or went_back:
+        (cursor,) = cursors_at(sql, [rows[-1].position if rows else position])
+    return went_back, rows, cursor

@@ -71,21 +71,25 @@ def among(table: Table, names: Sequence[Name]) -> ColumnElement[bool]:
     return or_(false(), *((table.c.kind == kind) & table.c.id.in_(of_kind) for kind, of_kind in ids.items()))
 
 
-def cursor_at(sql: Connection, position: int) -> str:
-    return "-".join([str(position), *(chain for _, chain in _chains(sql, position))])
+def cursors_at(sql: Connection, positions: Sequence[int]) -> list[str]:
+    chains = _chains(sql, positions)
+    return ["-".join([str(position), *(chains.get(at, "") for at in _behind(position))]) for position in positions]
 
 
 def resume(sql: Connection, cursor: str) -> tuple[int, bool]:
     """The last position that a cursor's holder has surely seen, and whether the journal has gone back past it."""
     if not (match := _CURSOR.fullmatch(cursor)):
         raise Refusal("bad_request", "That cursor did not come from the feed.")
-    position = int(match[1])
-    agreed = (at for (at, chain), seen in zip(_chains(sql, position), match[2].split("-")[1:]) if chain == seen)  # noqa: B905
-    found = next(agreed, 0)
+    position, seen = int(match[1]), match[2].split("-")[1:]
+    chains = _chains(sql, [position])
+    found = next((at for at, chain in zip(_behind(position), seen, strict=False) if chains.get(at) == chain), 0)
     return found, found != position
 
 
-def _chains(sql: Connection, position: int) -> list[tuple[int, str]]:
-    wanted = [position - distance for distance in _LOOK_BACK if distance < position]
-    found = {at: f"{chain:x}" for at, chain in sql.execute(_CHAINS, {"at": wanted})}
-    return [(at, found.get(at, "")) for at in wanted]
+def _behind(position: int) -> list[int]:
+    return [position - distance for distance in _LOOK_BACK if distance < position]
+
+
+def _chains(sql: Connection, positions: Sequence[int]) -> dict[int, str]:
+    wanted = list({at for position in positions for at in _behind(position)})
+    return {at: f"{chain:x}" for at, chain in sql.execute(_CHAINS, {"at": wanted})}

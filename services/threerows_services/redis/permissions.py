@@ -12,19 +12,17 @@ _PERMITTED = Script(__name__, "permitted")
 # Each command with arguments that Redis can check: K stands for one of our keys, and C for one of our channels.
 _ALWAYS = (
     "PING, INFO, TIME, SCAN 0, EVAL x 0, EVALSHA x 0, PUBSUB SHARDNUMSUB, SPUBLISH C x, SSUBSCRIBE C, SUNSUBSCRIBE C, "
-    "DEL K, EXISTS K, PERSIST K, PEXPIRE K 1, PEXPIREAT K 1, PTTL K, RENAME K K, UNLINK K, "
-    "GET K, INCR K, INCRBY K 1, SET K x, "
+    "DEL K, EXISTS K, PEXPIRE K 1, PEXPIREAT K 1, PTTL K, RENAME K K, UNLINK K, GET K, INCR K, INCRBY K 1, SET K x, "
     "HDEL K x, HEXISTS K x, HGET K x, HGETALL K, HINCRBY K x 1, HMGET K x, HSCAN K 0, HSET K x x, HSETNX K x x, "
-    "HVALS K, XACK K x 0, XADD K * x x, XAUTOCLAIM K x x 0 0, XDEL K 0, XGROUP CREATE K x 0, XINFO STREAM K, XLEN K, "
-    "XRANGE K - +, XREADGROUP GROUP x x STREAMS K 0, XREVRANGE K + -, "
-    "ZADD K 1 x, ZCARD K, ZCOUNT K 0 0, ZLEXCOUNT K - +, ZRANDMEMBER K, ZRANGE K 0 0, ZREM K x, "
+    "HVALS K, XADD K * x x, XINFO STREAM K, XLEN K, XRANGE K - +, XREVRANGE K + -, "
+    "ZADD K 1 x, ZCARD K, ZLEXCOUNT K - +, ZRANDMEMBER K, ZRANGE K 0 0, ZREM K x, "
     "ZREMRANGEBYRANK K 0 0, ZREMRANGEBYSCORE K 0 0, ZSCAN K 0, ZSCORE K x"
 )
 _WITH_REPLICAS = "WAIT 0 0"
 
 
 def _rule(call: list[str]) -> str:
-    return f"+{call[0]}|{call[1]}".lower() if call[0] in ("PUBSUB", "XGROUP", "XINFO") else f"+{call[0]}".lower()
+    return f"+{call[0]}|{call[1]}".lower() if call[0] in ("PUBSUB", "XINFO") else f"+{call[0]}".lower()
 
 
 def _calls(text: str) -> list[list[str]]:

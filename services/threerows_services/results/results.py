@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.state import Tournament
@@ -24,13 +24,6 @@ from threerows_services.results.records import Records
 from threerows_services.settings import Settings
 
 _JUST_NOW_MS = 2000
-
-
-class FeedPage(NamedTuple):
-    ended: list[Table | Tournament]
-    cursor: str
-    position: int
-    resync: bool
 
 
 class Results:
@@ -67,12 +60,16 @@ class Results:
         if pool:
             pool.close()
 
-    async def feed(self, wanted: Filter, after: str | None, limit: int) -> FeedPage:
+    async def feed(
+        self, wanted: Filter, after: str | None, limit: int
+    ) -> tuple[list[tuple[Table | Tournament, str]], feed.Page]:
+        """A page of the feed, and the state and the cursor of each item whose log can be read."""
         page = await self._archive.query(feed.page, wanted, after, limit)
-        found = await asyncio.gather(*(self._streams[kind].states([id]) for kind, id in page.names))
-        if any(state.status != "ended" for states in found for state in states):
+        found = await asyncio.gather(*(self._streams[kind].states([id]) for (kind, id), _ in page.items))
+        items = [(state, cursor) for states, (_, cursor) in zip(found, page.items, strict=True) for state in states]
+        if any(state.status != "ended" for state, _ in items):
             raise Unavailable("Redis has gone back, and has yet to follow the journal")
-        return FeedPage([state for states in found for state in states], page.cursor, page.position, page.resync)
+        return items, page
 
     async def standings(self, league: standings.League, skip: int, limit: int) -> list[Any]:
         return await self._archive.query(standings.page, league, skip, limit)

@@ -1,9 +1,11 @@
 """This node's tables."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.json import Encoder
 from msgspec.structs import fields, replace
 
 from threerows_domain.messages import Event, Seat
@@ -15,11 +17,14 @@ from threerows_domain.table.state import Table
 from threerows_services.clock import now
 from threerows_services.eventstore import checkpoints
 from threerows_services.eventstore.entry import fingerprint
-from threerows_services.eventstore.errors import Rewound
+from threerows_services.eventstore.errors import DamagedLog, NoSuchStream, Rewound
+from threerows_services.eventstore.head import Head
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams
 
 LiveTable = LiveStream[Table]
+
+_encode_lines = Encoder().encode_lines
 
 
 class Tables(Streams[Table]):
@@ -32,6 +37,19 @@ class Tables(Streams[Table]):
         settings, secret = replace(settings, rating_version=RATING_VERSION), secrets.token_hex(32)
         decision = create(settings, now(), shoe_for(settings, secret), bots)
         return await self.start(settings.table, decision.events, settings.host, fingerprint, secret)
+
+    async def public_log(self, head: Head[Table], until: int) -> AsyncIterator[bytes]:
+        """The events up to `until` as a spectator sees them: JSON Lines, a page at a time."""
+        game = head.state.game
+        async for events, _ in self.reader.events(head, 0, None, until):
+            yield _encode_lines([game.redact(event, None) for event in events] if game.has_secrets else events)
+
+    async def public_logs(self, tables: Iterable[Table]) -> AsyncIterator[bytes]:
+        """Each log is read to its end before it is given, so that a damaged one is left out whole."""
+        for table in tables:
+            with suppress(DamagedLog, NoSuchStream):
+                head, _ = await self.reader.opening(self.keys_of(table.id))
+                yield b"".join([lines async for lines in self.public_log(head, table.seq)])
 
     async def hand(self, live: LiveTable, hand: int) -> list[Event]:
         """One ended hand's events, from `hand_started` to `hand_ended`."""

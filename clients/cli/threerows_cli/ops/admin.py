@@ -1,11 +1,14 @@
-"""`threerows admin`: list tables, end one, ban or rename a player."""
+"""`threerows admin`: list or export tables, end one, ban or rename a player."""
 
+from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
+from threerows_cli.exporting import export_options, write_logs
 from threerows_cli.ops.bars import progress_bars
 from threerows_cli.ops.operating import INDEX_SETTINGS, STORE_SETTINGS, run_on_store, run_tool, setting_options
 from threerows_cli.terminal.text import counted
@@ -26,7 +29,7 @@ from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES, lists_of, n
 
 @click.group()
 def admin() -> None:
-    """List tables, end one, or ban or rename a player."""
+    """List or export tables, end one, or ban or rename a player."""
 
 
 @admin.command()
@@ -36,12 +39,11 @@ def admin() -> None:
 @setting_options(STORE_SETTINGS)
 def tables(status: Status | None, game: str | None, limit: int, **options: Any) -> None:
     """List the newest tables, private ones too."""
-    games = (game,) if game else tuple(GAMES)
+    games = _games(game)
 
     async def page(core: Core) -> list[Table]:
         if status == "ended":
-            core.require_archive()
-            await core.results.journal.writer.write_due()  # there may be no server to do it
+            await _catch_up(core)
             return (await core.finder.tables(Filter(games=games, status=status, everything=True), None, limit + 1))[0]
         lists = lists_of([OPEN], games, [status] if status else OPEN_STATUSES)
         return await newest(core.store, core.tables, lists, limit + 1)
@@ -50,6 +52,22 @@ def tables(status: Status | None, game: str | None, limit: int, **options: Any) 
     click.echo("\n".join(map(_line, found[:limit])) or "No tables.")
     if len(found) > limit:
         click.echo("There are more: raise --limit.", err=True)
+
+
+@admin.command()
+@export_options
+@setting_options(STORE_SETTINGS)
+def export(output: Path | None, game: str | None, **options: Any) -> None:
+    """Write the logs of ended tables, private ones too, as a spectator sees them."""
+    filters = {name: options.pop(name) for name in ("player", "rated", "bots", "since", "until")}
+
+    async def logs(core: Core) -> AsyncIterator[bytes]:
+        await _catch_up(core)
+        async for page in core.finder.ended(Filter(games=_games(game), everything=True, **filters)):
+            async for log in core.tables.public_logs(page):
+                yield log
+
+    run_tool(options, lambda core: write_logs(logs(core), output))
 
 
 @admin.command()
@@ -128,6 +146,16 @@ def forget_archive(**options: Any) -> None:
 
     lost = counted(run_on_store(options, forget), "game")
     click.echo(f"Gave up {lost}. The next server writes again what Redis still has.")
+
+
+async def _catch_up(core: Core) -> None:
+    """Put what has ended into the journal, since there may be no server to do it."""
+    core.require_archive()
+    await core.results.journal.writer.write_due()
+
+
+def _games(game: str | None) -> tuple[str, ...]:
+    return (game,) if game else tuple(GAMES)
 
 
 def _line(table: Table) -> str:

@@ -781,7 +781,6 @@ const LONGEST_RETRY_AFTER = 10_000;
 /** Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody. */
 class Http {
   #client;
-  #timeout;
   #retries;
 
   /**
@@ -791,7 +790,7 @@ class Http {
    */
   constructor(client, timeout, retries) {
     this.#client = client;
-    this.#timeout = timeout;
+    this.timeout = timeout;
     this.#retries = retries;
   }
 
@@ -820,7 +819,7 @@ class Http {
     const request = { method, headers: sent, body: body instanceof Blob ? body : body && JSON.stringify(body) };
 
     for (let attempt = 0; ; attempt++) {
-      const answer = await ask(url, request, long ? 6 * this.#timeout : this.#timeout, streamed);
+      const answer = await ask(url, request, long ? 6 * this.timeout : this.timeout, streamed);
       if (!answer.error) return answer;
       if (!answer.error.retry || attempt >= this.#retries || answer.retryAfter > LONGEST_RETRY_AFTER) {
         throw answer.error;
@@ -853,13 +852,31 @@ class Http {
   async #read(reader) {
     let timer;
     /** @type {Promise<never>} */
-    const silence = new Promise((_, reject) => (timer = setTimeout(reject, 6 * this.#timeout)));
+    const silence = new Promise((_, reject) => (timer = setTimeout(reject, 6 * this.timeout)));
     try {
       return (await Promise.race([reader.read(), silence])).value;
     } catch (cause) {
       throw unreachable(this.#client.url, cause);
     } finally {
       clearTimeout(timer);
+    }
+  }
+}
+
+/**
+ * Ask again for as long as `patience` lasts, if it may work next time.
+ * @template T
+ * @param {() => Promise<T>} request
+ * @param {number} patience
+ */
+async function patiently(request, patience) {
+  const deadline = Date.now() + patience;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!(error instanceof ThreeRowsError && error.retry) || Date.now() >= deadline) throw error;
+      await sleep(error.retryAfter + pause(attempt));
     }
   }
 }
@@ -1113,7 +1130,7 @@ function outline(view, { seq, events, legal = [], ack }) {
  * @property {boolean} hasOldToken
  * @property {(frame: object) => void} write
  * @property {() => void} ping Called when the stream has caught up.
- * @property {() => void} restart Ask for the stream again, from where the feed has got to.
+ * @property {() => void} restart Ask for the stream again, from where the mirror has got to.
  * @property {() => void} reconnect
  * @property {() => number} now
  * @property {() => void} close
@@ -1135,7 +1152,7 @@ const CHAT_LINES = 200;
  * @template View, Event
  * @extends {Emitter<StreamEvents<View, Event>>}
  */
-class Feed extends Emitter {
+class Mirror extends Emitter {
   /** @type {ConnectionState} */
   state = "connecting";
   /** @type {ThreeRowsError | null} */
@@ -1158,7 +1175,7 @@ class Feed extends Emitter {
 
   /**
    * @param {FollowOptions} options
-   * @param {(feed: Feed<any, any>) => Channel} connect
+   * @param {(mirror: Mirror<any, any>) => Channel} connect
    * @param {Wire.Detail} [detail]
    */
   constructor({ after, mark, chat }, connect, detail) {
@@ -1422,60 +1439,60 @@ class Link {
  * @template View, Event
  */
 class Stream {
-  #feed;
+  #mirror;
 
   /**
    * @param {string} id
-   * @param {Feed<View, Event>} feed
+   * @param {Mirror<View, Event>} mirror
    */
-  constructor(id, feed) {
+  constructor(id, mirror) {
     /** @readonly */
     this.id = id;
-    this.#feed = feed;
+    this.#mirror = mirror;
   }
 
   /** The latest view; `null` until the first update. */
   get view() {
-    return this.#feed.view;
+    return this.#mirror.view;
   }
 
   /** @returns {readonly Event[]} The events received so far. A resync starts a new list. */
   get events() {
-    return this.#feed.events;
+    return this.#mirror.events;
   }
 
   /** With `view.seq`, where a later connection can resume. */
   get mark() {
-    return this.#feed.mark ?? null;
+    return this.#mirror.mark ?? null;
   }
 
   /** Who has a live socket; `null` while disconnected. */
   get presence() {
-    return this.#feed.presence;
+    return this.#mirror.presence;
   }
 
   /** @returns {readonly ChatLine[]} The last 200 lines, if you asked for `chat`. */
   get chat() {
-    return this.#feed.chat;
+    return this.#mirror.chat;
   }
 
   get state() {
-    return this.#feed.state;
+    return this.#mirror.state;
   }
 
   /** Why the connection closed, unless you closed it. */
   get error() {
-    return this.#feed.error;
+    return this.#mirror.error;
   }
 
   /** Connected, with no backlog still to come. */
   get live() {
-    return this.#feed.live;
+    return this.#mirror.live;
   }
 
   /** The server's time, to compare with a view's `deadline`. */
   now() {
-    return this.#feed.channel.now();
+    return this.#mirror.channel.now();
   }
 
   /**
@@ -1485,7 +1502,7 @@ class Stream {
    * @returns {() => void} Stops listening.
    */
   on(name, listener) {
-    return this.#feed.on(name, listener);
+    return this.#mirror.on(name, listener);
   }
 
   /**
@@ -1496,19 +1513,19 @@ class Stream {
   async waitFor(condition = () => true) {
     while (!(this.live && this.view && condition(this.view))) {
       if (this.state === "closed") throw this.error ?? closed();
-      await this.#feed.change();
+      await this.#mirror.change();
     }
     return this.view;
   }
 
   /** Start a new socket now: when the network is back, or the client's token has changed. */
   reconnect() {
-    if (this.state !== "closed") this.#feed.channel.reconnect();
+    if (this.state !== "closed") this.#mirror.channel.reconnect();
   }
 
   /** Commands still waiting are rejected as `closed`; the first of them may have been applied. */
   close() {
-    this.#feed.failed(null);
+    this.#mirror.failed(null);
   }
 }
 
@@ -1532,7 +1549,7 @@ class Outbox {
   refusals = 0;
   #client;
   #table;
-  #feed;
+  #mirror;
   #patience;
   /** @type {Waiting[]} */
   #waiting = [];
@@ -1543,13 +1560,13 @@ class Outbox {
   /**
    * @param {Client} client
    * @param {string} table
-   * @param {Feed<Wire.View, Wire.Event>} feed
+   * @param {Mirror<Wire.View, Wire.Event>} mirror
    * @param {number} patience
    */
-  constructor(client, table, feed, patience) {
+  constructor(client, table, mirror, patience) {
     this.#client = client;
     this.#table = table;
-    this.#feed = feed;
+    this.#mirror = mirror;
     this.#patience = patience;
   }
 
@@ -1567,7 +1584,7 @@ class Outbox {
         throw new ThreeRowsError("rate_limited", "Too many commands are waiting to be sent.", { retry: true });
       }
       this.#waiting.push({ command, resolve, reject, refusals: 0, refusedAt: 0 });
-      if (this.#feed.channel.hasOldToken) this.#feed.channel.reconnect();
+      if (this.#mirror.channel.hasOldToken) this.#mirror.channel.reconnect();
       else if (this.#waiting.length === 1) this.#transmit();
     });
   }
@@ -1600,18 +1617,18 @@ class Outbox {
 
   ended() {
     clearTimeout(this.#resendTimer);
-    for (const { reject } of this.#waiting.splice(0)) reject(this.#feed.error ?? closed());
+    for (const { reject } of this.#waiting.splice(0)) reject(this.#mirror.error ?? closed());
   }
 
   #transmit() {
     clearTimeout(this.#resendTimer);
     const first = this.#waiting[0];
-    if (!first || this.#feed.state !== "open" || this.#fetchingCommitment) return;
+    if (!first || this.#mirror.state !== "open" || this.#fetchingCommitment) return;
     if (first.command.type !== "join" || this.#client.receipts.has(this.#table)) {
-      return this.#feed.channel.write(first.command);
+      return this.#mirror.channel.write(first.command);
     }
     this.#fetchingCommitment = true;
-    seeCommitment(this.#client, this.#table, this.#feed.events)
+    seeCommitment(this.#client, this.#table, this.#mirror.events)
       .finally(() => (this.#fetchingCommitment = false))
       .then(
         () => this.#transmit(),
@@ -1621,7 +1638,7 @@ class Outbox {
 
   /** @param {Wire.Join} join */
   #checkJoin(join) {
-    const { view, events } = this.#feed;
+    const { view, events } = this.#mirror;
     if (view) keepEntropy(this.#client.receipts, view, join);
     const receipt = this.#client.receipts.get(this.#table);
     if (receipt && view?.seat !== null) checkEvents(receipt, events, false);
@@ -1645,7 +1662,7 @@ class Outbox {
   #next() {
     this.#waiting.shift();
     this.#transmit();
-    this.#feed.wake();
+    this.#mirror.wake();
   }
 }
 
@@ -1669,7 +1686,7 @@ const turnIn = (view) => JSON.stringify([view?.hand, view?.legal[0]]);
  * @extends {Stream<Wire.View, Wire.Event>}
  */
 class Table extends Stream {
-  #feed;
+  #mirror;
   #outbox;
   /** @type {Wire.View | null} The view that `turns` gave last, until a command answers it. */
   #asked = null;
@@ -1679,20 +1696,20 @@ class Table extends Stream {
    * @param {string} id
    * @param {typeof WebSocket} WebSocket
    * @param {ConnectOptions} options
-   * @param {(feed: Feed<any, any>) => Channel} [connect] By default, by a socket of its own.
+   * @param {(mirror: Mirror<any, any>) => Channel} [connect] By default, by a socket of its own.
    */
   constructor(client, id, WebSocket, options, connect) {
-    connect ??= (feed) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, feed);
-    /** @type {Feed<Wire.View, Wire.Event>} */
-    const feed = new Feed(options, connect, options.detail);
-    super(id, feed);
-    this.#feed = feed;
-    this.#outbox = feed.sender = new Outbox(client, id, feed, options.patience ?? PATIENCE);
+    connect ??= (mirror) => new Link(client, `${tablePath(id)}/socket`, WebSocket, options, mirror);
+    /** @type {Mirror<Wire.View, Wire.Event>} */
+    const mirror = new Mirror(options, connect, options.detail);
+    super(id, mirror);
+    this.#mirror = mirror;
+    this.#outbox = mirror.sender = new Outbox(client, id, mirror, options.patience ?? PATIENCE);
   }
 
   /** The view each time that you are to move, and again after a refusal, until the table ends. */
   async *turns() {
-    const changes = () => this.#feed.changes + this.#outbox.refusals;
+    const changes = () => this.#mirror.changes + this.#outbox.refusals;
     for (let offered = -1; ;) {
       const isNewTurn = () => changes() !== offered && this.#outbox.idle;
       const view = await this.waitFor((view) => view.status === "ended" || (view.legal.length && isNewTurn()));
@@ -1726,7 +1743,7 @@ class Table extends Stream {
    */
   async send(command) {
     // A move needs the view for its `hand`. Until there is one, every command waits here, which keeps their order.
-    while (!this.view && this.state !== "closed") await this.#feed.change();
+    while (!this.view && this.state !== "closed") await this.#mirror.change();
     if (this.state === "closed") throw this.error ?? closed();
     this.#asked = null;
     return this.#outbox.send(completed(command, this.view?.hand ?? 0));
@@ -1896,7 +1913,7 @@ class Socket {
    * @returns {Tournament}
    */
   followTournament(tournament, options = {}) {
-    return new Stream(tournament, new Feed(options, this.#connector("tournament", tournament)));
+    return new Stream(tournament, new Mirror(options, this.#connector("tournament", tournament)));
   }
 
   /**
@@ -1929,9 +1946,9 @@ class Socket {
     if (this.#subscriptions.has(key)) throw new TypeError(`This socket already follows that ${kind}.`);
     // The server could not say which `follow` it had refused.
     if (!id || id.length > 64) throw new ThreeRowsError("not_found", `There is no such ${kind}.`);
-    return (/** @type {Feed<any, any>} */ feed) => {
+    return (/** @type {Mirror<any, any>} */ mirror) => {
       const forget = () => this.#subscriptions.delete(key);
-      const subscription = new Subscription(this.#link, { [kind]: id }, feed, this.#patience ?? PATIENCE, forget);
+      const subscription = new Subscription(this.#link, { [kind]: id }, mirror, this.#patience ?? PATIENCE, forget);
       this.#subscriptions.set(key, subscription);
       if (this.#state === "open") subscription.opened();
       return subscription;
@@ -1954,7 +1971,7 @@ class Socket {
     }
     if (frame.type !== "error" || !frame.retry) return;
     // It does not say which frame was refused, so any `follow` that has no answer yet may have been.
-    for (const each of [...this.#subscriptions.values()]) if (each.feed.state !== "open") each.received(frame);
+    for (const each of [...this.#subscriptions.values()]) if (each.mirror.state !== "open") each.received(frame);
   }
 
   /** @param {Wire.Ready} frame */
@@ -1988,7 +2005,7 @@ class Socket {
     this.#state = "reconnecting";
     const subscriptions = [...this.#subscriptions.values()];
     for (const subscription of subscriptions) subscription.disconnected();
-    for (const { feed } of subscriptions) feed.lost();
+    for (const { mirror } of subscriptions) mirror.lost();
     if (this.#state === "reconnecting") this.#emitter.emit("state", "reconnecting");
   }
 
@@ -1997,7 +2014,7 @@ class Socket {
     if (this.#state === "closed") return;
     this.#state = "closed";
     this.#error = error;
-    for (const { feed } of [...this.#subscriptions.values()]) feed.failed(error);
+    for (const { mirror } of [...this.#subscriptions.values()]) mirror.failed(error);
     this.#emitter.emit("state", "closed");
   }
 }
@@ -2017,14 +2034,14 @@ class Subscription {
   /**
    * @param {Link} link
    * @param {Record<string, string>} address The field that names the stream in each frame.
-   * @param {Feed<any, any>} feed
+   * @param {Mirror<any, any>} mirror
    * @param {number} patience
    * @param {() => void} forget
    */
-  constructor(link, address, feed, patience, forget) {
+  constructor(link, address, mirror, patience, forget) {
     this.#link = link;
     this.#address = address;
-    this.feed = feed;
+    this.mirror = mirror;
     this.#patience = patience;
     this.#forget = forget;
   }
@@ -2035,7 +2052,7 @@ class Subscription {
 
   opened() {
     this.#connected = true;
-    this.write({ type: "follow", ...this.feed.hello() });
+    this.write({ type: "follow", ...this.mirror.hello() });
   }
 
   disconnected() {
@@ -2046,10 +2063,10 @@ class Subscription {
 
   /** @param {any} frame */
   received(frame) {
-    if (frame.type !== "error" || frame.id !== null) return this.#timer ? undefined : this.feed.received(frame);
+    if (frame.type !== "error" || frame.id !== null) return this.#timer ? undefined : this.mirror.received(frame);
     this.#refusedAt ||= Date.now();
     if (frame.retry && Date.now() - this.#refusedAt <= this.#patience) return this.restart();
-    this.feed.failed(new ThreeRowsError(frame.code, frame.message, { retry: frame.retry }));
+    this.mirror.failed(new ThreeRowsError(frame.code, frame.message, { retry: frame.retry }));
   }
 
   /** @param {object} frame */
@@ -2067,7 +2084,7 @@ class Subscription {
       this.#timer = undefined;
       this.opened();
     }, pause(this.#failures++));
-    this.feed.lost();
+    this.mirror.lost();
   }
 
   reconnect() {
@@ -2093,15 +2110,15 @@ class Subscription {
 /** @typedef {Omit<Wire.NewTournament, "name" | "game" | "options"> & {options?: object}} TournamentSettings */
 
 /**
- * @typedef {object} TableFilter
+ * @typedef {object} FeedFilter
  * @property {string | null} [game]
  * @property {string | null} [player] Only this player's.
  * @property {boolean} [mine] Only those that you host, sit at or are invited to.
  * @property {boolean | null} [rated]
  * @property {boolean | null} [bots] `false` leaves out tables with built-in bots.
- * @property {number | null} [since]
- * @property {number | null} [until]
  */
+/** @typedef {{since?: number | null, until?: number | null}} Span */
+/** @typedef {FeedFilter & Span} TableFilter */
 
 /**
  * @typedef {object} ClientOptions
@@ -2112,6 +2129,7 @@ class Subscription {
  */
 
 const MATCH_ATTEMPTS = 30;
+const LONGEST_WAIT = 25_000;
 
 /** A server's HTTP routes, and the way to its sockets. */
 class Client {
@@ -2216,6 +2234,44 @@ class Client {
    */
   leaderboard(game, query) {
     return this.#http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
+  }
+
+  /**
+   * A page of the league table of the public matches between players that ended in a span of time.
+   * @param {string} game
+   * @param {Page & Span & {rated?: boolean | null, program?: boolean}} [query]
+   * @returns {Promise<Wire.Standings>}
+   */
+  standings(game, query) {
+    return this.#http.json("GET", "/v1/standings", { query: { game, ...query } });
+  }
+
+  /**
+   * Each table and tournament that ends, in order and for ever; with `follow: false`, up to the newest.
+   * Keep an item's `cursor` once you have dealt with it, and give it as `after` to go on from there.
+   * @param {string | null} [after] A cursor, or `"now"`. By default, the first game.
+   * @param {FeedFilter & {follow?: boolean, patience?: number}} [options] It outlasts an outage of `patience`.
+   * @returns {AsyncGenerator<Wire.EndedTable | Wire.EndedTournament, void>}
+   */
+  async *feed(after, { follow = true, patience = 600_000, ...filters } = {}) {
+    const wait = follow ? Math.min(LONGEST_WAIT, 2 * this.#http.timeout) : 0;
+    let page = await this.feedPage(after, { ...filters, limit: 100 }); // with no wait, so that `now` is fixed at once
+    for (;;) {
+      yield* page.items;
+      if (!follow && !page.more) return;
+      const { cursor } = page;
+      page = await patiently(() => this.feedPage(cursor, { ...filters, limit: 100, wait }), patience);
+    }
+  }
+
+  /**
+   * One page of the feed. The server holds an empty one for up to `wait` milliseconds.
+   * @param {string | null} [after]
+   * @param {FeedFilter & {limit?: number, wait?: number}} [query]
+   * @returns {Promise<Wire.Feed>}
+   */
+  feedPage(after, { wait = 0, ...query } = {}) {
+    return this.#http.json("GET", "/v1/feed", { query: { after, wait: wait / 1000, ...query }, long: true });
   }
 
   /** @returns {Promise<Wire.GameInfo[]>} */

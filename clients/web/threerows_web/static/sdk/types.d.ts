@@ -714,16 +714,18 @@ export type EastWestView = {
   result: EastWestResult | null;
 };
 
-/** A table in the feed. */
+/** A table in the feed. `cursor` goes on from just after it. */
 export type EndedTable = {
   kind: "table";
   view: Summary;
+  cursor: string;
 };
 
-/** A tournament in the feed. */
+/** A tournament in the feed. `cursor` goes on from just after it. */
 export type EndedTournament = {
   kind: "tournament";
   view: TournamentSummary;
+  cursor: string;
 };
 
 export type Ending = "completed" | "abandoned";
@@ -768,11 +770,12 @@ export type EventPage = {
   resync: boolean;
 };
 
-/** What has ended, oldest first. With `resync`, the server has gone back past your cursor: items may come again. */
+/** What has ended, oldest first. With `resync`, the server has gone back past your cursor, and items may come again. With `more`, the page stops short of the newest game. */
 export type Feed = {
   items: (EndedTable | EndedTournament)[];
   cursor: string;
   resync: boolean;
+  more: boolean;
 };
 
 /** A board to score. `fantasyland` says that it was set there, so it must stay rather than enter. */
@@ -930,11 +933,11 @@ export type Me = {
   name: string;
   created: number;
   records: Record[];
-  tables: Summary[];
-  more: boolean;
   program: boolean;
   invitations: boolean;
   deleted: boolean;
+  tables: Summary[];
+  more: boolean;
 };
 
 /** A table of a round, and who is to play at it. */

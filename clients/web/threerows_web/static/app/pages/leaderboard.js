@@ -6,12 +6,17 @@ import { Choice } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
 import { useQuery } from "../router.js";
 import { classes, h, html } from "../ui.js";
+import { signed } from "../words.js";
+import { periodChoice } from "./period.js";
+
+/** @import { Client } from "../../sdk/threerows.js" */
 
 export function LeaderboardPage() {
   useTitle("Leaderboard");
   const [game, gameChoice] = useGameChoice();
   const [query, change] = useQuery();
   const program = query.get("program") === "true";
+  const { span, problem, choice, dates } = periodChoice(query, change);
   const kind = h(Choice, {
     label: "Who",
     options: [
@@ -21,41 +26,71 @@ export function LeaderboardPage() {
     value: program,
     onChange: (program) => change({ program: program || null }),
   });
+  const board = span ? standings(game.id, program, span) : ratings(game.id, program);
   return html`<div class="page narrow">
     <div class="cluster spread"><h1>Leaderboard</h1>${gameChoice}</div>
-    <div>${kind}</div>
-    ${h(Leaders, { key: `${game.id} ${program}`, game: game.id, program })}
-    <p class="fine">
-      Only rated games count here: quick matches, and tables made as rated. The ± figure is how far off a rating may
-      still be. One with a question mark is provisional, and is listed after the others until it has 10 games against 3
-      opponents.
-    </p>
+    <div class="cluster spread">${choice}${kind}</div>
+    ${dates}
+    ${problem ? problemNote(problem) : h(Board, { key: JSON.stringify([game.id, program, span]), game: game.id, ...board })}
+    <p class="fine">${board.about}</p>
   </div>`;
 }
 
-/** @param {{game: string, program: boolean}} props */
-function Leaders({ game, program }) {
+/**
+ * @typedef {object} BoardKind
+ * @property {(client: Client, cursor: string | null) => Promise<{players: readonly any[], cursor: string | null}>} page
+ * @property {string[]} titles
+ * @property {(line: any) => unknown[]} cells
+ * @property {string} empty
+ * @property {string} about
+ */
+
+/** @param {string} game @param {boolean} program @returns {BoardKind} */
+const ratings = (game, program) => ({
+  page: (client, cursor) => client.leaderboard(game, { cursor, program }),
+  titles: ["Rating", "Won", "Played"],
+  cells: ({ record }) => [
+    html`<b>${ratingOf(record)}</b> <span class="fine">±${record.deviation}</span>`,
+    record.rated_won,
+    record.rated,
+  ],
+  empty: program ? "No program is rated yet." : "Nobody is rated yet. Play a quick match!",
+  about: `Only rated games count here: quick matches, and tables made as rated. The ± figure is how far off a rating may
+    still be. One with a question mark is provisional, and is listed after the others until it has 10 games against 3
+    opponents.`,
+});
+
+/** @param {string} game @param {boolean} program @param {{since?: number, until?: number}} span @returns {BoardKind} */
+const standings = (game, program, span) => ({
+  page: (client, cursor) => client.standings(game, { cursor, program, ...span }),
+  titles: ["Won–drawn–lost", "Played", "Score"],
+  cells: ({ won, drawn, lost, played, score }) => [html`<b>${won}</b>–${drawn}–${lost}`, played, signed(score)],
+  empty: `No ${program ? "program" : "player"} finished a public match in that time.`,
+  about: `Every public match without built-in bots counts here, rated or not, on the day that it ended in your time zone.
+    Players are in order of wins and half their draws, and then of the points that they scored.`,
+});
+
+/** @param {BoardKind & {game: string}} props */
+function Board({ game, page, titles, cells, empty }) {
   const { player } = useIdentity();
-  const { items, more, problem } = usePages(async (client, cursor) => {
-    const page = await client.leaderboard(game, { cursor, program });
-    return { items: page.players, cursor: page.cursor };
+  const { items, more, problem } = usePages(async (client, after) => {
+    const { players, cursor } = await page(client, after);
+    return { items: players, cursor };
   });
-  const lines = items?.map(
-    ({ id, name, record, place }) => html`<tr class=${classes(id === player?.id && "own")}>
+  const lines = items?.map((line) => {
+    const { id, name, place } = line;
+    return html`<tr class=${classes(id === player?.id && "own")}>
       <td class="quiet">${place}</td>
       <th scope="row"><div><a class="name" href="/p/${id}"><bdi>${name}</bdi></a>${h(Challenge, { id, name, game })}</div></th>
-      <td><b>${ratingOf(record)}</b> <span class="fine">±${record.deviation}</span></td>
-      <td>${record.rated_won}</td>
-      <td>${record.rated}</td>
-    </tr>`,
-  );
-  const empty = program ? "No program is rated yet." : "Nobody is rated yet. Play a quick match!";
+      ${cells(line).map((cell) => html`<td>${cell}</td>`)}
+    </tr>`;
+  });
   return html`<section class="panel">
     ${
       lines?.length
         ? html`<table class="leaders">
           <thead>
-            <tr>${["#", "Player", "Rating", "Won", "Played"].map((title) => html`<th scope="col">${title}</th>`)}</tr>
+            <tr>${["#", "Player", ...titles].map((title) => html`<th scope="col">${title}</th>`)}</tr>
           </thead>
           <tbody>${lines}</tbody>
         </table>`

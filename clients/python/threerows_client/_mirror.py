@@ -20,7 +20,7 @@ class Gap(ConnectionError):
     """A frame does not follow on from the last, so the stream must be asked for again."""
 
 
-class Feed(Changes, Generic[V]):
+class Mirror(Changes, Generic[V]):
     """Folds frames into a view and a list of events, and wakes whoever waits for them."""
 
     def __init__(

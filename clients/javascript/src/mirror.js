@@ -34,7 +34,7 @@ import { outline } from "./outline.js";
  * @property {boolean} hasOldToken
  * @property {(frame: object) => void} write
  * @property {() => void} ping Called when the stream has caught up.
- * @property {() => void} restart Ask for the stream again, from where the feed has got to.
+ * @property {() => void} restart Ask for the stream again, from where the mirror has got to.
  * @property {() => void} reconnect
  * @property {() => number} now
  * @property {() => void} close
@@ -56,7 +56,7 @@ const CHAT_LINES = 200;
  * @template View, Event
  * @extends {Emitter<StreamEvents<View, Event>>}
  */
-export class Feed extends Emitter {
+export class Mirror extends Emitter {
   /** @type {ConnectionState} */
   state = "connecting";
   /** @type {ThreeRowsError | null} */
@@ -79,7 +79,7 @@ export class Feed extends Emitter {
 
   /**
    * @param {FollowOptions} options
-   * @param {(feed: Feed<any, any>) => Channel} connect
+   * @param {(mirror: Mirror<any, any>) => Channel} connect
    * @param {Wire.Detail} [detail]
    */
   constructor({ after, mark, chat }, connect, detail) {
