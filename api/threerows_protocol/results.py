@@ -20,6 +20,9 @@ class EndedTournament(Struct, frozen=True, tag_field="kind", tag="tournament"):
     cursor: str
 
 
+FeedItem = EndedTable | EndedTournament
+
+
 class Feed(Struct, frozen=True):
     """What has ended, oldest first.
 
@@ -27,7 +30,7 @@ class Feed(Struct, frozen=True):
     short of the newest game.
     """
 
-    items: tuple[EndedTable | EndedTournament, ...]
+    items: tuple[FeedItem, ...]
     cursor: str
     resync: bool
     more: bool

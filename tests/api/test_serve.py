@@ -60,9 +60,9 @@ async def test_a_url_where_nothing_listens(complaint):
 async def test_a_store_in_a_newer_format_is_left_alone(complaint, redis_url, tmp_path):
     with Stored(redis_url, tmp_path.name) as stored:
         meta = stored.keys.shared(HOME, "meta")
-        stored.redis.hset(meta, mapping={"format": 2, "partitions": 64})
-        assert "format 2" in await complaint()
-        assert stored.redis.hget(meta, "format") == b"2"
+        stored.redis.hset(meta, mapping={"format": 99, "partitions": 64})
+        assert "format 99" in await complaint()
+        assert stored.redis.hget(meta, "format") == b"99"
         assert not stored.redis.exists(stored.keys.shared(HOME, "nodes"))
 
 

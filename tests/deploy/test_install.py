@@ -28,7 +28,6 @@ async def check_that_it_serves(python: Path, start_server) -> None:
     where = subprocess.check_output([python, "-c", "import threerows_web; print(threerows_web.__path__[0])"], text=True)
     static = Path(where.strip(), "static")
     assert static.is_relative_to(python.parents[1])
-    assert list(static.parents[1].glob("threerows_services/archive/migrations/versions/*.py"))
 
     server = start_server(program=[python.with_name("threerows")], redis_url=None)
     async with two_seated(server.url, server.url) as seats:

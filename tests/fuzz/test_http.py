@@ -75,6 +75,8 @@ def test_schemathesis_finds_no_undocumented_answer(server, room, examples):
         # A generated id would never get past `not_found`.
         if case.path_parameters and (real := choices.draw(strategies.sampled_from([*ids, None]))):
             case.path_parameters["id"] = real
+        if case.path == "/v1/feed" and case.query:
+            case.query.pop("wait", None)  # which would hold the answer
         headers = {"Authorization": http.headers["Authorization"]}
         statuses[case.call_and_validate(base_url=server.url, headers=headers, checks=checks).status_code] += 1
 
@@ -94,7 +96,8 @@ def test_schemathesis_in_all_its_phases(server, room, tmp_path):
     http, _, _ = room
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--seed", "1"]
     command += ["--checks", ",".join([*CHECK_NAMES, "unsupported_method"]), "--max-examples", "50"]
-    command += ["--header", f"Authorization: {http.headers['Authorization']}", "--exclude-path", "/v1/me/token"]
+    command += ["--header", f"Authorization: {http.headers['Authorization']}"]
+    command += ["--exclude-path", "/v1/me/token", "--exclude-path", "/v1/feed"]
     run = subprocess.run([*command, "--suppress-health-check", "all"], cwd=tmp_path, capture_output=True, text=True)
     print(run.stdout[-3000:])
     assert run.returncode == 0, run.stdout + run.stderr

@@ -83,6 +83,7 @@ def test_every_route_answers_as_documented(server):
         # Left, so that no other test on this server is matched with us.
         ask(commands, ask("POST /v1/quick-match").json()["table"], {"type": "leave", "id": "a"})
         ask("GET /v1/leaderboard", game="east-west")
+        ask("GET /v1/standings", game="east-west")
         ask("GET /v1/players", available="east-west")
         assert (ask("GET /openapi.json").json(), ask("GET /asyncapi.json").json()) == (OPENAPI, ASYNCAPI)
         ids = {"players": player["id"], "tournaments": ask("POST /v1/tournaments").json()["tournament"]}

@@ -83,7 +83,7 @@ class Schemas:
     def union(self, name: str, members: Iterable[Schema], description: str = "") -> Schema:
         references = list({member["$ref"]: member for member in members}.values())
         schema: Schema = {"anyOf": references}
-        for field in ("type", "game"):
+        for field in ("type", "game", "kind"):
             tags = [self.resolve(member).get("properties", {}).get(field, {}).get("const") for member in references]
             if None not in tags and len(set(tags)) == len(tags):
                 mapping = {tag: member["$ref"] for tag, member in zip(tags, references, strict=True)}

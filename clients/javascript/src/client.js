@@ -160,7 +160,7 @@ export class Client {
    * Keep an item's `cursor` once you have dealt with it, and give it as `after` to go on from there.
    * @param {string | null} [after] A cursor, or `"now"`. By default, the first game.
    * @param {FeedFilter & {follow?: boolean, patience?: number}} [options] It outlasts an outage of `patience`.
-   * @returns {AsyncGenerator<Wire.EndedTable | Wire.EndedTournament, void>}
+   * @returns {AsyncGenerator<Wire.FeedItem, void>}
    */
   async *feed(after, { follow = true, patience = 600_000, ...filters } = {}) {
     const wait = follow ? Math.min(LONGEST_WAIT, 2 * this.#http.timeout) : 0;

@@ -12,7 +12,7 @@ from threerows_client._filters import FeedFilter, known
 from threerows_client._reading import parse, read
 from threerows_client._routes import Routes
 from threerows_protocol.bodies import Leaderboard
-from threerows_protocol.results import EndedTable, EndedTournament, Feed, Standings
+from threerows_protocol.results import Feed, FeedItem, Standings
 
 _LONGEST_WAIT = 25
 
@@ -22,7 +22,7 @@ class ResultRoutes(Routes):
 
     async def feed(
         self, after: str | None = None, *, follow: bool = True, patience: float = 600, **filters: Unpack[FeedFilter]
-    ) -> AsyncIterator[EndedTable | EndedTournament]:
+    ) -> AsyncIterator[FeedItem]:
         """Each table and tournament that ends, in order and for ever; without `follow`, up to the newest.
 
         Keep an item's `cursor` once you have dealt with it, and give it as `after` to go on from there. `after` may

@@ -139,7 +139,7 @@ def planned_rounds(tournament: Tournament) -> int:
 
 
 def table_id(tournament: str, round: int, players: tuple[str, ...]) -> str:
-    """Follows from the pairing, so every node makes the same table, and a pairing lost in a failover leaves no trap."""
+    """Follows from the pairing, so every node makes the same table, and a different pairing gets a different id."""
     return sha256(f"tournament|{tournament}|{round}|{'|'.join(players)}".encode()).hexdigest()[:20]
 
 

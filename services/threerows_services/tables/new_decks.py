@@ -55,8 +55,8 @@ class NewDecks:
 
     async def on_rewind(self, lost: Head[Any]) -> None:
         """A stream no longer has this head. That is a loss, unless an operator has set the stream aside."""
-        keys = lost.keys
-        if not await self._store.read(keys.partition, "EXISTS", self._store.keys.of(f"aside-{keys.kind}", keys.id)):
+        keys, aside = lost.keys, self._store.keys.of(f"aside-{lost.keys.kind}", lost.keys.id)
+        if await self._store.read(keys.partition, ("EXISTS", aside)) == [0]:
             await self.on_loss(keys.partition, lost.state.at)
 
     async def on_loss(self, partition: int, lost_at: int) -> None:
@@ -78,5 +78,5 @@ class NewDecks:
         if table.status == "ended":
             await self._held.put_off(live, None)
         # With this look and `expected_seq`, only one of two nodes that have claimed the table replaces its deck.
-        elif await self._store.read(partition, "ZSCORE", self._store.keys.shared(partition, "held"), id) is not None:
+        elif await self._store.read(partition, ("ZSCORE", self._store.keys.shared(partition, "held"), id)) != [None]:
             await attempt(live, SERVER, ReplaceDeck(secret=secrets.token_hex(32)), expected_seq=table.seq)

@@ -772,11 +772,13 @@ export type EventPage = {
 
 /** What has ended, oldest first. With `resync`, the server has gone back past your cursor, and items may come again. With `more`, the page stops short of the newest game. */
 export type Feed = {
-  items: (EndedTable | EndedTournament)[];
+  items: FeedItem[];
   cursor: string;
   resync: boolean;
   more: boolean;
 };
+
+export type FeedItem = EndedTable | EndedTournament;
 
 /** A board to score. `fantasyland` says that it was set there, so it must stay rather than enter. */
 export type FinishedBoardInput = {
