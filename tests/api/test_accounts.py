@@ -170,7 +170,12 @@ async def test_a_ban_frees_seats_resigns_games_ends_bot_tables_and_can_void_resu
     ]
     assert (await seek(third))["status"] == "waiting"
     assert await rating(honest) == fair != cheated
-    leaders = await near.read("/v1/leaderboard", game="east-west")
+
+    async def with_the_resignation():
+        found = await near.read("/v1/leaderboard", game="east-west")
+        return found if [line["record"]["won"] for line in found["players"]] == [1, 1] else None
+
+    leaders = await eventually(with_the_resignation)
     assert tool("rebuild", **store_of(server)).returncode == 0
     assert await near.read("/v1/leaderboard", game="east-west") == leaders
 

@@ -84,7 +84,9 @@ async def test_after_a_repair_a_match_goes_on_with_a_new_deck(start_server, tmp_
         table = await rated_match(ann, bob)
         increment = next(data.glob("redis/appendonlydir/*.incr.aof"))
         length = increment.stat().st_size
-        seen = await play_out(table, ann, bob)
+        for player in (ann, bob) * 3:  # not to the end, since a match that is in the journal stays finished
+            await player.send(table, (await player.view(table)).legal[0])
+        seen = await log_of(ann, table)
         server.stop()
         os.truncate(increment, length)
 

@@ -63,8 +63,8 @@ export function WaitingRoom({ connection, view, game }) {
   const heading = headingOf(view, player);
   useTitle(heading);
 
-  // Those who are here when a rematch is made smaller go on to it together.
-  const wasOpen = useRef(open);
+  // Those who are here when a rematch is made smaller, or are just arriving, go on to it together.
+  const wasOpen = useRef(open || connection.now() - (view.ended ?? 0) < 3000);
   useEffect(() => void (wasOpen.current && seated && view.rematch && moveOn(view.rematch)), [view.rematch]);
   const next = useAction();
   const moveOn = (/** @type {string} */ table) => next.run(() => sitDown(table).then(() => navigate(`/t/${table}`)));
