@@ -40,6 +40,8 @@ class Sample(Struct, frozen=True):
 
     tally: Tally
     cpu_seconds: float
+    node_seconds: float
+    """The part of it that the processes which serve moves spent themselves. Nearly all the rest is Redis's."""
 
     @property
     def cpu_us_a_move(self) -> float:
@@ -149,12 +151,14 @@ class Rig:
 async def measure(target: Target, loop: Loop, *servers: Process) -> Sample:
     """Play, then check the logs. A lost move or a failed table spoils the figures, so it raises."""
     cpu = -sum(usage.cpu_seconds(server.pid) for server in servers)
+    own = -sum(usage.own_cpu_seconds(server.pid) for server in servers)
     stretch = await play(loop)
+    own += sum(usage.own_cpu_seconds(server.pid) for server in servers)
     cpu += sum(usage.cpu_seconds(server.pid) for server in servers)
     result = tally(stretch, await read_logs(target, loop.tables))
     if result.lost or result.failures or not result.moves:
         raise LoadError(f"The run is void: {result}")
-    return Sample(result, cpu)
+    return Sample(result, cpu, own)
 
 
 def archive_url(server: Server) -> str:

@@ -84,9 +84,9 @@ async def _beside_a_crowd(rig: Rig, game: str) -> list[Figure]:
     with rig.serve() as server:
         async with ThreeRows(server.url) as target, Client(server.url) as person:
             await person.register("Person")
-            await _bot_answers(person, game, 0)  # the bots' process starts
+            await bot_answers(person, game, 0)  # the bots' process starts
             for _ in range(rig.rounds):
-                alone.append(await _bot_answers(person, game, rig.seconds))
+                alone.append(await bot_answers(person, game, rig.seconds))
             greedy = (await target.new_player("Greedy")).token
             crowd = [await _bot_table(target, game, greedy) for _ in range(120)]
             modest = await _bot_table(target, game)
@@ -95,7 +95,7 @@ async def _beside_a_crowd(rig: Rig, game: str) -> list[Figure]:
                 return sum([await _moves_made(target, table) for table in tables])
 
             for _ in range(rig.rounds):
-                crowded.append(await _bot_answers(person, game, rig.seconds))
+                crowded.append(await bot_answers(person, game, rig.seconds))
                 before = await moves(crowd), await moves([modest])
                 await asyncio.sleep(rig.seconds)
                 own = await moves([modest]) - before[1]
@@ -109,7 +109,7 @@ async def _beside_a_crowd(rig: Rig, game: str) -> list[Figure]:
     ]
 
 
-async def _bot_answers(person: Client, game: str, seconds: float) -> list[float]:
+async def bot_answers(person: Client, game: str, seconds: float) -> list[float]:
     """How long each of a strong bot's moves took, in milliseconds by the log."""
     created = await person.create_table(game, seats=2, hands=MAX_HANDS, bot_pace="instant")
     async with person.connect(created.table, after=0) as table:

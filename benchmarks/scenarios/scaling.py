@@ -49,7 +49,12 @@ async def quick_matches(rig: Rig) -> list[Figure]:
 
 
 async def two_nodes(rig: Rig) -> list[Figure]:
-    """The two players on different nodes, which share the one core with Redis"""
+    """The two players on different nodes, which share the one core with Redis
+
+    A second node on the same core adds work and no processor. Redis must look for listeners and publish each entry, the
+    other node must decode it and fold it again, and each node's batches are half the size. On cores of their own, each
+    node bears only half of the nodes' cost.
+    """
     with rig.serve() as alone, rig.serve() as west, rig.beside(west) as east:
         async with ThreeRows(alone.url) as near, ThreeRows(west.url, east.url) as apart:
             one, two = await _in_turn(rig, (near, [alone]), (apart, [west, east]))
@@ -62,9 +67,15 @@ async def two_nodes(rig: Rig) -> list[Figure]:
     return [
         Figure("Moves a second, 200 tables", "", speeds),
         Figure("Against one node", "×", ratios(speeds, on_one_node), Goal("at least", 0.7)),
-        Figure("CPU per move, 200 tables", "µs", [sample.cpu_us_a_move for sample in two]),
+        *(figure for name, samples in [("one node", one), ("two nodes", two)] for figure in _costs(name, samples)),
         Figure("To the opponent, p99, 1,000 tables moving once a second", "ms", [s.tally.p99_ms for s in paced]),
     ]
+
+
+def _costs(name: str, samples: list[Sample]) -> list[Figure]:
+    in_nodes = [1e6 * sample.node_seconds / sample.tally.moves for sample in samples]
+    in_redis = [sample.cpu_us_a_move - own for sample, own in zip(samples, in_nodes, strict=True)]
+    return [Figure(f"CPU per move in {name}", "µs", in_nodes), Figure(f"… and in Redis, with {name}", "µs", in_redis)]
 
 
 async def one_socket(rig: Rig) -> list[Figure]:

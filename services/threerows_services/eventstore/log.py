@@ -37,8 +37,10 @@ class Append(Struct, gc=False):
     @property
     def size(self) -> int:
         """The most bytes that it adds to Redis, whose allocator can round up by half."""
-        saved = sum(len(str(part)) for call in self.writes if call[0] == "HSET" for part in call)
-        return 100 + 3 * (len(self.events) + len(self.entry.command.encode()) + saved) // 2
+        size = len(self.events) + len(self.entry.command.encode())
+        for call in self.writes:
+            size += len(str(call)) if call[0] == "HSET" else 0
+        return 100 + 3 * size // 2
 
 
 class Log:
