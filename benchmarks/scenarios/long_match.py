@@ -109,7 +109,7 @@ async def replay(rig: Rig) -> list[Figure]:
     matches, figures = await long_matches(rig), []
     for place, after_seconds in ("Redis", 10**6), ("the archive", 0):
         costs, others = [], []
-        copy = shutil.copytree(matches.data_dir, rig.new_folder(), ignore=shutil.ignore_patterns("*.sock"))
+        copy = shutil.copytree(matches.data_dir, rig.new_folder(), ignore=shutil.ignore_patterns("socket"))
         with rig.serve(data_dir=copy, archive_after_seconds=after_seconds) as server:
             async with ThreeRows(server.url) as target:
 
