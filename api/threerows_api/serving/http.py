@@ -20,6 +20,7 @@ KEEP_ALIVE_SECONDS = 30
 _REQUEST_SECONDS = 20
 _PROGRESS_BYTES = 128 * 1024
 """A body that has grown by this much gets `_REQUEST_SECONDS` more."""
+_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)  # Linux's number, which conda's Python does not name
 _UNSENT_BYTES = 64 * 1024
 """Left to itself the kernel takes megabytes of an answer, and a slow reader's progress would not show for minutes."""
 _HANDSHAKE_HEADERS = {b"host", b"origin", b"sec-websocket-key", b"sec-websocket-version", b"x-forwarded-for"}
@@ -34,7 +35,7 @@ class BoundedHttp(H11Protocol):
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, _NOTSENT_LOWAT, _UNSENT_BYTES)
         self._allow(_REQUEST_SECONDS)
 
     def data_received(self, data: bytes) -> None:
