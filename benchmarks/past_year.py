@@ -29,7 +29,7 @@ async def fill(core: Core, games: int, regular: str) -> None:
     players = games // 10
     for first in range(0, players, 2000):
         numbers = range(first, min(players, first + 2000))
-        await asyncio.gather(*(core.players.reinstate(str(_FIRST_ID + n), f"Player {n}", 0, False) for n in numbers))
+        await asyncio.gather(*(core.players.create(str(_FIRST_ID + n), f"Player {n}", 0, {}) for n in numbers))
     await core.archive.write(_write, games, players, regular)
     await core.archive.run(_gather_statistics)
     (cursor,) = await core.archive.read(cursors_at, [games])

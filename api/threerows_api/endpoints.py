@@ -7,7 +7,21 @@ from litestar import Response
 
 from threerows_api.openapi import document
 from threerows_api.pages import page
-from threerows_api.routes import chat, finding, logs, matchmaking, players, results, rules, service, tables, tournaments
+from threerows_api.routes import (
+    chat,
+    finding,
+    logs,
+    matchmaking,
+    moderation,
+    own_data,
+    players,
+    results,
+    rules,
+    service,
+    sign_in,
+    tables,
+    tournaments,
+)
 from threerows_api.routes.routing import RouteGroup
 from threerows_protocol.specs import asyncapi
 
@@ -15,6 +29,8 @@ route = RouteGroup("Service")
 
 ROUTE_GROUPS = [
     players.route,
+    own_data.route,
+    sign_in.route,
     tables.route,
     matchmaking.route,
     finding.route,
@@ -22,6 +38,7 @@ ROUTE_GROUPS = [
     logs.route,
     tournaments.route,
     chat.route,
+    moderation.route,
     rules.route,
     service.route,
     route,

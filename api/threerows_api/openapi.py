@@ -14,7 +14,7 @@ from litestar import Response
 from litestar.params import HeaderParameter
 from msgspec import NODEFAULT, structs
 
-from threerows_api.routes.routing import JSON_LINES, JsonLines, Route, RouteGroup
+from threerows_api.routes.routing import JSON_LINES, JsonFile, JsonLines, Route, RouteGroup
 from threerows_domain.refusal import Code
 from threerows_protocol.bodies import Problem
 from threerows_protocol.codes import STATUSES
@@ -67,7 +67,7 @@ def _operation(route: Route, schemas: Schemas) -> Schema:
 
 
 def _parameters(route: Route, schemas: Schemas) -> Iterator[Schema]:
-    for noun, name in re.findall(r"(\w+?)s?/\{(\w+)", route.path):
+    for noun, name in re.findall(r"([\w-]+?)s?/\{(\w+)", route.path):
         yield _parameter(name, "path", True, f"The {noun}'s id.", {"type": "string", "minLength": 1})
     for field in structs.fields(route.query) if route.query else ():
         schema = schemas.parameter(field.type, field.name)
@@ -94,7 +94,7 @@ def _answers(route: Route, schemas: Schemas) -> dict[str, Schema]:
         return {status: {"description": phrase}}
     if route.media_type != "application/json":
         return {status: _response(phrase, {"type": "string"}, route.media_type)}
-    if get_origin(kind) is Response:
+    if get_origin(kind) in (Response, JsonFile):
         (kind,) = get_args(kind)
     if route.pending is None:
         return {status: _response(phrase, schemas.answer(kind))}
@@ -107,6 +107,10 @@ def _problems(route: Route, schemas: Schemas) -> dict[str, Schema]:
     codes: set[Code] = set(route.refusals)
     if route.token != "unused":
         codes |= {"bad_request", "unauthorized", "rate_limited", "unavailable"}
+    if route.for_moderators or "all" in getattr(route.query, "__struct_fields__", ()):
+        codes.add("not_moderator")
+    if route.for_moderators:
+        codes |= {"not_offered", "wrong_status", "damaged"} if route.method != "GET" else set()
     if "{" in route.path:
         codes.add("not_found")
     if route.path.startswith(("/v1/tables", "/v1/tournaments")) and ("{" in route.path or route.body):

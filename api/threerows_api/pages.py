@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import Callable
+from html import escape
 from posixpath import splitext
 from typing import Any
 
 from litestar import HttpMethod, Response, route
 from litestar.exceptions import NotFoundException
 from litestar.handlers import HTTPRouteHandler
+from msgspec.json import encode
 
 from threerows_api import previews
 from threerows_api.build import MEDIA_TYPES, current_build
 from threerows_api.compression import Compressed, takes_gzip
 from threerows_api.previews import FRONT, Preview
 from threerows_api.routes.context import AnyRequest, RequestContext
+from threerows_api.site import server_info
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
 
@@ -24,7 +27,10 @@ _SCREENS = {
     "/leaderboard": "pages/leaderboard.js",
     "/scorer": "scorer/page.js",
     "/rules": "pages/rules.js",
-    "/me": "pages/account.js",
+    "/me": "account/page.js",
+    "/sign-in": "account/arriving.js",
+    "/join": "account/arriving.js",
+    "/admin": "admin/page.js",
     "/watch": "watch/page.js",
     "/tv": "watch/tv.js",
     "/replay": "watch/saved.js",
@@ -53,8 +59,8 @@ def _page_route(path: str) -> HTTPRouteHandler:
 
 
 def _screen_route(path: str, module: str) -> HTTPRouteHandler:
-    async def screen() -> Response[bytes]:
-        return _client_page(FRONT, "main.js", module)
+    async def screen(request: AnyRequest) -> Response[bytes]:
+        return _client_page(request, FRONT, "main.js", module)
 
     return _page_route(path)(screen)
 
@@ -62,13 +68,13 @@ def _screen_route(path: str, module: str) -> HTTPRouteHandler:
 @_page_route("/t/{id:str}")
 async def table_page(request: AnyRequest) -> Response[bytes]:
     table = await _state(request, "table")
-    return _client_page(_preview(table, previews.of_table), "main.js", "table/page.js", *_table_modules(table))
+    return _client_page(request, _preview(table, previews.of_table), "main.js", "table/page.js", *_table_modules(table))
 
 
 @_page_route("/t/{id:str}/embed")
 async def embedded_table(request: AnyRequest) -> Response[bytes]:
     """The one page that may be framed. Its script never acts as a player, and shows no other screen."""
-    response = _client_page(FRONT, "watch/embed.js", *_table_modules(await _state(request, "table")))
+    response = _client_page(request, FRONT, "watch/embed.js", *_table_modules(await _state(request, "table")))
     response.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors *"
     return response
 
@@ -76,13 +82,13 @@ async def embedded_table(request: AnyRequest) -> Response[bytes]:
 @_page_route("/tournaments/{id:str}")
 async def tournament_page(request: AnyRequest) -> Response[bytes]:
     preview = _preview(await _state(request, "tournament"), previews.of_tournament)
-    return _client_page(preview, "main.js", "tournament/page.js")
+    return _client_page(request, preview, "main.js", "tournament/page.js")
 
 
 @_page_route("/tournaments/{id:str}/projector")
 async def projector_page(request: AnyRequest) -> Response[bytes]:
     preview = _preview(await _state(request, "tournament"), previews.of_tournament)
-    return _client_page(preview, "main.js", "tournament/projector.js")
+    return _client_page(request, preview, "main.js", "tournament/projector.js")
 
 
 @route("/static/{name:path}", http_method=_READ)
@@ -126,18 +132,20 @@ def page(name: str, head: str = "") -> Response[bytes]:
     return Response(html.encode(), headers=dict(_DOCUMENT_HEADERS), media_type="text/html")
 
 
-def _client_page(preview: Preview, script: str, *screen: str) -> Response[bytes]:
+def _client_page(request: AnyRequest, preview: Preview, script: str, *screen: str) -> Response[bytes]:
     """Modules would arrive one level of imports at a time. Named in the page, they are all asked for at once."""
     modules = current_build().modules([f"app/{name}" for name in (script, *screen)])
     preloads = "".join(f'<link rel="modulepreload" href="/static/BUILD/{name}" />' for name in modules)
-    return page(
-        "index.html", f'{preview.tags()}{preloads}<script type="module" src="/static/BUILD/app/{script}"></script>'
-    )
+    server = f'<meta name="server" content="{escape(encode(server_info(request)).decode())}" />'
+    start = f'<script type="module" src="/static/BUILD/app/{script}"></script>'
+    return page("index.html", preview.tags() + server + preloads + start)
 
 
 async def _state(request: AnyRequest, kind: str) -> Any:
     """The table or tournament in the address. If that cannot be had at once, the page itself will say why."""
     context = RequestContext(request, None)
+    if context.node.settings.members_only:  # a page is asked for with no token
+        return None
     try:
         async with asyncio.timeout(_STREAM_SECONDS):
             await context.node.limits.take("reads", context.caller)

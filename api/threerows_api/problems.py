@@ -14,7 +14,7 @@ from threerows_domain.refusal import Refusal
 from threerows_protocol.bodies import Problem
 from threerows_protocol.codes import RETRYABLE, STATUSES
 from threerows_protocol.commands import MAX_MESSAGE_BYTES
-from threerows_services.errors import RateLimited, Unauthorized
+from threerows_services.errors import Banned, RateLimited, Unauthorized
 
 logger = logging.getLogger("threerows")
 
@@ -26,7 +26,7 @@ def problem(error: BaseException) -> Problem:
     if isinstance(error, HTTPException) and error.status_code == 413:
         error = TOO_LARGE
     if isinstance(error, Unauthorized):
-        until = None if error.reason == "banned" else UNSET
+        until = error.until if isinstance(error, Banned) else UNSET
         return replace(_problem(401, error.code, error.message), reason=error.reason, until=until)
     if isinstance(error, Refusal):
         return _problem(STATUSES[error.code], error.code, error.message, error.code in RETRYABLE)

@@ -13,6 +13,8 @@ from threerows_domain.table.events import MAX_HANDS, BotPace
 from threerows_domain.table.view import Summary, View
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
+Label = Annotated[str, Meta(max_length=40)]
+Secret = Annotated[str, Meta(max_length=200)]
 Seats = Annotated[int, Meta(ge=1, le=64)]
 PlayerId = Annotated[str, Meta(min_length=1, max_length=40)]
 TokenFault = Literal["missing", "unknown", "deleted", "banned"]
@@ -26,10 +28,15 @@ class Request(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 class NewPlayer(Request, frozen=True):
-    """A name is public: any script, but no control or direction-override characters. An engine plays a `program`."""
+    """A name is public: any script, but no control or direction-override characters. An engine plays a `program`.
+
+    `label` names this device. Where registration is closed, a `signup_code` is needed.
+    """
 
     name: Name
     program: bool = False
+    label: Label = ""
+    signup_code: Secret | None = None
 
 
 class PlayerChanges(Request, frozen=True):
@@ -157,6 +164,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     program: bool = False
     invitations: bool = True
     deleted: bool = False
+    moderator: bool = False
 
 
 class Me(Profile, frozen=True, kw_only=True):
@@ -164,6 +172,13 @@ class Me(Profile, frozen=True, kw_only=True):
 
     tables: tuple[Summary, ...]
     more: bool = False
+    blocks: tuple[str, ...] = ()
+    passkeys: int = 0
+    """How many you have."""
+    sso: bool = False
+    """Whether single sign-on leads to this account."""
+    link_made: int | None = None
+    """When a moderator or the operator last made a sign-in link for it."""
 
 
 class PlayerList(Struct, frozen=True):

@@ -26,6 +26,7 @@ class ChatLine(Struct, frozen=True, gc=False):
     name: str
     room: ChatRoom
     text: str
+    moderator: bool = False
 
 
 class ChatLines(Struct, frozen=True):

@@ -8,6 +8,8 @@ STATUSES: dict[Code, int] = {
     "unauthorized": 401,
     "not_seated": 403,
     "not_host": 403,
+    "not_moderator": 403,
+    "registration_closed": 403,
     "not_found": 404,
     "not_your_turn": 409,
     "wrong_card": 409,

@@ -64,6 +64,12 @@ class TableNotice(Struct, frozen=True, tag="table", gc=False):
     view: Summary
 
 
+class AccountNotice(Struct, frozen=True, tag="account", gc=False):
+    """Your name has changed."""
+
+    name: str
+
+
 def _with_table(command: type[Command]) -> Any:
     # The default is what lets the server take the field off again. It refuses a command that leaves it out.
     namespace = {"__doc__": command.__doc__}

@@ -29,6 +29,8 @@ class Actor(Struct, frozen=True, gc=False):
     name: str = ""
     skill: Skill | None = None
     program: bool = False
+    company: tuple[str, ...] | None = None
+    """When joining: if given, the only people beside whom they may sit down."""
 
 
 SERVER = Actor("")

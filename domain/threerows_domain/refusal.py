@@ -8,6 +8,8 @@ Code = Literal[
     "unauthorized",
     "not_seated",
     "not_host",
+    "not_moderator",
+    "registration_closed",
     "not_found",
     "not_your_turn",
     "wrong_card",

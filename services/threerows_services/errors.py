@@ -1,5 +1,6 @@
 """What can go wrong outside the rules."""
 
+from datetime import UTC, datetime
 from typing import Literal
 
 from threerows_domain.refusal import Refusal
@@ -23,6 +24,15 @@ class Unauthorized(Refusal):
     def __init__(self, reason: Literal["missing", "unknown", "deleted", "banned"], message: str) -> None:
         super().__init__("unauthorized", message)
         self.reason = reason
+
+
+class Banned(Unauthorized):
+    """`until` is `None` for a ban that has no end."""
+
+    def __init__(self, why: str, until: int | None) -> None:
+        end = f" until {datetime.fromtimestamp(until // 1000, UTC):%Y-%m-%d %H:%M} UTC" if until else ""
+        super().__init__("banned", f"This player is banned{end}.{f' Reason: {why}' if why else ''}")
+        self.until = until
 
 
 class RateLimited(Refusal):

@@ -2,6 +2,7 @@
 
 import secrets
 from base64 import b32encode
+from hashlib import sha256
 
 
 def new_id(length: int) -> str:
@@ -11,3 +12,8 @@ def new_id(length: int) -> str:
 
 def spell_id(digest: bytes, length: int) -> str:
     return b32encode(digest).decode().lower()[:length]
+
+
+def digest_of(secret: str) -> str:
+    """What is stored in place of a token or a code. Both are long and random, so a fast hash is enough."""
+    return sha256(secret.encode(errors="replace")).hexdigest()

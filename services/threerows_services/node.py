@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from threerows_services.archive.archive import Archive
 from threerows_services.bots import turns as bots
@@ -25,9 +25,13 @@ from threerows_services.matchmaking.invitations import Invitations
 from threerows_services.matchmaking.quick_match import QuickMatcher
 from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.metrics import Metrics
+from threerows_services.moderation.moderation import Moderation
 from threerows_services.players import accounts
 from threerows_services.players.accounts import Accounts
+from threerows_services.players.blocks import Blocks
+from threerows_services.players.identities import Identities
 from threerows_services.players.players import Players
+from threerows_services.players.tokens import Tokens
 from threerows_services.players.withdrawn import WithdrawnNames
 from threerows_services.presence import heartbeat
 from threerows_services.presence.node_counts import NodeCounts
@@ -49,6 +53,9 @@ from threerows_services.tables.tables import Tables
 from threerows_services.tournaments.aggregate import tournament_aggregate
 from threerows_services.tournaments.director import Director
 from threerows_services.tournaments.tournaments import Tournaments
+
+if TYPE_CHECKING:
+    from threerows_services.players.sso import SingleSignOn
 
 C = TypeVar("C", bound="Core")
 
@@ -84,8 +91,12 @@ class Core:
         self.finder = Finder(store, archive, tables, self.tournaments)
         self.results = Results(store, archive, self.streams, self.players, self.new_decks.replace_all, metrics)
         self.chat = Chat(store, self.streams, self.players, self.withdrawn)
-        follow_ups = self.chat.remove_lines_of, self.results.recorder.relist
+        follow_ups = self.chat.remove_lines_of, self.results.recorder.relist, self.results.recorder.recount
         self.accounts = Accounts(store, self.players, self.withdrawn, tables, self.tournaments, *follow_ups)
+        self.tokens = Tokens(store, self.players)
+        self.identities = Identities(store, self.players)
+        self.blocks = Blocks(self.players)
+        self.moderation = Moderation(self.accounts, self.tokens, self.chat, self.streams)
 
     def require_archive(self) -> None:
         if not self.has_archive:
@@ -110,9 +121,16 @@ class Node(Core):
         self.open_sockets = OpenSockets(self.limits, node_counts, background)
         self.online = Online(store, self.heartbeat)
         self.seekers = Seekers(settings, store, self.presence, self.online)
-        self.invitations = Invitations(store, tables, self.players, self.limits)
+        self.invitations = Invitations(store, tables, self.players, self.blocks, self.limits)
         self.hosting = Hosting(
-            settings, tables, self.players, self.results.records, self.seekers, self.limits, self.open_tables
+            settings,
+            tables,
+            self.players,
+            self.blocks,
+            self.results.records,
+            self.seekers,
+            self.limits,
+            self.open_tables,
         )
         self.quick_match = QuickMatcher(store, self.hosting, self.heartbeat)
         # Analyses take seconds, so they never share a process with bots, and one address gets only one of their two.
@@ -120,6 +138,11 @@ class Node(Core):
         self.analysis_pool = ProcessPool(2, most_waiting=120, each=1)
         self.pairing_pool = ProcessPool(1)
         self.analyses = Analyses(store, tables, self.analysis_pool, self.limits)
+        self.sso: SingleSignOn | None = None
+        if settings.oidc_issuer:
+            from threerows_services.players import sso  # only now, since Authlib is slow to load
+
+            self.sso = sso.SingleSignOn(settings, self.tokens, self.identities)
 
     def start_work(self) -> None:
         store, tables, every = self.store, self.tables, self.store.background.every

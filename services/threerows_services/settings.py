@@ -1,8 +1,12 @@
 """What an operator can set. Each field is a flag and a variable: `--redis-url`, `THREEROWS_REDIS_URL`."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from threerows_services.errors import SetupError
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -45,6 +49,18 @@ class Settings(Struct, frozen=True, kw_only=True):
     seeker_seconds: Annotated[
         int, Meta(ge=1, le=86400, description="How long a quick-match seeker with no socket keeps their seat.")
     ] = 30
+    public_url: Annotated[
+        str, Meta(description="Where people reach the server: for links, passkeys and single sign-on.")
+    ] = ""
+    registration: Annotated[
+        Literal["open", "closed"], Meta(description="When closed, a new player needs a sign-up code.")
+    ] = "open"
+    members_only: Annotated[
+        bool, Meta(description="Show games and players only to those with a token. It closes registration.")
+    ] = False
+    oidc_issuer: Annotated[str, Meta(description="The OpenID Connect provider for single sign-on.")] = ""
+    oidc_client_id: Annotated[str, Meta(description="This server's id at that provider.")] = ""
+    oidc_client_secret: Annotated[str, Meta(description="Its secret there. Give it as the variable.")] = ""
     chat: Annotated[bool, Meta(description="Whether people can chat at tables and in tournaments.")] = True
     cached_tables: Annotated[
         int, Meta(ge=1, description="Tables that a worker keeps in memory, besides those with a socket.")
@@ -55,6 +71,30 @@ class Settings(Struct, frozen=True, kw_only=True):
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], Meta(description="At info, every request is logged.")
     ] = "warning"
+
+    @property
+    def is_closed(self) -> bool:
+        return self.registration == "closed" or self.members_only
+
+
+def checked(settings: Settings) -> Settings:
+    """With `public_url` as a browser writes an origin. Raises `SetupError`."""
+    found = re.fullmatch(r"(https?://[\w.\[\]:-]+?)/?", settings.public_url.strip().lower(), re.ASCII)
+    if settings.public_url and not found:
+        raise SetupError("--public-url is a scheme and a host with no path, such as https://cards.example.com")
+    url = re.sub(r"^(https:.*):443$|^(http:.*):80$", r"\1\2", found[1]) if found else ""
+    sso = settings.oidc_issuer, settings.oidc_client_id
+    if any((*sso, settings.oidc_client_secret)) and not all((*sso, url)):
+        raise SetupError("Single sign-on needs --oidc-issuer, --oidc-client-id and --public-url.")
+    if settings.oidc_issuer and not re.match(r"https://|http://(localhost|127\.0\.0\.1)[:/]", settings.oidc_issuer):
+        raise SetupError("--oidc-issuer must start with https://")
+    return replace(settings, public_url=url)
+
+
+def local_url(host: str, port: int) -> str:
+    """Where a server that listens there is found from its own machine."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    return f"http://{host}:{port}"
 
 
 def listed(setting: str) -> list[str]:

@@ -73,6 +73,9 @@ class Door:
         named = {name.replace("_", "-"): value for name, value in headers.items()}
         return await self.http.post(path, content=content, headers=_bearer(who) | named)
 
+    async def ask(self, method: str, path: str, who: Player | None, sent: Any = None, **query: Any) -> httpx.Response:
+        return await self.http.request(method, path, json=sent, params=query or None, headers=_bearer(who))
+
     async def read(self, path: str, who: Player | None = None, **query: Any) -> Json:
         return body(await self.get(path, who, **query))
 
@@ -131,9 +134,9 @@ class Door:
             accepted = await self.send(table, *await self.next_move(table, players))
         return accepted["view"]
 
-    async def dial(self, table: str, **options: Any) -> "Socket":
+    async def dial(self, table: str, path: str = "", **options: Any) -> "Socket":
         """A socket on which nothing has been said yet."""
-        url = f"ws{self.url.removeprefix('http')}/v1/tables/{table}/socket"
+        url = f"ws{self.url.removeprefix('http')}{path or f'/v1/tables/{table}/socket'}"
         defaults = {"additional_headers": self._headers, "proxy": None, "ping_interval": None, "max_queue": None}
         connection = await connect(url, open_timeout=PATIENCE, max_size=256 * 1024, **defaults | options)
         self._sockets.append(Socket(connection))

@@ -36,6 +36,7 @@ from threerows_services.errors import ArchiveUnavailable, SetupError, Unavailabl
 from threerows_services.eventstore.streams import perform
 from threerows_services.ops.backup import back_up
 from threerows_services.ops.opening import open_core, prepare_store
+from threerows_services.players.player import Ban
 from threerows_services.results.lists import Filter
 
 EVERY = Filter(games=("east-west",))
@@ -150,7 +151,7 @@ async def test_what_sql_has_lost_is_written_again_and_the_feed_misses_nothing(re
         kept = [(await table(core, cheat, bob, quick_match=True)).keys.id for _ in range(20)]
         await move_all(core)
         put_back = copy_of_sql(settings)
-        await core.accounts.ban(cheat.id, void=True)
+        await core.accounts.ban(cheat.id, Ban(), void=True)
         await core.results.recorder.rebuild()
         lost = [(await table(core, *pair, quick_match=True)).keys.id for pair in [(ann, bob), (bob, ann), (ann, bob)]]
         await record_all(core)

@@ -28,6 +28,7 @@ from threerows_services.ops.backup import back_up
 from threerows_services.ops.opening import open_core, prepare_store
 from threerows_services.ops.rebuild import rebuild
 from threerows_services.ops.restore import restore
+from threerows_services.players.player import Ban
 from threerows_services.results import projection
 from threerows_services.results.lists import Filter
 
@@ -95,7 +96,7 @@ async def test_every_projection_comes_back_from_the_logs_and_the_accounts(redis_
     settings = new_store(redis_url, archive_url)
     async with started(settings) as core:
         ann, bob, cheat = await people(core, "Ann", "Bob", "Cheat")
-        await core.accounts.ban(cheat.id, void=True)
+        await core.accounts.ban(cheat.id, Ban(), void=True)
         await table(core, ann, bob, hands=7, end="play")
         await asyncio.gather(rated_win(core, ann, bob), table(core, ann, end="waiting"))
         await rated_win(core, cheat, ann)

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from tests.archive.stores import new_store, people, record_all, started, table
 from threerows_domain.ratings import outcome
 from threerows_services.archive.schema import months
+from threerows_services.players.player import Ban
 from threerows_services.results.standings import LATEST, League
 from threerows_services.results.totals import month_of
 
@@ -46,7 +47,7 @@ async def test_a_league_table_counts_exactly_the_matches_of_any_span(redis_url, 
             seated = random.sample(players, 1 if not kind and random.random() < 0.3 else 2)
             tables.append((await table(core, *seated, **kind)).state)
         await record_all(core)
-        await core.accounts.ban(players[0].id)
+        await core.accounts.ban(players[0].id, Ban())
         assert len(set(await core.archive.read(lambda sql: sql.scalars(select(months.c.month)).all()))) == 5
 
         times = [0, LATEST, *(each.ended_at + step for each in tables for step in (0, 1))]
@@ -79,7 +80,7 @@ async def test_equals_share_a_place_the_provisional_come_last_and_programs_and_t
         assert (await board())[0] == (1, "b")
         await core.players.update(a.id, None, True, None)
         await core.accounts.finish(a.id)
-        await core.accounts.ban(b.id)
+        await core.accounts.ban(b.id, Ban())
         listed = await board()
         assert (listed[0][0], {name for _, name in listed}) == (1, set("cdxyz"))
         assert await board("programs") == [(1, "a")]

@@ -32,6 +32,7 @@ from threerows_services.ops.check import check
 from threerows_services.ops.opening import open_core
 from threerows_services.ops.rebuild import rebuild
 from threerows_services.ops.restore import restore
+from threerows_services.players.player import Ban
 from threerows_services.players.players import CHANGED
 from threerows_services.process_pool import ProcessPool
 from threerows_services.results.lists import Filter
@@ -131,7 +132,7 @@ async def test_a_ban_ends_the_tournaments_that_a_player_hosts_unless_people_are_
         bot, start = (host, AddBotEntrant(level="easy")), (host, StartTournament())
         waiting, bots = await hosted((ANN, JoinTournament())), await hosted(bot, bot, start)
         people = await hosted((host, JoinTournament()), (ANN, JoinTournament()), bot, start)
-        await core.accounts.ban(host.id)
+        await core.accounts.ban(host.id, Ban())
         assert [live.state.reason for live in (waiting, bots, people)] == ["abandoned", "abandoned", None]
         playing = await core.tables.open(bots.state.tables[0][0])
         await direct(core, bots.state.id, lambda _: playing.state.reason == "abandoned")  # as after `admin end`

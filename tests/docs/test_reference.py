@@ -19,7 +19,7 @@ PROTOCOL, SDKS, PROGRAMS = ((ROOT / f"docs/{page}.md").read_text("utf-8") for pa
 
 def test_the_protocol_lists_exactly_the_routes():
     routes = {f"{method.upper()} {path}" for path, methods in OPENAPI["paths"].items() for method in methods}
-    assert set(re.findall(r"`((?:GET|POST|PATCH|DELETE) /\S+)`", PROTOCOL)) == routes
+    assert set(re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE) /\S+)`", PROTOCOL)) == routes
 
 
 def test_the_protocol_gives_each_code_its_status_and_lists_each_close_code():

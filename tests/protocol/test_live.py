@@ -1,6 +1,7 @@
 """The documents against the server that serves them."""
 
 import json
+import re
 
 import httpx
 import pytest
@@ -49,7 +50,7 @@ def test_every_route_answers_as_documented(server):
     def ask(route, id=None, body=None, **query):
         method, path = route.split()
         example = ROUTES[route].get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
-        response = http.request(method, path.format(id=id), json=body or example, params=query)
+        response = http.request(method, path.format(id=id, player=id), json=body or example, params=query)
         check_answer(route, response)
         if response.status_code in (200, 201, 204):
             succeeded.add(route)
@@ -87,9 +88,21 @@ def test_every_route_answers_as_documented(server):
         ask("GET /v1/players", available="east-west")
         assert (ask("GET /openapi.json").json(), ask("GET /asyncapi.json").json()) == (OPENAPI, ASYNCAPI)
         ids = {"players": player["id"], "tournaments": ask("POST /v1/tournaments").json()["tournament"]}
+        code = ask("POST /v1/me/sign-in-links").json()["code"]
+        for route in "POST /v1/sign-in/preview", "POST /v1/sign-in":
+            ask(route, body={"code": code})
+        ask(
+            "DELETE /v1/me/tokens/{id}",
+            next(t["id"] for t in ask("GET /v1/me/tokens").json()["tokens"] if not t["current"]),
+        )
+        other = ask("POST /v1/players").json()["id"]
+        for route in "PUT /v1/me/blocks/{player}", "DELETE /v1/me/blocks/{player}":
+            ask(route, other)
+        ask("POST /v1/reports", body={"player": other, "text": "Rude"})
         for route in sorted(set(ROUTES) - succeeded, reverse=True):  # DELETE comes last
             ask(route, next((id for kind, id in ids.items() if f"/{kind}/" in route), table))
-    assert succeeded == set(ROUTES)
+    # tests/api/test_club.py holds the moderators' routes to the document. Passkeys and sign-on need a browser.
+    assert succeeded >= {route for route in ROUTES if not re.search("moderation|passkey|sso", route)}
 
 
 @pytest.mark.parametrize("game", ["east-west", "chinese-poker"])

@@ -45,6 +45,7 @@ class Browsers:
         self.chromium = chromium
         self.url = url
         self.faults: list[str] = []
+        self.other_ports: set[int] = set()
 
     async def blank(self, player: Player | None = None, *, phone: bool = False, motion: bool = False) -> Page:
         saved = [{"name": "threerows.player", "value": json.dumps(player)}] if player else []
@@ -80,7 +81,8 @@ class Browsers:
             self.faults.append(message.text)
 
     def _asked(self, url: str) -> None:
-        if urlsplit(url).port != urlsplit(self.url).port or urlsplit(url).hostname not in ("127.0.0.1", PLAIN_HOST):
+        asked, ports = urlsplit(url), {urlsplit(self.url).port, *self.other_ports}
+        if asked.port not in ports or asked.hostname not in ("127.0.0.1", "localhost", PLAIN_HOST):
             self.faults.append(f"A request to another host: {url}")
 
 

@@ -157,7 +157,7 @@ async def test_a_key_carries_a_player_to_another_browser_until_it_is_replaced(br
     await expect(button(home, "Resign")).to_be_visible()
     await expect(away.get_by_text("You are watching")).to_be_visible()
     await expect(away.get_by_text("the key of Kay was replaced elsewhere")).to_be_visible()
-    await away.get_by_role("link", name="Enter the current key").click()
+    await away.get_by_role("link", name="Sign in again").click()
     await expect(away.get_by_text("Your saved key is no longer accepted")).to_be_visible()
     await away.get_by_label("Your key").fill(await home.evaluate("JSON.parse(localStorage['threerows.player']).token"))
     await button(away, "Use this key").click()

@@ -6,13 +6,14 @@ from litestar import Request
 
 from threerows_api.pacing import Pacer, Turn
 from threerows_domain.messages import Actor, Command, Seat
+from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
 from threerows_services.errors import Unauthorized
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import perform
 from threerows_services.limits.rates import Caller
 from threerows_services.node import Node
-from threerows_services.players.players import Player
+from threerows_services.players.player import Player
 
 AnyRequest = Request[Any, Any, Any]
 
@@ -38,6 +39,10 @@ class RequestContext:
             raise Unauthorized("missing", "This needs a token: send `Authorization: Bearer TOKEN`.")
         return self._player
 
+    def require_moderator(self) -> None:
+        if not (self._player and self._player.moderator):
+            raise Refusal("not_moderator", "Only a moderator can do that.")
+
     def turn(self) -> Turn:
         return self._pacer.turn(self.caller)
 
@@ -60,7 +65,7 @@ async def authenticate(request: AnyRequest) -> RequestContext:
         raise Unauthorized("missing", "Send the token as `Authorization: Bearer TOKEN`.")
     node: Node = request.app.state.node
     try:
-        return RequestContext(request, await node.players.authenticate(token.strip()))
+        return RequestContext(request, await node.tokens.authenticate(token.strip()))
     except Unauthorized:
         await node.limits.take("reads", RequestContext(request, None).caller)
         raise

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from threerows_api.routes.context import AnyRequest, RequestContext
-from threerows_api.routes.paging import Cursor, GameId, Limit, Time, games_for
+from threerows_api.routes.paging import Cursor, Everything, GameId, Limit, Time, games_for
 from threerows_api.routes.routing import Context, JsonLines, Query, RouteGroup
 from threerows_domain.messages import Event
 from threerows_domain.refusal import Refusal
@@ -33,9 +33,13 @@ class Filters(Struct, frozen=True, kw_only=True):
     )
     rated: Annotated[bool, Meta(description="Only rated tables, or only the others.")] | None = None
     bots: Annotated[bool, Meta(description="Only tables with built-in bots, or only the others.")] | None = None
+    all: Everything = False
 
     def for_viewer(self, context: RequestContext) -> Filter:
+        if self.all:
+            context.require_moderator()
         given = {name: value for name, value in asdict(self).items() if name in Filter.__struct_fields__}
+        given["everything"] = self.all and not self.mine
         return Filter(games=games_for(self.game), viewer=context.player.id if self.mine else context.viewer, **given)
 
 

@@ -61,5 +61,5 @@ async def list_players(context: Context, params: Query[AvailableQuery]) -> Playe
     node, game = context.node, required_game(params.available, "whom to list", "available")
     ids, cursor = await node.online.available(game, params.cursor, params.limit)
     players = await asyncio.gather(*map(node.players.find, ids))
-    willing = [player for player in players if player.invitations and not (player.banned or player.deleted)]
+    willing = [player for player in players if player.invitations and not player.gone]
     return PlayerList(tuple(await asyncio.gather(*(profile_of(node, player) for player in willing))), cursor)

@@ -1,5 +1,6 @@
 """The query parameters that lists share."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -13,6 +14,7 @@ REQUIRED = {"x-required": True}
 """For a game that the handler asks for by `required_game`, so that the refusal can list the games."""
 Time = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Limit = Annotated[int, Meta(ge=1, le=100, description="The most to return.")]
+Everything = Annotated[bool, Meta(description="For a moderator: private ones too.")]
 Cursor = Annotated[str, Meta(description="The `cursor` of the page before.")]
 
 
@@ -31,6 +33,13 @@ class PageQuery(Struct, frozen=True):
 
     limit: Limit = 20
     cursor: Cursor | None = None
+
+    @property
+    def offset(self) -> int:
+        """For a list whose cursor counts the lines before it."""
+        if not re.fullmatch("[0-9]{1,9}", self.cursor or "0"):
+            raise Refusal("bad_request", "That cursor did not come from this list.")
+        return int(self.cursor or 0)
 
 
 class ListQuery(PageQuery, frozen=True):

@@ -1,10 +1,16 @@
 """A player and their records, as the routes show them."""
 
+from msgspec.structs import asdict
+
 from threerows_domain.games import GAMES
-from threerows_protocol.bodies import Profile, Record
+from threerows_domain.table.view import summary
+from threerows_protocol.accounts import Token
+from threerows_protocol.bodies import MAX_OWN_TABLES, Me, Profile, Record
 from threerows_services.node import Node
-from threerows_services.players.players import Player
+from threerows_services.players.devices import Fields, devices_in, passkeys_in
+from threerows_services.players.player import Player
 from threerows_services.results import totals
+from threerows_services.tables.lobby import open_ids
 
 
 async def profile_of(node: Node, player: Player) -> Profile:
@@ -17,6 +23,7 @@ async def profile_of(node: Node, player: Player) -> Profile:
         program=player.program,
         invitations=player.invitations,
         deleted=player.deleted,
+        moderator=player.moderator,
     )
 
 
@@ -36,4 +43,24 @@ def record_of(game: str, record: totals.Record) -> Record:
         rated_won=rating.won,
         rated_drawn=rating.drawn,
         rated_lost=rating.lost,
+    )
+
+
+async def me_of(node: Node, player: Player) -> Me:
+    ids, stored = await open_ids(node.store, player.id), await node.players.fields(player.id)
+    found = await node.tables.states(ids[:MAX_OWN_TABLES])
+    return Me(
+        **asdict(await profile_of(node, player)),
+        tables=tuple(summary(table, table.seat_of(player.id)) for table in found if table.status != "ended"),
+        more=len(ids) > MAX_OWN_TABLES,
+        blocks=tuple(stored.get("blocks", "").split()),
+        passkeys=len(passkeys_in(stored)),
+        sso="sso" in stored,
+        link_made=int(stored.get("link_made", 0)) or None,
+    )
+
+
+def tokens_in(stored: Fields, current: str = "") -> tuple[Token, ...]:
+    return tuple(
+        Token(each.id, each.label, each.created, each.last_used, each.id == current) for each in devices_in(stored)
     )

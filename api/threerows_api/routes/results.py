@@ -1,7 +1,6 @@
 """What is worked out from ended games: the feed, leaderboards and standings."""
 
 import asyncio
-import re
 import time
 from collections.abc import Sequence
 from typing import Annotated
@@ -12,7 +11,6 @@ from threerows_api.routes.finding import Filters
 from threerows_api.routes.paging import REQUIRED, GameId, Limit, PageQuery, Time, required_game
 from threerows_api.routes.profiles import record_of
 from threerows_api.routes.routing import Context, Query, RouteGroup
-from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
 from threerows_domain.table.view import summary
 from threerows_domain.tournament.view import summary as tournament_summary
@@ -20,7 +18,7 @@ from threerows_protocol.bodies import Leader, Leaderboard
 from threerows_protocol.results import EndedTable, EndedTournament, Feed, LeagueLine, Standings
 from threerows_services.errors import RateLimited
 from threerows_services.node import Node
-from threerows_services.players.players import Player
+from threerows_services.players.player import Player
 from threerows_services.results.standings import LATEST, League
 
 route = RouteGroup("Results")
@@ -102,9 +100,7 @@ async def get_standings(context: Context, params: Query[StandingsQuery]) -> Stan
 
     It counts the public matches between players that ended then: by wins and half the draws, then by score.
     """
-    if not re.fullmatch("[0-9]{1,9}", params.cursor or "0"):
-        raise Refusal("bad_request", "That cursor did not come from this list.")
-    node, skip, until = context.node, int(params.cursor or 0), LATEST if params.until is None else params.until
+    node, skip, until = context.node, params.offset, LATEST if params.until is None else params.until
     league = League(required_game(params.game, "which standings"), params.board, params.rated, params.since, until)
     rows = await node.results.standings(league, skip, params.limit + 1)
     players = await _listed(node, [row.player for row in rows[: params.limit]], params.program)
@@ -119,7 +115,7 @@ async def get_standings(context: Context, params: Query[StandingsQuery]) -> Stan
 async def _listed(node: Node, ids: Sequence[str], program: bool) -> dict[str, Player]:
     """Those who belong on a list of people, or of programs. SQL may not have heard of a change to an account yet."""
     found = await asyncio.gather(*map(node.players.find, ids))
-    listed = {each.id: each for each in found if each.program == program and not (each.banned or each.deleted)}
+    listed = {each.id: each for each in found if each.program == program and not each.gone}
     for id in set(ids).difference(listed):
         await node.results.recorder.relist(id)
     return listed

@@ -2,8 +2,8 @@
 
 A handler may take these, which are checked in this order:
 
-- `context: Context`, or `context: SignedIn` if it needs a token: the token, then the route's rate limit,
-  then the address's turn (see `pacing.py`), which a command never waits for;
+- `context: Context`, or `context: SignedIn` if it needs a token: the token, then the route's rate limit, then who may
+  ask (see `Route.admit`), then the address's turn (see `pacing.py`), which a command never waits for;
 - `payload: Body[SomeStruct]`, or `params: Query[SomeStruct]`;
 - Litestar's own `FromPath[str]`, header parameters and `request`.
 
@@ -32,11 +32,12 @@ from threerows_domain.messages import Command
 from threerows_domain.refusal import Code
 from threerows_domain.table.codec import union
 from threerows_protocol.commands import COMMANDS, malformed, read
+from threerows_services.errors import Unauthorized
 
 T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 ErrorHandler = Callable[[AnyRequest, Exception], Response[bytes]]
-Method = Literal["GET", "POST", "PATCH", "DELETE"]
+Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 
 JSON_LINES = "application/x-ndjson"
 _NEEDS_TOKEN = "needs a token"
@@ -53,10 +54,18 @@ _NO_STORE = CacheControlHeader(no_store=True)
 class JsonLines(Stream, Generic[T]):
     """A streamed answer with one `T` on each line, made at its caller's pace. For HEAD, nothing is read."""
 
+    _DISPOSITION = "inline"
+
     def __init__(self, request: AnyRequest, chunks: AsyncIterator[bytes], filename: str) -> None:
-        headers = {"content-disposition": f'inline; filename="{filename}"'}
+        headers = {"content-disposition": f'{self._DISPOSITION}; filename="{filename}"'}
         paced = request.app.state.callers.pacer.paced(request.state.caller, chunks)
         super().__init__(() if request.method == "HEAD" else paced, headers=headers)
+
+
+class JsonFile(JsonLines[T]):
+    """The same for one long `T`, which a browser saves."""
+
+    _DISPOSITION = "attachment"
 
 
 class RouteOptions(TypedDict, total=False):
@@ -71,6 +80,7 @@ class RouteOptions(TypedDict, total=False):
     example: Mapping[str, Any]
     upload: bool
     only_reads: bool
+    public: bool
     on_error: ErrorHandler
 
 
@@ -99,6 +109,8 @@ class Route:
     only_reads: bool = False
     """A POST whose answer is compressed as a GET's is. Not for a move, which would wait for that, nor for an answer
     with a token, which its compressed length could give away."""
+    public: bool = False
+    """It says nothing of any game or player, so even a server for members only answers anyone."""
     on_error: ErrorHandler | None = None
 
     @cached_property
@@ -117,7 +129,21 @@ class Route:
     def token(self) -> Literal["required", "optional", "unused"]:
         if "context" not in self.annotations:
             return "unused"
-        return "required" if _NEEDS_TOKEN in self.annotations["context"].__metadata__ else "optional"
+        needed = self.for_moderators or _NEEDS_TOKEN in self.annotations["context"].__metadata__
+        return "required" if needed else "optional"
+
+    @property
+    def for_moderators(self) -> bool:
+        return self.path.startswith("/v1/moderation/")
+
+    def admit(self, context: RequestContext) -> None:
+        """A route is closed unless it says otherwise, so a new one cannot be left open by mistake."""
+        if context.node.settings.members_only and not (self.public or context.viewer):
+            raise Unauthorized("missing", "This server is for its members. Sign in first.")
+        if self.for_moderators:
+            context.require_moderator()
+        if self.token == "required":
+            context.require_player()
 
     def handler(self) -> HTTPRouteHandler:
         providers = {
@@ -148,8 +174,7 @@ class Route:
             if self.limit:
                 extra = len(await request.body()) // self.bytes_per_count if self.bytes_per_count else 0
                 await context.node.limits.take(self.limit, context.caller, 1 + extra)
-            if self.token == "required":
-                context.require_player()
+            self.admit(context)
             if self.limit in (None, "commands"):
                 yield context
             else:

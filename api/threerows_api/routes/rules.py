@@ -30,7 +30,7 @@ _uploaded: Counter[str] = Counter()
 """By address, the bytes of the logs that are arriving or waiting their turn. A slow upload holds only what it sent."""
 
 
-@route("GET", "/v1/games", "listGames")
+@route("GET", "/v1/games", "listGames", public=True)
 async def list_games(context: Context) -> GameList:
     """List the games and their options."""
     return _games()
@@ -45,6 +45,7 @@ def _games() -> GameList:
     "POST",
     "/v1/rank",
     "rankHands",
+    public=True,
     limit="scoring",
     only_reads=True,
     bytes_per_count=256,
@@ -63,6 +64,7 @@ async def rank_hands(context: Context, payload: Body[RankRequest]) -> Ranks:
     "POST",
     "/v1/score",
     "scoreHand",
+    public=True,
     limit="scoring",
     only_reads=True,
     refusals=["bad_card", "foul", "not_offered", "no_natural"],
@@ -96,7 +98,7 @@ class _Choice(Struct):
     options: dict[str, Any] | None = None
 
 
-@route("POST", "/v1/verify", "verifyLog", limit="analysis", upload=True, only_reads=True)
+@route("POST", "/v1/verify", "verifyLog", public=True, limit="analysis", upload=True, only_reads=True)
 async def verify_log(request: AnyRequest, context: Context) -> Response[Verification]:
     """Verify a saved log.
 

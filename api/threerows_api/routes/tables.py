@@ -22,7 +22,7 @@ from threerows_protocol.commands import require_id
 from threerows_services.bots.turns import hint
 from threerows_services.ids import new_id
 from threerows_services.node import Node
-from threerows_services.players.players import Player
+from threerows_services.players.player import Player
 from threerows_services.tables.tables import settings_fingerprint
 
 route = RouteGroup("Tables")
@@ -101,7 +101,12 @@ def _refuse_command(request: AnyRequest, error: Exception) -> Response[bytes]:
     "/v1/tables/{id:str}/commands",
     "sendCommand",
     limit="commands",
-    refusals=["bad_card", *(code for code, status in codes.STATUSES.items() if status in (403, 409))],
+    refusals=[
+        "bad_card",
+        *(code for code, status in codes.STATUSES.items() if status == 409),
+        "not_seated",
+        "not_host",
+    ],
     example={"type": "join", "id": "c1", "entropy": "mTq3x8ZkP0"},
     on_error=_refuse_command,
 )

@@ -8,12 +8,12 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from threerows_api.routes.logs import EventsQuery, read_events
-from threerows_api.routes.paging import ListQuery
+from threerows_api.routes.paging import Everything, ListQuery
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_api.routes.tables import IdempotencyKey, id_for
 from threerows_domain.names import require_visible
 from threerows_domain.table.state import Status
-from threerows_domain.tournament.commands import AddBotEntrant, StartTournament, TournamentCommand
+from threerows_domain.tournament.commands import AddBotEntrant, JoinTournament, StartTournament, TournamentCommand
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.view import TournamentView, summary, view
 from threerows_protocol.commands import require_id
@@ -60,6 +60,7 @@ class TournamentsQuery(ListQuery, frozen=True):
 
     status: Annotated[Status, Meta(description="Only tournaments in this state.")] | None = None
     mine: Annotated[bool, Meta(description="Only those that you host or have entered. Needs a token.")] = False
+    all: Everything = False
 
 
 @route("GET", "/v1/tournaments", "listTournaments", limit="lists")
@@ -69,7 +70,10 @@ async def list_tournaments(context: Context, params: Query[TournamentsQuery]) ->
     A private one is listed only to its host and entrants.
     """
     viewer = context.player.id if params.mine else context.viewer
-    wanted = Filter(games=params.games, status=params.status, viewer=viewer, mine=params.mine)
+    if params.all:
+        context.require_moderator()
+    everything = params.all and not params.mine
+    wanted = Filter(games=params.games, status=params.status, viewer=viewer, mine=params.mine, everything=everything)
     tournaments, cursor = await context.node.finder.tournaments(wanted, params.cursor, params.limit)
     return TournamentList(tuple(map(summary, tournaments)), cursor)
 
@@ -113,6 +117,8 @@ async def send_tournament_command(
     if isinstance(payload, AddBotEntrant):
         await node.limits.take("bots", context.caller)
     live = await node.tournaments.open(id, fresh=False)
+    if isinstance(payload, JoinTournament):
+        await node.blocks.require_welcome(context.player.id, live.state.settings.host)
     if isinstance(payload, StartTournament) and live.state.status == "waiting":
         await refresh(live)
         await node.open_tables.require_room(context.caller, len(live.state.entrants) // live.state.settings.seats)

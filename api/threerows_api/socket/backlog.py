@@ -47,7 +47,8 @@ async def _frameful(
 ) -> tuple[Any, int, str]:
     """As many of the events after `seq` as fit one frame, encoded; and the `seq` and mark that they reach."""
     topic, head, end = audience.topic, audience.live.head, audience.live.state
-    room, texts = MAX_FRAME_BYTES - topic.view_bytes, []
+    room = MAX_FRAME_BYTES - topic.view_bytes
+    texts: list[bytes] = []
     async for entries in reader.pages(head, seq, mark or None, end.seq):
         for entry in entries:
             text = encode(topic.events(end, entry.events[max(seq - entry.after, 0) :], viewpoint))[1:-1]

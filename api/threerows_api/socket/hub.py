@@ -16,6 +16,7 @@ from threerows_api.socket.presence import PresenceSender
 from threerows_api.socket.subscription import Subscription
 from threerows_api.socket.topic import TABLES
 from threerows_domain.refusal import Refusal
+from threerows_domain.table.state import Table
 from threerows_services.clock import now
 from threerows_services.errors import Unavailable
 from threerows_services.eventstore.entry import Entry
@@ -134,6 +135,9 @@ class Hub:
             chat.on_names_withdrawn(players)
         for player in players:
             self._check_tokens(player.encode())
+        for audience in list(self._audiences.values()):
+            if _shows_for_good(audience.live.state, players):
+                audience.on_rewound()
 
     def _check_tokens(self, player: bytes | None) -> None:
         """A player was banned or changed their account; or, with `None`, such news may have been missed."""
@@ -143,7 +147,7 @@ class Hub:
 
     async def _check_token(self, connection: Connection) -> None:
         try:
-            connection.on_player_changed((await self.node.players.authenticate(connection.hello.token)).actor)
+            connection.on_player_changed((await self.node.tokens.authenticate(connection.hello.token)).actor)
         except Refusal as refusal:
             if not isinstance(refusal, Unavailable):
                 connection.refuse(refusal)
@@ -168,3 +172,9 @@ class Hub:
             await asyncio.sleep(_PING_SECONDS / _SLICES)
             for connection in due:
                 connection.transport.ping()
+
+
+def _shows_for_good(state: Any, withdrawn: set[str]) -> bool:
+    """Whether no update will take a withdrawn title off a client's screen, or a name off that of an ended table."""
+    ended_with = state.people if isinstance(state, Table) and state.status == "ended" else ()
+    return not withdrawn.isdisjoint((state.id, state.settings.tournament, *ended_with))

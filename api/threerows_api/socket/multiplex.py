@@ -13,13 +13,14 @@ from threerows_api.socket.subscription import Item, Refused, Subscription
 from threerows_api.socket.topic import TABLES, TOPICS, Topic
 from threerows_api.socket.transport import Transport
 from threerows_domain.games import game_named
-from threerows_domain.messages import Command
+from threerows_domain.messages import Actor, Command
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.codec import union
 from threerows_protocol.frames import Ping
 from threerows_protocol.multiplex import (
     MAX_FOLLOWED,
     TABLE_COMMANDS,
+    AccountNotice,
     Available,
     Follow,
     Ready,
@@ -50,6 +51,11 @@ class MultiplexConnection(Connection):
             self._notices.append(notice)
         elif self.state is OPEN:
             self.transport.send(notice)
+
+    def on_player_changed(self, actor: Actor) -> None:
+        if self.state is OPEN and self._actor and actor.name != self._actor.name:
+            self.transport.send(encode(AccountNotice(actor.name)))
+        super().on_player_changed(actor)
 
     def on_failed(self, subscription: Subscription, error: Exception) -> None:
         self.send_error(subscription, None, error)

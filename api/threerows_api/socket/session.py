@@ -15,6 +15,7 @@ from threerows_api.socket.transport import Transport
 from threerows_domain.messages import Actor, Command, Move
 from threerows_domain.refusal import Refusal
 from threerows_services.clock import now
+from threerows_services.errors import Unauthorized
 from threerows_services.eventstore.errors import Rewound
 from threerows_services.eventstore.pending import PendingCommand, Reply
 from threerows_services.eventstore.streams import refresh
@@ -65,7 +66,7 @@ class Session:
         reply: Reply = partial(self._count_outcome, subscription) if node.metrics else subscription.on_outcome
         node.limits.require("storage", self._caller)
         pending = PendingCommand(actor, command, reply, subscription, self._caller)
-        if not isinstance(command, Move) and node.hosting.needed(live.head.state, command):
+        if not isinstance(command, Move) and node.hosting.needed(command):
             node.background.spawn(self._prepare(self._audiences[subscription], pending))
         else:
             live.submit(pending)
@@ -107,8 +108,10 @@ class Session:
         try:
             if self._admission and not await self._admission:
                 return
+            if token is None and node.settings.members_only:
+                raise Unauthorized("missing", "This server is for its members. Say hello with a token.")
             if token is not None:
-                player = await node.players.authenticate(token)
+                player = await node.tokens.authenticate(token)
                 actor, self._caller = player.actor, self._caller._replace(player=player.id)
                 if not await self._count(Caller("", player.id)):
                     return

@@ -9,7 +9,16 @@ from threerows_domain.tournament.events import TournamentEvent
 from threerows_domain.tournament.view import TournamentView
 from threerows_protocol.commands import COMMANDS
 from threerows_protocol.frames import SERVER_FRAMES, Close, Hello, Ping, Pong, Update, Welcome
-from threerows_protocol.multiplex import TABLE_COMMANDS, Available, Follow, Ready, SocketHello, TableNotice, Unfollow
+from threerows_protocol.multiplex import (
+    TABLE_COMMANDS,
+    AccountNotice,
+    Available,
+    Follow,
+    Ready,
+    SocketHello,
+    TableNotice,
+    Unfollow,
+)
 from threerows_protocol.specs.schemas import Schema, Schemas
 
 _DESCRIPTION = """\
@@ -48,7 +57,7 @@ def _extended(prefix: str, frame: Any, *fields: Any) -> Any:
 
 
 def _socket_frames() -> Iterator[Any]:
-    yield from (Ready, TableNotice, Pong)
+    yield from (Ready, TableNotice, AccountNotice, Pong)
     for frame, view in ((Welcome, ("view", TournamentView)), (Update, ("view", TournamentView | None, None))):
         yield _extended("Table", frame, ("table", str))
         yield _extended("Tournament", frame, ("tournament", str), ("events", tuple[TournamentEvent, ...]), view)

@@ -15,6 +15,8 @@ _MODULES = {
     "export": "export",
     "rules": "card_room",
     "whoami": "card_room",
+    "login": "account",
+    "account": "account",
     "history": "card_room",
     "players": "card_room",
     "decline": "card_room",

@@ -3,7 +3,8 @@
 import { pause, sleep } from "./backoff.js";
 import { completed, freshId, lacksHand } from "./commands.js";
 import { ThreeRowsError, hasCode } from "./errors.js";
-import { Http, parsed, patiently, tablePath, tournamentPath } from "./http.js";
+import { parsed, patiently, tablePath, tournamentPath } from "./http.js";
+import { ModerationRoutes } from "./moderation.js";
 import { Receipts, checkEvents, firstReplacedHand, keepEntropy, seeCommitment, wholeLog } from "./receipts.js";
 import { Socket } from "./socket.js";
 import { Table } from "./table.js";
@@ -23,6 +24,7 @@ import { Table } from "./table.js";
  * @property {string | null} [game]
  * @property {string | null} [player] Only this player's.
  * @property {boolean} [mine] Only those that you host, sit at or are invited to.
+ * @property {boolean} [all] For a moderator: private ones too.
  * @property {boolean | null} [rated]
  * @property {boolean | null} [bots] `false` leaves out tables with built-in bots.
  */
@@ -41,8 +43,7 @@ const MATCH_ATTEMPTS = 30;
 const LONGEST_WAIT = 25_000;
 
 /** A server's HTTP routes, and the way to its sockets. */
-export class Client {
-  #http;
+export class Client extends ModerationRoutes {
   #WebSocket;
 
   /**
@@ -53,58 +54,10 @@ export class Client {
     if (!/^https?:\/\/[^/]/.test(url ?? "")) {
       throw new TypeError(`A server's address starts with http:// or https://, unlike ${JSON.stringify(url)}.`);
     }
-    /** @readonly */
-    this.url = url.replace(/\/+$/, "");
-    this.token = token;
+    super(url, token, timeout, retries);
     /** @readonly For each table, the commitment first seen and the entropy sent. */
     this.receipts = new Receipts();
-    this.#http = new Http(this, timeout, retries);
     this.#WebSocket = WebSocket ?? globalThis.WebSocket;
-  }
-
-  /**
-   * Become a new player. Keep the token: it is shown only here.
-   * @param {string} name
-   * @param {{program?: boolean}} [account] `program` says that an engine plays this account.
-   * @returns {Promise<Wire.Credentials>}
-   */
-  async register(name, { program } = {}) {
-    const credentials = await this.#http.json("POST", "/v1/players", {
-      body: { name, program: program || undefined },
-      anonymous: true,
-    });
-    this.token = credentials.token;
-    return credentials;
-  }
-
-  /**
-   * Switch to a new token. The old one stops working when the new one is first used, so store it first.
-   * @returns {Promise<Wire.Credentials>}
-   */
-  async rotateToken() {
-    const credentials = await this.#http.json("POST", "/v1/me/token");
-    this.token = credentials.token;
-    return credentials;
-  }
-
-  /** @returns {Promise<Wire.Me>} */
-  me() {
-    return this.#http.json("GET", "/v1/me");
-  }
-
-  /**
-   * Change your name, become a program (for good), or switch invitations off or on.
-   * @param {Wire.PlayerChanges} changes
-   * @returns {Promise<Wire.Profile>}
-   */
-  updateMe(changes) {
-    return this.#http.json("PATCH", "/v1/me", { body: changes });
-  }
-
-  /** Leave or resign your open tables, end the token and withdraw your name. The client is then a spectator. */
-  async deleteMe() {
-    await this.#http.request("DELETE", "/v1/me");
-    this.token = null;
   }
 
   /**
@@ -114,7 +67,7 @@ export class Client {
    * @returns {Promise<Wire.PlayerList>}
    */
   availablePlayers(game, query) {
-    return this.#http.json("GET", "/v1/players", { query: { available: game, ...query } });
+    return this.http.json("GET", "/v1/players", { query: { available: game, ...query } });
   }
 
   /**
@@ -122,7 +75,7 @@ export class Client {
    * @returns {Promise<Wire.Profile>}
    */
   player(player) {
-    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}`);
+    return this.http.json("GET", `/v1/players/${encodeURIComponent(player)}`);
   }
 
   /**
@@ -132,7 +85,7 @@ export class Client {
    * @returns {Promise<Wire.TableList>}
    */
   history(player, query) {
-    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}/tables`, { query });
+    return this.http.json("GET", `/v1/players/${encodeURIComponent(player)}/tables`, { query });
   }
 
   /**
@@ -142,7 +95,7 @@ export class Client {
    * @returns {Promise<Wire.Leaderboard>}
    */
   leaderboard(game, query) {
-    return this.#http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
+    return this.http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
   }
 
   /**
@@ -152,7 +105,7 @@ export class Client {
    * @returns {Promise<Wire.Standings>}
    */
   standings(game, query) {
-    return this.#http.json("GET", "/v1/standings", { query: { game, ...query } });
+    return this.http.json("GET", "/v1/standings", { query: { game, ...query } });
   }
 
   /**
@@ -163,7 +116,7 @@ export class Client {
    * @returns {AsyncGenerator<Wire.FeedItem, void>}
    */
   async *feed(after, { follow = true, patience = 600_000, ...filters } = {}) {
-    const wait = follow ? Math.min(LONGEST_WAIT, 2 * this.#http.timeout) : 0;
+    const wait = follow ? Math.min(LONGEST_WAIT, 2 * this.http.timeout) : 0;
     let page = await this.feedPage(after, { ...filters, limit: 100 }); // with no wait, so that `now` is fixed at once
     for (;;) {
       yield* page.items;
@@ -180,12 +133,12 @@ export class Client {
    * @returns {Promise<Wire.Feed>}
    */
   feedPage(after, { wait = 0, ...query } = {}) {
-    return this.#http.json("GET", "/v1/feed", { query: { after, wait: wait / 1000, ...query }, long: true });
+    return this.http.json("GET", "/v1/feed", { query: { after, wait: wait / 1000, ...query }, long: true });
   }
 
   /** @returns {Promise<Wire.GameInfo[]>} */
   async games() {
-    return (await this.#http.json("GET", "/v1/games")).games;
+    return (await this.http.json("GET", "/v1/games")).games;
   }
 
   /**
@@ -197,7 +150,7 @@ export class Client {
    */
   createTable(game, settings, { idempotencyKey = freshId() } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
-    return this.#http.json("POST", "/v1/tables", { body: { game, ...settings }, headers });
+    return this.http.json("POST", "/v1/tables", { body: { game, ...settings }, headers });
   }
 
   /**
@@ -227,7 +180,7 @@ export class Client {
   async quickMatch(game, { seats, entropy, join = true } = {}) {
     for (let attempt = 0; ; attempt++) {
       // Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
-      const found = await this.#http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
+      const found = await this.http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
       if (found.seat !== null || !join) return found;
       try {
         return (await this.send(found.table, { type: "join", entropy })).view;
@@ -243,7 +196,7 @@ export class Client {
    * @returns {Promise<Wire.QueueLength[]>}
    */
   async queues() {
-    return (await this.#http.json("GET", "/v1/quick-match")).queues;
+    return (await this.http.json("GET", "/v1/quick-match")).queues;
   }
 
   /**
@@ -252,7 +205,7 @@ export class Client {
    * @returns {Promise<Wire.TableList>}
    */
   tables(query) {
-    return this.#http.json("GET", "/v1/tables", { query });
+    return this.http.json("GET", "/v1/tables", { query });
   }
 
   /**
@@ -262,7 +215,7 @@ export class Client {
    */
   async *export(query) {
     let log = "";
-    for await (const line of this.#http.lines("/v1/export", query)) {
+    for await (const line of this.http.lines("/v1/export", query)) {
       // A quotation mark in a name or a title is escaped, so only the event's own tag can match.
       if (log && line.includes('"type":"table_created"')) {
         yield log;
@@ -280,7 +233,7 @@ export class Client {
    * @returns {Promise<Wire.View>}
    */
   view(table, query) {
-    return this.#http.json("GET", tablePath(table), { query });
+    return this.http.json("GET", tablePath(table), { query });
   }
 
   /**
@@ -293,7 +246,7 @@ export class Client {
     const hand = lacksHand(command) ? (await this.view(table)).hand : 0;
     const body = completed(command, hand);
     if (body.type === "join") await seeCommitment(this, table, []);
-    const accepted = await this.#http.json("POST", `${tablePath(table)}/commands`, { body });
+    const accepted = await this.http.json("POST", `${tablePath(table)}/commands`, { body });
     if (body.type === "join") {
       keepEntropy(this.receipts, accepted.view, body);
       // The seat is taken, so a log that cannot be read just now is no reason to fail.
@@ -323,7 +276,7 @@ export class Client {
    * @returns {Promise<Wire.EventPage>}
    */
   events(table, query) {
-    return this.#http.json("GET", `${tablePath(table)}/events`, { query });
+    return this.http.json("GET", `${tablePath(table)}/events`, { query });
   }
 
   /**
@@ -331,7 +284,7 @@ export class Client {
    * @param {string} table
    */
   async log(table) {
-    return (await this.#http.request("GET", `${tablePath(table)}/log`, { long: true })).text;
+    return (await this.http.request("GET", `${tablePath(table)}/log`, { long: true })).text;
   }
 
   /**
@@ -340,7 +293,7 @@ export class Client {
    * @returns {Promise<Wire.Move>}
    */
   async hint(table) {
-    return (await this.#http.json("GET", `${tablePath(table)}/hint`, { long: true })).move;
+    return (await this.http.json("GET", `${tablePath(table)}/hint`, { long: true })).move;
   }
 
   /**
@@ -353,7 +306,7 @@ export class Client {
     const deadline = Date.now() + patience;
     do {
       signal?.throwIfAborted();
-      const answer = await this.#http.request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
+      const answer = await this.http.request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
       if (answer.status !== 202) return parsed(answer).moves;
       await sleep(answer.retryAfter || 500);
     } while (Date.now() < deadline);
@@ -368,7 +321,7 @@ export class Client {
    * @returns {Promise<Wire.Rank[]>}
    */
   async rank(game, hands, options) {
-    return (await this.#http.json("POST", "/v1/rank", { body: { game, hands, options } })).hands;
+    return (await this.http.json("POST", "/v1/rank", { body: { game, hands, options } })).hands;
   }
 
   /**
@@ -379,7 +332,7 @@ export class Client {
    * @returns {Promise<Wire.Result>}
    */
   score(game, position, options) {
-    return this.#http.json("POST", "/v1/score", { body: { game, options, ...position } });
+    return this.http.json("POST", "/v1/score", { body: { game, options, ...position } });
   }
 
   /**
@@ -388,7 +341,7 @@ export class Client {
    * @returns {Promise<Wire.Verification>}
    */
   verify(log) {
-    return this.#http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
+    return this.http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
   }
 
   /**
@@ -397,7 +350,7 @@ export class Client {
    * @returns {Promise<ChatLine[]>}
    */
   async chat(table) {
-    return (await this.#http.json("GET", `${tablePath(table)}/chat`)).lines;
+    return (await this.http.json("GET", `${tablePath(table)}/chat`)).lines;
   }
 
   /**
@@ -408,7 +361,7 @@ export class Client {
    * @returns {Promise<ChatLine>}
    */
   say(table, text, { id = freshId() } = {}) {
-    return this.#http.json("POST", `${tablePath(table)}/chat`, { body: { id, text } });
+    return this.http.json("POST", `${tablePath(table)}/chat`, { body: { id, text } });
   }
 
   /**
@@ -421,16 +374,16 @@ export class Client {
    */
   createTournament(name, game, settings, { idempotencyKey = freshId() } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
-    return this.#http.json("POST", "/v1/tournaments", { body: { name, game, ...settings }, headers });
+    return this.http.json("POST", "/v1/tournaments", { body: { name, game, ...settings }, headers });
   }
 
   /**
    * A page of tournaments, newest first.
-   * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean}} [query]
+   * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean, all?: boolean}} [query]
    * @returns {Promise<Wire.TournamentList>}
    */
   tournaments(query) {
-    return this.#http.json("GET", "/v1/tournaments", { query });
+    return this.http.json("GET", "/v1/tournaments", { query });
   }
 
   /**
@@ -438,7 +391,7 @@ export class Client {
    * @returns {Promise<Wire.TournamentView>}
    */
   tournament(tournament) {
-    return this.#http.json("GET", tournamentPath(tournament));
+    return this.http.json("GET", tournamentPath(tournament));
   }
 
   /**
@@ -447,7 +400,7 @@ export class Client {
    * @returns {Promise<Wire.TournamentEventPage>}
    */
   tournamentEvents(tournament, query) {
-    return this.#http.json("GET", `${tournamentPath(tournament)}/events`, { query });
+    return this.http.json("GET", `${tournamentPath(tournament)}/events`, { query });
   }
 
   /**
@@ -458,7 +411,7 @@ export class Client {
    */
   sendToTournament(tournament, command) {
     const body = { ...command, id: command.id ?? freshId() };
-    return this.#http.json("POST", `${tournamentPath(tournament)}/commands`, { body });
+    return this.http.json("POST", `${tournamentPath(tournament)}/commands`, { body });
   }
 
   /**
@@ -466,7 +419,7 @@ export class Client {
    * @returns {Promise<ChatLine[]>}
    */
   async tournamentChat(tournament) {
-    return (await this.#http.json("GET", `${tournamentPath(tournament)}/chat`)).lines;
+    return (await this.http.json("GET", `${tournamentPath(tournament)}/chat`)).lines;
   }
 
   /**
@@ -476,7 +429,7 @@ export class Client {
    * @returns {Promise<ChatLine>}
    */
   sayInTournament(tournament, text, { id = freshId() } = {}) {
-    return this.#http.json("POST", `${tournamentPath(tournament)}/chat`, { body: { id, text } });
+    return this.http.json("POST", `${tournamentPath(tournament)}/chat`, { body: { id, text } });
   }
 
   /**

@@ -19,6 +19,7 @@ import { Table } from "./table.js";
  * @typedef {object} SocketEvents
  * @property {Wire.Ready} ready On each new connection: all your open tables.
  * @property {Wire.TableNotice} table You are now part of this table. It may come twice.
+ * @property {Wire.AccountNotice} account Your name has changed.
  * @property {ConnectionState} state
  */
 
@@ -165,6 +166,7 @@ export class Socket {
   /** @param {any} frame */
   #receive(frame) {
     if (frame.type === "ready") return this.#ready(frame);
+    if (frame.type === "account") return this.#emitter.emit("account", frame);
     if (frame.type === "table") {
       this.#note([frame.table]);
       return this.#emitter.emit("table", frame);

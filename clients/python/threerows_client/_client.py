@@ -6,10 +6,12 @@ from typing import Any, Self
 
 from threerows_client._link import Address, Link
 from threerows_client._mirror import Mirror
+from threerows_client._moderation_routes import ModerationRoutes
 from threerows_client._player_routes import PlayerRoutes
 from threerows_client._reading import parse, read
 from threerows_client._result_routes import ResultRoutes
 from threerows_client._routes import Fields, plain
+from threerows_client._sign_in_routes import SignInRoutes
 from threerows_client._socket import Router, Socket, SoleSubscription
 from threerows_client._stream import Tournament
 from threerows_client._table import Table
@@ -24,7 +26,7 @@ from threerows_protocol.frames import Detail
 from threerows_protocol.verification import Verification
 
 
-class Client(PlayerRoutes, ResultRoutes, TableRoutes, TournamentRoutes):
+class Client(PlayerRoutes, SignInRoutes, ModerationRoutes, ResultRoutes, TableRoutes, TournamentRoutes):
     """One player, or without a `token` a spectator, at one server. Use it with `async with`.
 
     A request waits `timeout` seconds for its answer, and is repeated up to `retries` times if it may work next time.

@@ -5,13 +5,14 @@ from typing import Any, TypedDict
 
 
 class FeedFilter(TypedDict, total=False):
-    """Which games are wanted. `bots=False` leaves out those with built-in bots."""
+    """Which games are wanted. `bots=False` leaves out those with built-in bots. `all` is for a moderator."""
 
     game: str | None
     player: str | None
     mine: bool | None
     rated: bool | None
     bots: bool | None
+    all: bool | None
 
 
 class TableFilter(FeedFilter, total=False):

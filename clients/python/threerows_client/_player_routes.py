@@ -1,24 +1,25 @@
 """The routes of players."""
 
 from threerows_client._http import segment
-from threerows_client._reading import parse, read
 from threerows_client._routes import Routes
 from threerows_protocol import bodies
+from threerows_protocol.accounts import NewReport, OwnReport
 
 
 class PlayerRoutes(Routes):
     """Your account, and other players."""
 
-    async def register(self, name: str, *, program: bool = False) -> bodies.Credentials:
+    async def register(
+        self, name: str, *, program: bool = False, label: str = "", signup_code: str | None = None
+    ) -> bodies.Credentials:
         """Become a new player. Keep the token: it is shown only here. `program` says that an engine plays."""
-        body = {"name": name, "program": True} if program else {"name": name}
-        response = await self._http.request("POST", "/v1/players", None, body=body)
-        credentials = read(bodies.Credentials, parse(response.content))
+        body = bodies.NewPlayer(name, program, label, signup_code)
+        credentials = await self._send(bodies.Credentials, "POST", "/v1/players", body, signed=False)
         self.token = credentials.token
         return credentials
 
     async def rotate_token(self) -> bodies.Credentials:
-        """Switch to a new token. The old one stops working when the new one is first used, so store it first."""
+        """Switch to a new token. All your others stop working when the new one is first used, so store it first."""
         credentials = await self._post(bodies.Credentials, "/v1/me/token", None)
         self.token = credentials.token
         return credentials
@@ -32,12 +33,29 @@ class PlayerRoutes(Routes):
         """Change your name, become a program (for good), or switch invitations off or on."""
         changes = {"name": name, "program": program, "invitations": invitations}
         body = {field: value for field, value in changes.items() if value is not None}
-        return read(bodies.Profile, parse((await self._http.request("PATCH", "/v1/me", self.token, body=body)).content))
+        return await self._send(bodies.Profile, "PATCH", "/v1/me", body)
 
     async def delete_me(self) -> None:
         """Leave or resign your open tables, end the token and withdraw your name. The client is then a spectator."""
-        await self._http.request("DELETE", "/v1/me", self.token)
+        await self._do("DELETE", "/v1/me")
         self.token = None
+
+    async def export_me(self) -> bytes:
+        """All that is kept about you, as the bytes of one JSON file."""
+        return (await self._http.request("GET", "/v1/me/export", self.token, long=True)).content
+
+    async def block(self, player: str) -> None:
+        """They cannot invite you, sit at a table that you host, or be your quick match."""
+        await self._do("PUT", f"/v1/me/blocks/{segment(player)}")
+
+    async def unblock(self, player: str) -> None:
+        await self._do("DELETE", f"/v1/me/blocks/{segment(player)}")
+
+    async def report(
+        self, player: str, text: str, *, table: str | None = None, tournament: str | None = None
+    ) -> OwnReport:
+        """Tell the moderators what a player did. They get a copy of that table's or tournament's chat."""
+        return await self._post(OwnReport, "/v1/reports", NewReport(player, text, table, tournament))
 
     async def player(self, player: str) -> bodies.Profile:
         return await self._get(bodies.Profile, f"/v1/players/{segment(player)}")

@@ -30,6 +30,14 @@ class Routes:
         response = await self._http.request("POST", path, self.token, body=body, headers=headers)
         return read(kind, parse(response.content))
 
+    async def _send(self, kind: type[T], method: str, path: str, body: Any = None, *, signed: bool = True) -> T:
+        """A stale token would be refused, so a request that needs none is not `signed`."""
+        response = await self._http.request(method, path, self.token if signed else None, body=body)
+        return read(kind, parse(response.content))
+
+    async def _do(self, method: str, path: str, body: Any = None, **query: Any) -> None:
+        await self._http.request(method, path, self.token, body=body, query=query)
+
 
 def plain(fields: Fields | None) -> dict[str, Any] | None:
     if fields is None:

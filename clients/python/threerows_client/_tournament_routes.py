@@ -45,11 +45,19 @@ class TournamentRoutes(Routes):
         status: Status | None = None,
         game: str | None = None,
         mine: bool = False,
+        all: bool = False,
         limit: int | None = None,
         cursor: str | None = None,
     ) -> TournamentList:
         """A page of tournaments, newest first."""
-        query = {"status": status, "game": game, "mine": mine or None, "limit": limit, "cursor": cursor}
+        query = {
+            "status": status,
+            "game": game,
+            "mine": mine or None,
+            "all": all or None,
+            "limit": limit,
+            "cursor": cursor,
+        }
         return await self._get(TournamentList, "/v1/tournaments", **query)
 
     async def tournament(self, tournament: str) -> TournamentView:

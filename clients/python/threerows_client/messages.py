@@ -79,6 +79,16 @@ from threerows_domain.tournament.events import (
 )
 from threerows_domain.tournament.standings import Standing
 from threerows_domain.tournament.view import TournamentSummary, TournamentView
+from threerows_protocol.accounts import (
+    LinkOwner,
+    OwnReport,
+    Passkey,
+    ServerInfo,
+    SignInLink,
+    SsoAnswer,
+    SsoVisit,
+    Token,
+)
 from threerows_protocol.bodies import (
     Accepted,
     Credentials,
@@ -93,12 +103,25 @@ from threerows_protocol.bodies import (
 )
 from threerows_protocol.chat import ChatLine
 from threerows_protocol.frames import Presence
+from threerows_protocol.moderation import (
+    Action,
+    ActionList,
+    Member,
+    MemberList,
+    Report,
+    ReportList,
+    ServerState,
+    SignupCode,
+    SignupCodeList,
+)
 from threerows_protocol.results import EndedTable, EndedTournament, Feed, LeagueLine, Standings
 from threerows_protocol.tournaments import TournamentAccepted, TournamentEventPage, TournamentList
 from threerows_protocol.verification import Verification
 
 __all__ = [
     "Accepted",
+    "Action",
+    "ActionList",
     "AddBot",
     "AddBotEntrant",
     "Arrange",
@@ -147,13 +170,18 @@ __all__ = [
     "Leaderboard",
     "LeagueLine",
     "Leave",
+    "LinkOwner",
     "Me",
+    "Member",
+    "MemberList",
     "Move",
     "MoveAnalysis",
     "OpenFaceOptions",
     "OpenFacePlay",
     "OpenFacePosition",
     "OpenFaceResult",
+    "OwnReport",
+    "Passkey",
     "PineappleOptions",
     "PineapplePosition",
     "Place",
@@ -170,12 +198,21 @@ __all__ = [
     "RematchOffered",
     "Remove",
     "RemoveEntrant",
+    "Report",
+    "ReportList",
     "Resign",
     "ResultRecorded",
     "RoundPaired",
     "RoundStarted",
+    "ServerInfo",
+    "ServerState",
     "SetCards",
     "Setting",
+    "SignInLink",
+    "SignupCode",
+    "SignupCodeList",
+    "SsoAnswer",
+    "SsoVisit",
     "Standing",
     "Standings",
     "StartTournament",
@@ -184,6 +221,7 @@ __all__ = [
     "TableCreated",
     "TableEnded",
     "TableList",
+    "Token",
     "TournamentAccepted",
     "TournamentCreated",
     "TournamentEnded",

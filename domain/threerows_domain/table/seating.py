@@ -157,6 +157,8 @@ def _require_welcome(table: Table, actor: Actor) -> None:
         raise Refusal("table_full", "You have declined this invitation.")
     if settings.invited is not None and actor.id not in settings.invited and actor.id != table.owner:
         raise Refusal("table_full", "This table is kept for the players who were invited.")
+    if actor.company is not None and not set(table.people).issubset(actor.company):
+        raise Refusal("table_full", "This quick match has no seat for you. Ask for another.")
     if settings.queue not in (None, queue_of(actor)):
         raise Refusal("table_full", f"This quick match is for {settings.queue}.")
 

@@ -1,7 +1,7 @@
 """The lines in Redis: adding, reading, removing and expiring them."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,8 @@ from threerows_services.clock import now
 from threerows_services.eventstore.head import StreamKeys
 from threerows_services.eventstore.schedule import Schedule, scheduling
 from threerows_services.eventstore.streams import Streams
-from threerows_services.players.players import Player, Players
+from threerows_services.players.player import Player
+from threerows_services.players.players import Players
 from threerows_services.players.withdrawn import WithdrawnNames
 from threerows_services.redis.keys import partition_of
 from threerows_services.redis.script import Script
@@ -40,6 +41,7 @@ class Line(Struct, frozen=True, gc=False):
     name: str
     room: str
     text: str
+    moderator: bool = False
 
 
 _STORED = json.Decoder(tuple[int, Line])
@@ -74,7 +76,7 @@ class Chat:
             ("ZREMRANGEBYRANK", chats, 0, -_MOST_CHATS - 1),
             ("PEXPIRE", chats, 4 * _KEPT_MS),
         )
-        line = Line(id, time, author.id, author.name, own_room(state, author.id), text)
+        line = Line(id, time, author.id, author.name, own_room(state, author.id), text, author.moderator)
         keys = [
             self._key(stream),
             self.store.keys.shared(stream.partition, _schedule(stream.kind)),
@@ -87,26 +89,32 @@ class Chat:
 
     async def read(self, stream: StreamKeys) -> tuple[bytes | None, list[Line]]:
         """A chat's version, and the lines of all its rooms, oldest first."""
-        (flat,) = await self.store.read(stream.partition, ("HGETALL", self._key(stream)))
-        fields = dict(zip(flat[::2], flat[1::2], strict=True))
-        stored = [_STORED.decode(text) for field, text in fields.items() if field.startswith(b"line|")]
-        lines = [line for _, line in sorted(stored, key=lambda numbered: numbered[0])]
+        version, lines = await self._stored(stream)
         # A line can be on its way while its author is banned, so the removal at that moment may have missed it.
         silenced = await self.players.silenced({line.player for line in lines})
         for author in silenced:
             await self._remove(author, [stream])
-        return fields.get(b"version"), [self.withdrawn.scrub(line) for line in lines if line.player not in silenced]
+        return version, [self.withdrawn.scrub(line) for line in lines if line.player not in silenced]
 
     async def version(self, stream: StreamKeys) -> bytes | None:
         (version,) = await self.store.read(stream.partition, ("HGET", self._key(stream), "version"))
         return bytes(version) if version else None
 
+    async def lines_of(self, player: str) -> AsyncIterator[tuple[StreamKeys, list[Line]]]:
+        """All that a player has said and that is still kept, the latest chat first."""
+        for stream in reversed(await self._chats_of(player)):
+            yield stream, [line for line in (await self._stored(stream))[1] if line.player == player]
+
     async def remove_lines_of(self, player: str) -> None:
-        chats = self.store.keys.of("chats", player)
-        (found,) = await self.store.read(partition_of(player), ("ZRANGE", chats, 0, -1))
-        named = [name.decode().split(":") for name in found]
-        await self._remove(player, [self.streams[kind].keys_of(id) for kind, id in named if kind in self.streams])
-        await self.store.call(partition_of(player), "DEL", chats)
+        await self._remove(player, await self._chats_of(player))
+        await self.store.call(partition_of(player), "DEL", self.store.keys.of("chats", player))
+
+    async def remove_line(self, stream: StreamKeys, player: str, id: str) -> Line:
+        for line in (await self._stored(stream))[1]:
+            if (line.player, line.id) == (player, id):
+                await self._remove(player, [stream], id)
+                return line
+        raise Refusal("not_found", "There is no such line.")
 
     async def set_expiries(self) -> None:
         """Give each chat whose stream has ended its time to go."""
@@ -122,8 +130,19 @@ class Chat:
             struck_off = scheduling(self.store.keys, _schedule(stream.kind), id, None)
             await self.store.calls(stream.partition, [("PEXPIREAT", self._key(stream), expires), struck_off])
 
-    async def _remove(self, player: str, streams: list[StreamKeys]) -> None:
-        jobs = [(stream.partition, [self._key(stream), self.channel(stream)], [player]) for stream in streams]
+    async def _stored(self, stream: StreamKeys) -> tuple[bytes | None, list[Line]]:
+        (flat,) = await self.store.read(stream.partition, ("HGETALL", self._key(stream)))
+        fields = dict(zip(flat[::2], flat[1::2], strict=True))
+        stored = [_STORED.decode(text) for field, text in fields.items() if field.startswith(b"line|")]
+        return fields.get(b"version"), [line for _, line in sorted(stored, key=lambda numbered: numbered[0])]
+
+    async def _chats_of(self, player: str) -> list[StreamKeys]:
+        (found,) = await self.store.read(partition_of(player), ("ZRANGE", self.store.keys.of("chats", player), 0, -1))
+        named = [name.decode().split(":") for name in found]
+        return [self.streams[kind].keys_of(id) for kind, id in named if kind in self.streams]
+
+    async def _remove(self, player: str, streams: list[StreamKeys], id: str = "") -> None:
+        jobs = [(stream.partition, [self._key(stream), self.channel(stream)], [player, id]) for stream in streams]
         await self.store.run_all(_REMOVE, jobs, durable=True)
 
     def _key(self, stream: StreamKeys) -> str:

@@ -71,7 +71,7 @@ def read_entry(stored: StoredEntry, codec: Codec) -> Entry:
 def read_events(text: bytes, last: int, at: int, codec: Codec) -> list[Event]:
     """An entry's events, each with the `seq` and `at` that storing left out."""
     events: list[Event] = codec.events.decode(text)
-    if b'"name"' in text:
+    if b'"name"' in text or b'"title"' in text:
         events = list(map(codec.scrub, events))
     seq = last - len(events)
     for event in events:

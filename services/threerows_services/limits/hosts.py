@@ -38,6 +38,10 @@ class Hosts:
             self._cache[host] = Caller(address.decode() if address else f"host-{host}", host)
         return self._cache[host]
 
+    async def address_of(self, player: str) -> str | None:
+        (address,) = await self._store.read(partition_of(player), ("GET", self._store.keys.of("host", player)))
+        return address.decode() if address else None
+
     def on_stored(self, sender: Caller | None, stream: Any, size: int) -> None:
         """Count an append against whoever sent its command, or else against the host."""
         if payer := sender or self._cache.get(stream.settings.host):

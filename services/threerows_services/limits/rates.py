@@ -49,6 +49,8 @@ DEFAULTS = {
     "analysis": Limit("new analyses", 60, 120, 30),
     "bots": Limit("bots and hints", 60, 1200, 240),
     "changes": Limit("changes to accounts", 60, 600, 30),
+    "sign_ins": Limit("attempts to sign in", 60, 600, 60),
+    "reports": Limit("reports for one day", _DAY, 200, 20),
     "chat": Limit("lines of chat", 30, 600, 20),
     "chat_bytes": Limit("lines of chat for one day", _DAY, 16_000_000, 2_000_000),
     "bot_moves": Limit("moves at tables of bots alone", 3600, 40_000, 0),

@@ -15,6 +15,7 @@ from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.limits.quotas import OpenStreams
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.matchmaking.seekers import Seekers
+from threerows_services.players.blocks import Blocks
 from threerows_services.players.players import Players
 from threerows_services.results.records import Records
 from threerows_services.results.totals import Record
@@ -29,6 +30,7 @@ class Hosting:
     settings: Settings
     tables: Tables
     players: Players
+    blocks: Blocks
     records: Records
     seekers: Seekers
     limits: Limits
@@ -42,11 +44,9 @@ class Hosting:
         return await self.tables.create(replace(settings, wait_seconds=wait), fingerprint, bots)
 
     @staticmethod
-    def needed(table: Table, command: Command) -> bool:
+    def needed(command: Command) -> bool:
         """Whether `prepare` has anything to do. A move never waits for it."""
-        if isinstance(command, Join):
-            return table.settings.rated or table.settings.quick_match
-        return isinstance(command, (AddBot, Rematch))
+        return isinstance(command, (Join, AddBot, Rematch))
 
     async def prepare(self, live: LiveTable, actor: Actor, command: Command, caller: Caller) -> Actor:
         """Do what must come before a command, and return the actor to send it as."""
@@ -55,12 +55,22 @@ class Hosting:
         elif isinstance(command, Rematch):
             if not await self.tables.has_received(live, actor.id, command.id):
                 await self._create_rematch(live.state, actor, caller)
-        elif self.needed(live.state, command):
-            if live.state.settings.quick_match:
-                await asyncio.gather(self.seekers.note(actor.id), refresh(live))
-                await self.seekers.unseat_absent(live)
-            record = (await self.records.of(actor.id)).get(live.state.settings.game, Record())
-            return replace(actor, skill=record.rating.skill)
+        elif isinstance(command, Join):
+            return await self._seating(live, actor)
+        return actor
+
+    async def _seating(self, live: LiveTable, actor: Actor) -> Actor:
+        settings, owner = live.state.settings, live.state.owner
+        if owner and live.state.seat_of(actor.id) is None:
+            await self.blocks.require_welcome(actor.id, owner)
+        if settings.quick_match:
+            wary, *_ = await asyncio.gather(self.blocks.is_wary(actor.id), self.seekers.note(actor.id), refresh(live))
+            await self.seekers.unseat_absent(live)
+            if wary:  # whoever sits down after this look makes the join fail, and be tried again
+                people = tuple(live.state.people)
+                actor = replace(actor, company=() if await self.blocks.between(actor.id, people) else people)
+        if settings.rated or settings.quick_match:
+            actor = replace(actor, skill=(await self.records.of(actor.id)).get(settings.game, Record()).rating.skill)
         return actor
 
     async def _create_rematch(self, table: Table, actor: Actor, caller: Caller) -> None:
@@ -70,8 +80,10 @@ class Hosting:
             return
         rematch.require_offerable(table, seat)
         await self.limits.take("tables", caller)
+        others = [id for id in table.people if id != actor.id]
+        gone = await self.players.silenced(others)
         settings, bots = rematch.next_table(table, actor.id)
         async with self.open_tables.making(caller, settings.table):
             live = await self.create(settings, bots=bots)
-        for gone in await self.players.silenced(table.people):  # nobody should wait for one who can never come
-            await attempt(live, Actor(gone), Decline())
+        for absent in gone.union([id for id in others if await self.blocks.between(actor.id, [id])]):
+            await attempt(live, Actor(absent), Decline())  # nobody should wait for one who can never come

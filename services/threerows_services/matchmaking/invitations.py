@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from threerows_domain.refusal import Refusal, quoted
 from threerows_services.limits.rates import Caller, Limits
+from threerows_services.players.blocks import Blocks
 from threerows_services.players.players import Players
 from threerows_services.redis.store import Store
 from threerows_services.tables.lobby import lists_of, newest
@@ -21,6 +22,7 @@ class Invitations:
     store: Store
     tables: Tables
     players: Players
+    blocks: Blocks
     limits: Limits
 
     async def require_allowed(self, host: Caller, invited: Sequence[str]) -> None:
@@ -34,6 +36,10 @@ class Invitations:
             raise Refusal("not_found", f"There is no player {quoted(id)} to invite.")
         if not guest.invitations:
             raise Refusal("not_offered", f"{quoted(guest.name)} has switched invitations off.")
+        if host.player in await self.blocks.of(id):
+            raise Refusal("not_offered", f"{quoted(guest.name)} does not take this invitation.")
+        if id in await self.blocks.of(host.player or ""):
+            raise Refusal("not_offered", f"You have blocked {quoted(guest.name)}.")
         for _, most in self.limits.caps("unanswered", host):
             found = await newest(self.store, self.tables, lists_of([id], statuses=["waiting"]), max(_NEWEST, most))
             waiting = [table for table in found if table.status == "waiting"]

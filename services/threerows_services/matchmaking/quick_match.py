@@ -1,7 +1,10 @@
-"""Quick match. For each queue, one pointer names the table that is filling; joining it is an ordinary race."""
+"""Quick match. For each queue, one pointer names the table that is filling; joining it is an ordinary race.
+
+Two players of whom one blocks the other cannot wait at one table, so a queue has a few spare pointers.
+"""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 
 from threerows_domain.game import Game
@@ -31,6 +34,7 @@ _SWEEP_SECONDS = 2
 _SWEEPS_ABSENT = 3
 """A page that reloads, or a socket that reconnects, is back sooner."""
 
+_LANES = 8
 _MAX_TRIES = 50
 _MAX_WAIT_SECONDS = 10
 
@@ -58,11 +62,11 @@ class QuickMatcher:
         with suppress(TimeoutError):
             async with asyncio.timeout(_MAX_WAIT_SECONDS), self._turns[field]:
                 for _ in range(_MAX_TRIES):
-                    (pointer,) = await self._store.read(HOME, ("HGET", self._pointers, field))
+                    lane, pointer = await self._lane(field, actor.id)
                     # Looked for after the pointer is read: a seat taken through another node cannot slip between.
                     if table := await self._own_table(actor.id, game, seats):
                         return table
-                    live = await self._filling(field, (pointer or b"").decode(), actor, caller, game, seats)
+                    live = await self._filling(lane, pointer, actor, caller, game, seats)
                     if live is None:
                         continue
                     if join is None or live.state.seat_of(actor.id) is not None:
@@ -73,13 +77,29 @@ class QuickMatcher:
 
     async def waiting(self) -> dict[tuple[str, int, Queue], int]:
         """How many are waiting, by game, size and queue."""
-        counts = {}
+        counts = Counter[tuple[str, int, Queue]]()
         for live in await self._occupied():
             table, absent = live.state, await self._seekers.absent(live)
-            counts[table.settings.game, len(table.seats), table.settings.queue or "people"] = len(
+            counts[table.settings.game, len(table.seats), table.settings.queue or "people"] += len(
                 set(table.people).difference(absent)
             )
         return counts
+
+    async def _lane(self, field: str, player: str) -> tuple[str, str]:
+        """A pointer's field and value: where someone waits whom the player may meet, or else where nobody does."""
+        lanes = [field, *(f"{field}|{number}" for number in range(1, _LANES))]
+        (found,) = await self._store.read(HOME, ("HMGET", self._pointers, *lanes))
+        empty = []
+        for lane, stored in zip(lanes, found, strict=True):
+            pointer = (stored or b"").decode()
+            live = await self._if_waiting(pointer) if pointer else None
+            if not (live and live.state.people):
+                empty.append((lane, pointer))
+            elif not await self._hosting.blocks.between(player, live.state.people):
+                return lane, pointer
+        if not empty:
+            raise Unavailable("a seeker can meet none of those who wait")
+        return empty[0]
 
     async def _sweep(self) -> None:
         """Free the seats of those who have gone, without waiting for the next seeker to do it.
@@ -128,7 +148,7 @@ class QuickMatcher:
                 live = await self._find_or_create(pointer, actor, caller, game, seats)
                 if live.state.status == "waiting" and not has_left_too_often(live.state, actor.id):
                     return live
-        await self._store.swap(HOME, self._pointers, field, pointer, {field: new_id(20)})
+        await self._store.write_if(HOME, self._pointers, field, pointer, ("HSET", self._pointers, field, new_id(20)))
         return None
 
     async def _find_or_create(self, pointer: str, actor: Actor, caller: Caller, game: Game, seats: int) -> LiveTable:

@@ -1,10 +1,10 @@
-"""Backing up a live store: the logs, their order and the players, which are all that cannot be rebuilt."""
+"""Backing up a live store: the logs, their order, the players and moderation, which are all that cannot be rebuilt."""
 
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from threerows_domain.table.state import Table
 from threerows_services.clock import now
@@ -14,9 +14,18 @@ from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.replay import Replay, stored_pages
 from threerows_services.eventstore.streams import Streams
 from threerows_services.node import Core
-from threerows_services.ops.backup_file import Damage, JournalOrder, PlayerFields, Record, entries_record, writing
+from threerows_services.ops.backup_file import (
+    Damage,
+    JournalOrder,
+    PlayerFields,
+    Record,
+    SharedFields,
+    SharedHash,
+    entries_record,
+    writing,
+)
 from threerows_services.ops.progress import Progress, Report, batches, every_stream, journal_order
-from threerows_services.redis.keys import partition_of
+from threerows_services.redis.keys import HOME, partition_of
 from threerows_services.redis.store import Store, pairs
 
 Write = Callable[[Record], None]
@@ -41,6 +50,9 @@ async def back_up(core: Core, path: Path, progress: Progress) -> Report:
                         source = await _Source(streams, rematch).begin()
         for names in batches(await journal_order(core), "The journal", progress):
             write(JournalOrder(list(names)))
+        for name in get_args(SharedHash):
+            async for field, text in store.scan_key(HOME, "HSCAN", name):
+                write(SharedFields(name, {field: text}))
         for players in batches(await store.ids("player"), "Players", progress):
             for record in await asyncio.gather(*(_player(core, player) for player in players)):
                 write(record)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from tempfile import mkstemp
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import DecodeError, Meta, Struct
 from msgspec.json import Decoder, encode
@@ -18,6 +18,7 @@ from threerows_services.eventstore.entry import StoredEntry
 from threerows_services.eventstore.head import StreamKeys
 
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,40}\Z")]
+SharedHash = Literal["reports", "moderation-log", "signup-codes", "titles"]
 
 FORMAT = 3
 _MAX_LINE_BYTES = 16 * 1024 * 1024
@@ -70,12 +71,19 @@ class PlayerFields(Struct, tag="player"):
     fields: dict[str, str]
 
 
+class SharedFields(Struct, tag="hash"):
+    """The next fields of one of the hashes that belong to the whole store."""
+
+    name: SharedHash
+    fields: Annotated[dict[str, str], Meta(min_length=1)]
+
+
 class Trailer(Struct, tag="end"):
     sha256: str
     """Of all the lines before this one."""
 
 
-Record = Entries | StreamEntries | Damage | JournalOrder | PlayerFields
+Record = Entries | StreamEntries | Damage | JournalOrder | PlayerFields | SharedFields
 
 _HEADER = Decoder(Header)
 _LINE: "Decoder[Any]" = Decoder(Record | Trailer)

@@ -1,6 +1,5 @@
 """Filling the journal in bulk, for a migration or a restore. No node may be running, and every step can be repeated."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 
@@ -11,8 +10,7 @@ from threerows_services.journal import logs, order
 from threerows_services.journal.order import Name
 from threerows_services.node import Core
 from threerows_services.ops.progress import Progress, batches
-from threerows_services.ops.reindex import reindex
-from threerows_services.results import projection
+from threerows_services.ops.reindex import reindex, reindex_accounts
 
 Ends = dict[Name, tuple[int, str]]
 """When each stream ended, and the id of its last entry."""
@@ -41,8 +39,7 @@ async def fill_journal(core: Core, progress: Progress, ends: Ends, first: Sequen
     for names in batches(list(dict.fromkeys(in_order)), "Numbering", progress):
         await archive.write(order.number, [(name, ends[name][1]) for name in names])
     players = await core.store.ids("player")
-    if await recorder.relist_all(players) and await archive.read(projection.position) > 0:
-        await recorder.rebuild(partial(progress, "Counting results again"))
+    await recorder.relist_all(players)
+    await recorder.recount(partial(progress, "Counting results again"))
     await recorder.catch_up(partial(progress, "Counting results"))
-    for some in batches(players, "Checking accounts", progress):  # a ban or a deletion may have broken off
-        await asyncio.gather(*map(core.accounts.finish, await core.players.silenced(some)))
+    await reindex_accounts(core, players, progress)

@@ -1,22 +1,20 @@
 """Opening a store for a server or a tool: its format, its archive, and whether the two stores agree."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from threerows_services.archive.database import Database
 from threerows_services.archive.schema import REVISION
 from threerows_services.errors import ArchiveUnavailable
-from threerows_services.journal.attaching import attach, is_attached
+from threerows_services.journal.attaching import attach, is_attached, set_meta
 from threerows_services.node import Core, connect
 from threerows_services.ops.progress import Progress
 from threerows_services.ops.upgrade import upgrade
-from threerows_services.redis.keys import HOME
 from threerows_services.redis.opening import FORMAT, read_meta
-from threerows_services.settings import Settings
+from threerows_services.redis.turns import turn
+from threerows_services.settings import Settings, local_url
 
 _PATIENCE_SECONDS = 30
-_TURN_MS = 3000
 
 
 def _quiet(stage: str, done: int, size: int) -> None:
@@ -25,9 +23,10 @@ def _quiet(stage: str, done: int, size: int) -> None:
 
 async def prepare_store(settings: Settings, progress: Progress = _quiet) -> None:
     """Once, before a server's workers start: create the store or migrate it, and put right what has gone back."""
-    async with tool_core(settings, create=True) as core, _turn(core):
+    async with tool_core(settings, create=True) as core, turn(core.store, "starting"):
         await _upgrade_if_old(core, progress)
         await attach(core.store, core.archive, settings, await read_meta(core.store))
+        await set_meta(core.store, {"url": settings.public_url or local_url(settings.host, settings.port)})
         if not core.archive.away:
             await core.results.journal.reconcile()
             await core.results.journal.pulse()
@@ -38,7 +37,7 @@ async def open_core(settings: Settings, progress: Progress = _quiet) -> AsyncIte
     """For a tool, whether servers are running or not. Only a migration gives the store an archive here."""
     async with tool_core(settings) as core:
         if await _is_old(core):
-            async with _turn(core):
+            async with turn(core.store, "starting"):
                 await _upgrade_if_old(core, progress)
         core.has_archive = await is_attached(core.archive, await read_meta(core.store))
         if core.has_archive and not core.archive.away:
@@ -68,23 +67,3 @@ async def _is_old(core: Core) -> bool:
     meta = await read_meta(core.store)
     revision = None if core.archive.away else await core.archive.run(Database.revision)
     return meta["format"] != str(FORMAT) or "upgrading" in meta or revision not in (None, REVISION)
-
-
-@asynccontextmanager
-async def _turn(core: Core) -> AsyncIterator[None]:
-    """Nodes that start together go one at a time. One that dies loses its turn in a few seconds."""
-    key, force = core.store.keys.shared(HOME, "starting"), core.store.force
-
-    async def hold() -> None:
-        while True:
-            await asyncio.sleep(_TURN_MS / 5000)
-            await force(HOME, ("PEXPIRE", key, _TURN_MS))
-
-    while await force(HOME, ("SET", key, core.id, "NX", "PX", _TURN_MS)) == [None]:
-        await asyncio.sleep(0.1)
-    holding = core.store.background.spawn(hold())
-    try:
-        yield
-    finally:
-        holding.cancel()
-        await force(HOME, ("DEL", key))

@@ -8,7 +8,7 @@ from functools import partial
 
 from threerows_services.node import Core
 from threerows_services.ops.progress import Progress, Report, every_stream
-from threerows_services.ops.reindex import reindex
+from threerows_services.ops.reindex import reindex, reindex_accounts
 
 
 async def rebuild(core: Core, progress: Progress) -> Report:
@@ -17,7 +17,8 @@ async def rebuild(core: Core, progress: Progress) -> Report:
     await core.withdrawn.rebuild()
     ended, in_redis = await reindex(core, progress)
     await core.results.journal.writer.write([*ended, *((each.keys.kind, each.keys.id) for each in in_redis)])
-    await core.results.recorder.relist_all(await core.store.ids("player"))
+    await reindex_accounts(core, players := await core.store.ids("player"), progress)
+    await core.results.recorder.relist_all(players)
     in_sql = await core.results.recorder.rebuild(partial(progress, "Counting results"))
     journaled = set(await core.results.journal.names())
     damaged = [each for each in in_redis if (each.keys.kind, each.keys.id) not in journaled] + in_sql

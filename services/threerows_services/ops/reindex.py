@@ -1,6 +1,8 @@
 """Making Redis's lobbies, schedules and checkpoints what the logs in Redis say."""
 
+import asyncio
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -68,3 +70,16 @@ async def reindex(core: Core, progress: Progress, *, restored: bool = False) -> 
     for id, removals in stale.items():  # listed before the scan began, and yet the scan found no such stream
         await core.store.write(partition_of(id), *removals)
     return ended, damaged
+
+
+async def reindex_accounts(core: Core, players: Sequence[str], progress: Progress) -> None:
+    """Their indexes and those of moderation. A ban or a deletion that broke off is finished."""
+
+    async def one(id: str) -> None:
+        if identity := (await core.players.reindex(id)).get("sso"):
+            await core.identities.reindex(identity, id)
+
+    await core.moderation.reindex()
+    for some in batches(players, "Checking accounts", progress):
+        await asyncio.gather(*map(one, some))
+        await asyncio.gather(*map(core.accounts.finish, await core.players.silenced(some)))

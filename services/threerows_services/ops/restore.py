@@ -27,6 +27,7 @@ from threerows_services.ops.backup_file import (
     Entries,
     JournalOrder,
     PlayerFields,
+    SharedFields,
     StreamEntries,
     Trailer,
     damaged,
@@ -36,7 +37,7 @@ from threerows_services.ops.backup_file import (
 from threerows_services.ops.filling import Ends, fill_journal
 from threerows_services.ops.opening import tool_core
 from threerows_services.ops.progress import Progress, Report, batches
-from threerows_services.redis.keys import HOME, Keys, partition_of
+from threerows_services.redis.keys import HOME, Keys, partition_in, partition_of
 from threerows_services.redis.opening import FORMAT, read_meta
 from threerows_services.redis.script import Job, Script
 from threerows_services.settings import Settings
@@ -44,7 +45,7 @@ from threerows_services.settings import Settings
 _RESTORE = Script(__name__, "restore")
 _RECORDS_A_CALL = 32
 _RECORDS_A_COMMIT = 256
-_PLAYER_FIELDS = {"name", "created", "salt", "token"}
+_PLAYER_FIELDS = {"name", "created", "salt"}
 
 
 class Contents(NamedTuple):
@@ -111,6 +112,8 @@ def _check(settings: Settings, path: Path, progress: Progress) -> Contents:
             found = found._replace(checksum=record.sha256)
         elif isinstance(record, JournalOrder):
             found.journal.extend(record.streams)
+        elif isinstance(record, SharedFields):
+            continue
         elif isinstance(record, PlayerFields):
             if not record.fields.keys() >= _PLAYER_FIELDS:
                 raise damaged(path, f"player {record.player} is incomplete")
@@ -172,9 +175,11 @@ def _name(record: object) -> Name | None:
 
 def _jobs(keys: Keys, records: Iterable[object]) -> Iterator[Job]:
     for record in records:
-        if isinstance(record, PlayerFields):
-            fields = [text for field in record.fields.items() for text in field]
-            yield partition_of(record.player), [keys.of("player", record.player)], (False, fields)
+        if isinstance(record, PlayerFields | SharedFields):
+            key = (
+                keys.of("player", record.player) if isinstance(record, PlayerFields) else keys.shared(HOME, record.name)
+            )
+            yield partition_in(key), [key], (False, [text for field in record.fields.items() for text in field])
         elif isinstance(record, Entries | StreamEntries):
             yield partition_of(record.id), [keys.of(record.kind, record.id)], (record.entries, False)
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from threerows_domain.leaving import needs_its_host, way_out
 from threerows_domain.messages import SERVER, Actor
@@ -15,7 +15,8 @@ from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.eventstore.schedule import claim
 from threerows_services.eventstore.streams import attempt
-from threerows_services.players.players import CHANGED, Player, Players
+from threerows_services.players.player import Ban, Player
+from threerows_services.players.players import CHANGED, Players
 from threerows_services.players.withdrawn import GONE, WithdrawnNames
 from threerows_services.redis.keys import partition_of
 from threerows_services.redis.store import Store
@@ -45,11 +46,13 @@ class Accounts:
     tournaments: Tournaments
     remove_chat: FollowUp
     relist: FollowUp
+    recount: Callable[[], Awaitable[object]]
+    on_deleted: list[FollowUp] = field(default_factory=list)
 
-    async def ban(self, id: str, *, void: bool = False) -> tuple[Player, int]:
-        """Returns the player as they were, and how many open tables they were taken from."""
-        player = await self.players.ban(id, True, void)
-        return player, await self.finish(id)
+    async def ban(self, id: str, ban: Ban | None, *, void: bool = False) -> int:
+        """`None` lifts it. Returns how many open tables the player was taken from."""
+        await self.players.ban(id, ban, void)
+        return await self.finish(id)
 
     async def delete(self, id: str) -> None:
         await self.players.delete(id)
@@ -70,13 +73,17 @@ class Accounts:
             with suppress(Refusal):  # it stays owed, and holds up no other
                 await self._remove(await self.players.find(id))
                 await self.relist(id)
+                await self.recount()
                 await self.store.call(partition_of(id), "ZREM", key, entry)
 
     async def _remove(self, player: Player) -> int:
-        if not (player.banned or player.deleted):
+        if not player.gone:
             return 0
         if player.deleted:
             await self.withdrawn.record(player.id, GONE)
+            await self.store.call(partition_of(player.id), "DEL", self.store.keys.of("host", player.id))
+            for forget in self.on_deleted:
+                await forget(player.id)
         left = await self._leave_tables(player.id)
         await self._leave_tournaments(player.id)
         await self.remove_chat(player.id)

@@ -1,19 +1,17 @@
-"""Players and their tokens. With the streams, these are the only data that cannot be rebuilt."""
+"""Players' accounts. They are plain records and not events, so that what is deleted is really gone."""
 
 import asyncio
-import hmac
-import secrets
 from collections.abc import Callable, Collection
-from hashlib import sha256
 
-from msgspec import Struct, json
+from msgspec import json
 
-from threerows_domain.messages import Actor
 from threerows_domain.names import DELETED, as_read, require_name
 from threerows_domain.refusal import Refusal
 from threerows_services.clock import now
-from threerows_services.errors import Unauthorized, Unavailable
-from threerows_services.ids import new_id, spell_id
+from threerows_services.errors import Unavailable
+from threerows_services.ids import digest_of, new_id
+from threerows_services.players.devices import Fields, converting, devices_in, new_device
+from threerows_services.players.player import FIELDS, Ban, Player, flag, player_in
 from threerows_services.players.withdrawn import GONE, Names, WithdrawnNames
 from threerows_services.redis.connections import Call
 from threerows_services.redis.keys import HOME, is_id, partition_of
@@ -23,180 +21,166 @@ from threerows_services.redis.store import Store, pairs
 CHANGED = "changed-accounts"
 """The schedule of accounts whose change has yet to be followed up: see `Accounts`."""
 
+_DIRECTORY = "directory"
 _CALLERS_TURN_MS = 3000
 _LATER_NAMES = 20
 """After a withdrawal, how many of the names that a player goes on to choose stay in old events."""
 _BARRED_NAMES = 20
-_ATTEMPTS = 8
-
-
-class Player(Struct, frozen=True, gc=False):
-    """An account. With `voided`, the rated matches that it sat in count for nobody."""
-
-    id: str
-    name: str
-    created: int
-    banned: bool
-    salt: str
-    program: bool = False
-    invitations: bool = True
-    deleted: bool = False
-    voided: bool = False
-
-    @property
-    def actor(self) -> Actor:
-        return Actor(self.id, self.name, program=self.program)
-
-    def table_id(self, idempotency_key: str) -> str:
-        """The same for the same key, on any node, and unguessable without the player's salt."""
-        return spell_id(hmac.digest(self.salt.encode(), idempotency_key.encode(), "sha256"), 20)
+_ATTEMPTS = 40
+_FOLLOWED_UP = {"banned", "ban_until", "voided", "program", "deleted"}
+_OUTLAST_DELETION = {"created", "salt", "program", "voided", "banned", "ban_until", "version"}
 
 
 class Players:
-    """A token is `{player id}.{secret}`, so it leads to its player with no index. Only its hash is stored."""
+    """Every change to an account goes through `change`."""
 
     def __init__(self, store: Store, withdrawn: WithdrawnNames) -> None:
         self._store = store
         self._withdrawn = withdrawn
 
-    async def register(self, name: str, program: bool = False) -> tuple[Player, str]:
+    async def register(self, name: str, program: bool = False, label: str = "") -> tuple[Player, str]:
         require_name(name)
-        player = Player(new_id(12), name, now(), False, new_id(26), program)
-        token = _new_token(player.id)
-        fields = ("name", name, "created", player.created, "salt", player.salt, "token", _digest(token))
-        key = self._key(player.id)
-        flagging = [("HSET", key, "program", "1"), self._owing(player.id, at_once=True)] if program else []
-        await self._store.write(partition_of(player.id), ("HSET", key, *fields), *flagging)
-        return player, token
+        id = new_id(12)
+        token, device = new_device(id, label)
+        return player_in(id, await self.create(id, name, now(), device.fields | {"program": flag(program)})), token
 
-    async def reinstate(self, id: str, name: str, created: int, program: bool) -> None:
-        """An account for someone whom only the logs remember. It has no token, so nobody can sign in to it."""
-        fields = {"name": name, "created": str(created), "salt": new_id(26), "token": "", "program": _flag(program)}
-        if not await self._stored(id):
-            await self._store.force(partition_of(id), *(("HSETNX", self._key(id), *field) for field in fields.items()))
+    async def create(self, id: str, name: str, created: int, more: Fields) -> Fields:
+        """Does nothing if there is such an account. With no device among `more`, it has no token yet."""
+        fields = {"name": name, "created": str(created), "salt": new_id(26)} | more
+        await self._store.write_if(partition_of(id), self.key(id), "created", "", *self._writes(id, {}, fields))
+        return fields
 
     async def find(self, id: str) -> Player:
-        return _player(id, await self._existing(id))
+        return player_in(id, _existing(await self.some_fields(id, *FIELDS)))
 
     async def active(self, id: str) -> Player | None:
         """`None` if there is no such player, or they are banned or deleted."""
-        stored = await self._stored(id)
-        return _player(id, stored) if stored and not (stored.get("banned") or stored.get("deleted")) else None
+        stored = await self.some_fields(id, *FIELDS)
+        return player if stored and not (player := player_in(id, stored)).gone else None
 
     async def silenced(self, ids: Collection[str]) -> set[str]:
         """Those of these players who are banned or deleted."""
-        reads = [self._store.read(partition_of(id), ("HMGET", self._key(id), "banned", "deleted")) for id in ids]
-        return {id for id, (flags,) in zip(ids, await asyncio.gather(*reads), strict=True) if any(flags)}
+        found = await asyncio.gather(*(self.some_fields(id, *FIELDS) for id in ids))
+        return {id for id, stored in zip(ids, found, strict=True) if stored and player_in(id, stored).gone}
 
-    async def authenticate(self, token: str) -> Player:
-        id, digest = token.partition(".")[0], _digest(token)
-        stored = await self._stored(id)
-        if hmac.compare_digest(stored.get("next_token", ""), digest):
-            # First use of a new token: only now does the old one stop working, so a lost answer locks nobody out.
-            changes = {"token": digest, "next_token": ""}
-            await self._store.swap(partition_of(id), self._key(id), "next_token", digest, changes)
-            await self._announce(id)
-            stored = await self._stored(id)
-        if stored.get("deleted"):  # Its token is gone, so any gets this answer. The profile shows as much.
-            raise Unauthorized("deleted", "This player has been deleted.")
-        if not hmac.compare_digest(stored.get("token", ""), digest):
-            raise Unauthorized("unknown", "That token is not valid.")
-        if stored.get("banned"):
-            raise Unauthorized("banned", "This player is banned.")
-        return _player(id, stored)
-
-    async def rotate(self, player: Player) -> str:
-        token = _new_token(player.id)
-        await self._store.write(partition_of(player.id), ("HSET", self._key(player.id), "next_token", _digest(token)))
-        return token
+    async def search(self, text: str, banned: bool | None) -> list[str]:
+        """By name, the ids of those whose name holds the text, or whose id it is. It reads the whole directory."""
+        wanted, found = as_read(text), {}
+        async for id, entry in self._store.scan_partitions("HSCAN", _DIRECTORY):
+            until, _, name = entry.partition("|")
+            if (id == text.strip() or wanted in name) and banned in (None, float(until) > now()):
+                found[id] = name
+        return sorted(found, key=lambda id: (found[id], id))
 
     async def update(self, id: str, name: str | None, program: bool | None, invitations: bool | None) -> Player:
         """A player's own changes. Old events keep the old name."""
 
-        def changes(stored: dict[str, str]) -> dict[str, str]:
+        def changes(stored: Fields) -> Fields:
             if program is False and stored.get("program"):
                 raise Refusal("bad_request", "An account that a program has played cannot go back to being a person's.")
             fields = {"program": "1"} if program else {}
             if invitations is not None:
-                fields["no_invitations"] = _flag(not invitations)
+                fields["no_invitations"] = flag(not invitations)
             return fields if name in (None, stored["name"]) else fields | _own_rename(stored, str(name))
 
-        if program:
-            await self._store.write(partition_of(id), self._owing(id))
-        return await self._change(id, changes)
+        return await self.change(id, changes)
 
     async def rename(self, id: str, name: str) -> Player:
-        """An operator's: every name that the player has had is withdrawn, and they cannot take the last one again."""
+        """A moderator's: every name that the player has had is withdrawn, and they cannot take the last one again."""
         require_name(name)
 
-        def changes(stored: dict[str, str]) -> dict[str, str]:
+        def changes(stored: Fields) -> Fields:
             barred = {*stored.get("barred", "").split()[-_BARRED_NAMES:], _name_digest(stored["name"])}
             return {"name": name, "shown": _text((name,)), "barred": " ".join(barred - {_name_digest(name)})}
 
-        return await self._change(id, changes)
+        return await self.change(id, changes)
 
     async def delete(self, id: str) -> None:
-        """The id stays, since logs name it."""
-        fields = ("name", DELETED, "shown", _text(GONE), "deleted", "1", "token", "", "next_token", "", "barred", "")
-        await self._store.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
-        await self._announce(id)
+        """The id stays, since logs name it. So do the ids of the devices, so that each can be told what happened."""
 
-    async def ban(self, id: str, banned: bool, voided: bool = False) -> Player:
-        """Lifting a ban also lets voided results count again. Returns the player as they were."""
-        player = await self.find(id)
-        fields = ("banned", _flag(banned), "voided", _flag(banned and (voided or player.voided)))
-        await self._store.write(partition_of(id), ("HSET", self._key(id), *fields), self._owing(id))
-        await self._announce(id)
-        return player
+        def changes(stored: Fields) -> Fields:
+            told = " ".join(device.id for device in devices_in(stored))
+            left = {"name": DELETED, "shown": _text(GONE), "deleted": "1", "last_devices": told}
+            return dict.fromkeys(stored.keys() - _OUTLAST_DELETION, "") | left
 
-    async def _change(self, id: str, changes: Callable[[dict[str, str]], dict[str, str]]) -> Player:
-        """Only if no name was withdrawn meanwhile, which a rename that came late would bring back."""
+        await self.change(id, changes)
+
+    async def ban(self, id: str, ban: Ban | None, void: bool = False) -> Player:
+        """`None` lifts a ban, and lets voided results count again."""
+
+        def changes(stored: Fields) -> Fields:
+            fields = {"banned": flag(bool(ban)), "voided": flag(bool(ban and (void or stored.get("voided"))))}
+            return fields | {"ban_reason": ban.reason if ban else "", "ban_until": str((ban and ban.until) or "")}
+
+        return await self.change(id, changes, deleted_too=True)
+
+    async def reindex(self, id: str) -> Fields:
+        """Write again all that follows from an account, as after a restore. An older format's tokens become devices."""
+        stored = await self.fields(id)
+        calls = [*self._writes(id, stored, converting(stored)), *self._ending_ban(id, stored)]
+        await self._store.write_if(partition_of(id), self.key(id), "version", stored.get("version", ""), *calls)
+        return stored
+
+    async def change(self, id: str, edit: Callable[[Fields], Fields], *, deleted_too: bool = False) -> Player:
+        """Optimistic concurrency, as with a stream: `edit` is asked again if the account has changed meanwhile."""
         for _ in range(_ATTEMPTS):
-            stored = await self._existing(id)
-            if stored.get("deleted"):
+            stored = await self.fields(id)
+            if stored.get("deleted") and not deleted_too:
                 raise Refusal("not_found", "That player has been deleted.")
-            before = stored.get("shown", "")
-            fields = {"shown": before} | changes(stored)
-            if await self._store.swap(partition_of(id), self._key(id), "shown", before, fields) == fields["shown"]:
-                if fields["shown"]:
-                    await self._withdrawn.record(id, json.decode(fields["shown"], type=Names))
-                await self._announce(id)
-                return _player(id, stored | fields)
+            changes = edit(stored)
+            calls = self._writes(id, stored, changes | {"version": new_id(8)})
+            if await self._store.write_if(partition_of(id), self.key(id), "version", stored.get("version", ""), *calls):
+                if changes.get("shown"):
+                    await self._withdrawn.record(id, json.decode(changes["shown"], type=Names))
+                await self._store.call(HOME, "SPUBLISH", all_nodes_channel(self._store.keys), id)
+                return player_in(id, {field: text for field, text in (stored | changes).items() if text})
         raise Unavailable("a player is being changed from several places at once")
 
-    async def _existing(self, id: str) -> dict[str, str]:
-        if stored := await self._stored(id):
-            return stored
-        raise Refusal("not_found", "There is no such player.")
+    async def fields(self, id: str) -> Fields:
+        """Raises `Refusal` if there is no such player."""
+        (flat,) = await self._store.read(partition_of(id), ("HGETALL", self.key(id))) if is_id(id) else ([],)
+        return _existing({field: text for field, text in pairs(flat).items() if text})
 
-    async def _stored(self, id: str) -> dict[str, str]:
+    async def some_fields(self, id: str, *fields: str) -> Fields:
         if not is_id(id):
             return {}
-        (fields,) = await self._store.read(partition_of(id), ("HGETALL", self._key(id)))
-        return pairs(fields)
+        (found,) = await self._store.read(partition_of(id), ("HMGET", self.key(id), *fields))
+        return {field: text.decode() for field, text in zip(fields, found, strict=True) if text}
 
-    async def _announce(self, id: str) -> None:
-        await self._store.call(HOME, "SPUBLISH", all_nodes_channel(self._store.keys), id)
-
-    def _owing(self, id: str, *, at_once: bool = False) -> Call:
-        """Each change is an entry of its own, so that finishing one cannot strike off the next."""
-        key = self._store.keys.shared(partition_of(id), CHANGED)
-        return "ZADD", key, str(now() if at_once else now() + _CALLERS_TURN_MS), f"{id}:{new_id(6)}"
-
-    def _key(self, id: str) -> str:
+    def key(self, id: str) -> str:
         return self._store.keys.of("player", id)
 
+    def _writes(self, id: str, stored: Fields, changes: Fields) -> list[Call]:
+        """The changes, the account's line in the directory, and the follow-up that they call for."""
+        key, directory = self.key(id), self._store.keys.shared(partition_of(id), _DIRECTORY)
+        changes = {field: text for field, text in changes.items() if text != stored.get(field, "")}
+        calls: list[Call] = [("HSET", key, *each) if each[1] else ("HDEL", key, each[0]) for each in changes.items()]
+        after = stored | changes
+        until = (after.get("ban_until") or "inf") if after.get("banned") else "0"
+        listed = ("HSET", directory, id, f"{until}|{as_read(after['name'])}")
+        calls.append(("HDEL", directory, id) if after.get("deleted") else listed)
+        if not _FOLLOWED_UP.isdisjoint(changes):
+            calls += [self._owing(id, now() + _CALLERS_TURN_MS * bool(stored)), *self._ending_ban(id, after)]
+        return calls
 
-def _player(id: str, stored: dict[str, str]) -> Player:
-    flags = {flag: bool(stored.get(flag)) for flag in ("banned", "program", "deleted", "voided")}
-    invitations = not stored.get("no_invitations")
-    return Player(id, stored["name"], int(stored["created"]), salt=stored["salt"], invitations=invitations, **flags)
+    def _ending_ban(self, id: str, fields: Fields) -> list[Call]:
+        return [self._owing(id, int(until), until)] if (until := fields.get("ban_until")) else []
+
+    def _owing(self, id: str, due: int, name: str = "") -> Call:
+        """Each change is an entry of its own, so that finishing one cannot strike off the next."""
+        return "ZADD", self._store.keys.shared(partition_of(id), CHANGED), str(due), f"{id}:{name or new_id(6)}"
 
 
-def _own_rename(stored: dict[str, str], name: str) -> dict[str, str]:
+def _existing(stored: Fields) -> Fields:
+    if not stored:
+        raise Refusal("not_found", "There is no such player.")
+    return stored
+
+
+def _own_rename(stored: Fields, name: str) -> Fields:
     require_name(name)
     if _name_digest(name) in stored.get("barred", "").split():
-        raise Refusal("bad_request", "An operator has withdrawn that name. Choose another.")
+        raise Refusal("bad_request", "A moderator has withdrawn that name. Choose another.")
     if not stored.get("shown"):
         return {"name": name}
     replacement, *later = json.decode(stored["shown"], type=Names)
@@ -204,20 +188,8 @@ def _own_rename(stored: dict[str, str], name: str) -> dict[str, str]:
 
 
 def _name_digest(name: str) -> str:
-    return _digest(as_read(name))[:16]
-
-
-def _flag(on: bool) -> str:
-    return "1" if on else ""
+    return digest_of(as_read(name))[:16]
 
 
 def _text(names: Names) -> str:
     return json.encode(names).decode()
-
-
-def _new_token(id: str) -> str:
-    return f"{id}.{secrets.token_urlsafe(24)}"
-
-
-def _digest(token: str) -> str:
-    return sha256(token.encode(errors="replace")).hexdigest()

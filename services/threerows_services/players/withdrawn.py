@@ -2,6 +2,8 @@
 
 The truth is `shown` in the player's hash: the name that stands in, then any that they have chosen since. Every other
 name of theirs is withdrawn. The stream `withdrawn` lists the changes, so that each process can keep a copy in memory.
+
+A table's title and a tournament's name are replaced in the same way. Their truth is the hash `titles`.
 """
 
 import asyncio
@@ -12,6 +14,8 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from threerows_domain.names import DELETED
+from threerows_domain.table.events import TableCreated
+from threerows_domain.tournament.events import TournamentCreated
 from threerows_services.eventstore.streams import Streams
 from threerows_services.redis.keys import HOME, partition_of
 from threerows_services.redis.notifications import Notifications
@@ -21,6 +25,7 @@ T = TypeVar("T")
 Names = tuple[str, ...]
 
 GONE: Names = (DELETED,)
+TITLES = "titles"
 
 _POLL_SECONDS = 1
 _PAGE = 1000
@@ -63,7 +68,11 @@ class WithdrawnNames:
         if _is_named(found):
             name = self.shown(found.player, found.name)
             return value if name is found.name else replace(found, name=name)
-        changes = {}
+        if isinstance(found, TableCreated | TournamentCreated):
+            return self._retitled(found)  # type: ignore[return-value]
+        changes: dict[str, Any] = {}
+        if (settings := self.scrub(getattr(found, "settings", None))) is not getattr(found, "settings", None):
+            changes["settings"] = settings
         for field in found.__struct_fields__:
             items = getattr(found, field)
             if type(items) is tuple and _is_named(next(filter(None, items), None)):
@@ -71,6 +80,10 @@ class WithdrawnNames:
                 if scrubbed != items:
                     changes[field] = scrubbed
         return replace(found, **changes) if changes else value
+
+    async def retitle(self, id: str, title: str) -> None:
+        await self._store.write(HOME, ("HSET", self._store.keys.shared(HOME, TITLES), id, title))
+        await self.record(id, (title,))
 
     async def record(self, player: str, names: Names) -> None:
         """Tell every process, now and to come, that only these names of a player may be shown."""
@@ -91,6 +104,19 @@ class WithdrawnNames:
         await self.catch_up()
         async for keys in self._store.scan(self._store.keys.pattern("player")):
             await asyncio.gather(*map(self._relist, keys))
+        async for id, title in self._store.scan_key(HOME, "HSCAN", TITLES):
+            await self.record(id, (title,))
+
+    def _retitled(self, created: TableCreated | TournamentCreated) -> TableCreated | TournamentCreated:
+        """A tournament's tables are titled after it."""
+        if isinstance(created, TournamentCreated):
+            name = self.shown(created.tournament, created.name)
+            return created if name == created.name else replace(created, name=name)
+        title = created.title
+        if title and created.tournament in self._names:
+            title = self._names[created.tournament][0]
+        title = title and self.shown(created.table, title)
+        return created if title == created.title else replace(created, title=title)
 
     async def _relist(self, key: str) -> None:
         player = key.rpartition(":")[2]

@@ -47,6 +47,12 @@ class Online:
         indexes = map(self._index, self._heartbeat.alive | {self._heartbeat.node})
         return await index.page(self._store, indexes, [game], cursor, limit)
 
+    async def count(self) -> int:
+        """One with sockets on two nodes counts twice."""
+        everyone = f"[{_EVERYONE}|", f"({_EVERYONE}|~"
+        indexes = map(self._index, self._heartbeat.alive)
+        return sum([await self._store.call(partition, "ZLEXCOUNT", key, *everyone) for partition, key in indexes])
+
     def _count(self, player: str, games: Iterable[str], change: int) -> None:
         for name in {_EVERYONE, *games}:
             member = index.member(name, 0, player)

@@ -118,11 +118,15 @@ class Primaries:
     async def scan_partitions(self, command: str, name: str) -> AsyncIterator[tuple[str, str]]:
         """By HSCAN or ZSCAN, the fields and values, or members and scores, of a key that each partition has."""
         for partition in range(PARTITIONS):
-            key, cursor = self.keys.shared(partition, name), None
-            while cursor != b"0":
-                cursor, flat = await self.call(partition, command, key, cursor or 0, "COUNT", 1000)
-                for field, value in zip(flat[::2], flat[1::2], strict=True):
-                    yield field.decode(errors="replace"), value.decode(errors="replace")
+            async for pair in self.scan_key(partition, command, name):
+                yield pair
+
+    async def scan_key(self, partition: int, command: str, name: str) -> AsyncIterator[tuple[str, str]]:
+        key, cursor = self.keys.shared(partition, name), None
+        while cursor != b"0":
+            cursor, flat = await self.call(partition, command, key, cursor or 0, "COUNT", 1000)
+            for field, value in zip(flat[::2], flat[1::2], strict=True):
+                yield field.decode(errors="replace"), value.decode(errors="replace")
 
     async def ids(self, kind: str) -> list[str]:
         """The ids of all the players, or of all the streams of a kind that have a key in Redis."""

@@ -13,7 +13,7 @@ from threerows_services.redis.url import RedisUrl
 LOOKUP = Script(__name__, "commands", flags="no-writes")
 _COMMANDS = Script(__name__, "commands")
 _FORCED = Script(__name__, "commands", flags="allow-oom")
-_SWAP = Script(__name__, "compare_and_set")
+_GUARDED = Script(__name__, "guarded")
 _LOCATE_SECONDS = 1
 
 
@@ -25,7 +25,7 @@ class Store(Primaries):
         self._reads = Batcher(self, LOOKUP, durable=False)
         self._writes = Batcher(self, _COMMANDS, durable=True)
         self._forced = Batcher(self, _FORCED, durable=True)
-        self._swaps = Batcher(self, _SWAP, durable=True)
+        self._guarded = Batcher(self, _GUARDED, durable=True)
 
     async def read(self, partition: int, *calls: Call) -> list[Any]:
         return list(await self._reads.run(_job(partition, calls)))
@@ -38,11 +38,10 @@ class Store(Primaries):
         """As `write`, but also in a full Redis: for the small writes on which freeing it depends."""
         return list(await self._forced.run(_job(partition, calls)))
 
-    async def swap(self, partition: int, key: str, field: str, expected: str, changes: dict[str, str]) -> str:
-        """Change a hash if `field` holds `expected`. Returns what `field` holds afterwards."""
-        flat = [text for change in changes.items() for text in change]
-        reply: bytes = await self._swaps.run((partition, [key], (field, expected, flat)))
-        return reply.decode()
+    async def write_if(self, partition: int, key: str, field: str, expected: str, *calls: Call) -> bool:
+        """As `write`, but only if a field of a hash holds `expected`, or is missing where that is empty."""
+        _, keys, (texts,) = _job(partition, calls)
+        return bool(await self._guarded.run((partition, [key, *keys], (key, field, expected, texts))))
 
     async def read_each(self, command: str, name: str, *arguments: str) -> list[Any]:
         """One command's reply for a key that each partition has, or an `Unavailable` in its place."""

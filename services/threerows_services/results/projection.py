@@ -18,6 +18,8 @@ from threerows_services.results.rows import Result, result_of
 from threerows_services.results.totals import Account, Records, Totals
 
 _NAME = "results"
+_RECOUNT = "recount"
+"""A row of this name says that only a rebuild can take in a change to whose results are void."""
 _ROWS_AT_ONCE = 200
 _POSITION = select(schema.projections.c.position).filter_by(name=_NAME)
 
@@ -83,6 +85,7 @@ class Rebuild:
             return False
         while (batch := _read(sql, self._aggregates, self.position, _ROWS_AT_ONCE, {})).last > self.position:
             self._replace(sql, batch)
+        sql.execute(delete(schema.projections).filter_by(name=_RECOUNT))
         sql.execute(delete(schema.records))
         sql.execute(delete(schema.months))
         _save(sql, self.totals, self.position)
@@ -104,9 +107,16 @@ def voided(of: Mapping[str, Account]) -> set[str]:
     return {player for player, account in of.items() if account.voided}
 
 
+def owes_recount(sql: Connection) -> bool:
+    return sql.scalar(select(schema.projections.c.name).filter_by(name=_RECOUNT)) is not None
+
+
 def set_accounts(sql: Connection, changed: Mapping[str, Account]) -> None:
     lock(sql)
     for player, account in changed.items():
+        was_voided = sql.scalar(select(schema.accounts.c.voided).filter_by(player=player))
+        if bool(was_voided) != account.voided and position(sql):
+            put(sql, schema.projections, [{"name": _RECOUNT, "position": 0}], existing="replace")
         put(sql, schema.accounts, [{"player": player, **account._asdict()}], existing="replace")
         sql.execute(update(schema.records).filter_by(player=player).values(board=account.board))
 

@@ -16,9 +16,11 @@ from threerows_services.journal.logs import Aggregates, RawLogs
 from threerows_services.journal.order import Name, last_position
 from threerows_services.journal.writer import size_of
 from threerows_services.metrics import Metrics
-from threerows_services.players.players import Player, Players
+from threerows_services.players.player import Player
+from threerows_services.players.players import Players
 from threerows_services.process_pool import ProcessPool
-from threerows_services.redis.keys import Keys
+from threerows_services.redis.store import Store
+from threerows_services.redis.turns import turn
 from threerows_services.results import projection
 from threerows_services.results.records import Records
 from threerows_services.results.totals import Account
@@ -37,7 +39,7 @@ class Recorder:
     aggregates: Aggregates
     players: Players
     records: Records
-    keys: Keys
+    store: Store
     metrics: Metrics | None
     pool: ProcessPool | None = None
     _bytes: int = 0
@@ -57,7 +59,7 @@ class Recorder:
             for time in times:
                 self.metrics.outbox_lag.observe((now() - time) / 1000)
         for name, cause in damaged.items():
-            DamagedLog(stream_keys(self.keys, *name), cause)  # which logs it
+            DamagedLog(stream_keys(self.store.keys, *name), cause)  # which logs it
         return [name for name, pages in logs.items() if name in damaged or not pages]
 
     async def catch_up(self, progress: Callable[[int, int], None]) -> None:
@@ -79,27 +81,30 @@ class Recorder:
                 progress(end, end)
                 return rebuild.damaged
 
+    async def recount(self, progress: Callable[[int, int], None] = lambda *_: None) -> None:
+        """Rebuild, if someone's results have been voided since the last time, or count again."""
+        if await self.archive.read(projection.owes_recount):
+            async with turn(self.store, "recounting"):
+                if await self.archive.read(projection.owes_recount):
+                    await self.rebuild(progress)
+
     async def relist(self, id: str) -> None:
         """Put a player on the leaderboard that their account now belongs on, or on none."""
         written = None
         while (account := _account(await self.players.find(id))) != written:  # another node may have been slower
             await self.archive.write(projection.set_accounts, {id: (written := account)})
 
-    async def relist_all(self, ids: list[str]) -> bool:
-        """Says whether that changed whose results are void, which only a rebuild can take in."""
+    async def relist_all(self, ids: list[str]) -> None:
         stored, changed = await self.archive.read(projection.accounts), {}
         for start in range(0, len(ids), _PLAYERS_AT_ONCE):
             for player in await asyncio.gather(*map(self.players.find, ids[start : start + _PLAYERS_AT_ONCE])):
                 if _account(player) != stored.get(player.id, Account()):
                     changed[player.id] = _account(player)
         await self.archive.write(projection.set_accounts, changed)
-        return projection.voided(stored | changed) != projection.voided(stored)
 
 
 def _account(player: Player) -> Account:
-    return Account(
-        None if player.banned or player.deleted else "programs" if player.program else "people", player.voided
-    )
+    return Account(None if player.gone else "programs" if player.program else "people", player.voided)
 
 
 _database = cache(Database)

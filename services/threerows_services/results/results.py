@@ -14,6 +14,7 @@ from threerows_services.journal.journal import Journal
 from threerows_services.journal.logs import read_logs
 from threerows_services.journal.order import Name
 from threerows_services.metrics import Metrics
+from threerows_services.players.player import flag
 from threerows_services.players.players import Players
 from threerows_services.process_pool import ProcessPool
 from threerows_services.redis.store import Store
@@ -40,7 +41,7 @@ class Results:
     ) -> None:
         self.aggregates = {kind: each.aggregate for kind, each in streams.items()}
         self.records = Records(store, archive)
-        self.recorder = Recorder(archive, self.aggregates, players, self.records, store.keys, metrics)
+        self.recorder = Recorder(archive, self.aggregates, players, self.records, store, metrics)
         self.journal = Journal(store, archive, streams, self.recorder.record, self)
         self._store = store
         self._archive = archive
@@ -84,8 +85,10 @@ class Results:
         for log in await self._archive.read(read_logs, self.aggregates, names, []):
             for each in log.state.seats if isinstance(log.state, Table) else log.state.entrants:
                 if each and not each.bot:
-                    await self._players.reinstate(each.player, each.name, log.state.settings.at, each.program)
+                    await self._players.create(
+                        each.player, each.name, log.state.settings.at, {"program": flag(each.program)}
+                    )
 
     async def sql_went_back(self) -> None:
-        if await self.recorder.relist_all(await self._store.ids("player")):
-            await self.recorder.rebuild()
+        await self.recorder.relist_all(await self._store.ids("player"))
+        await self.recorder.recount()

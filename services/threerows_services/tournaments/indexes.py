@@ -5,7 +5,7 @@ from threerows_services.eventstore.schedule import scheduling
 from threerows_services.journal.queues import ENDED, queueing
 from threerows_services.redis.connections import Call
 from threerows_services.redis.keys import Keys, partition_of
-from threerows_services.tables.indexes import PUBLIC, listings, relisting
+from threerows_services.tables.indexes import OPEN, PUBLIC, listings, relisting
 
 LISTS = "tournament-lobby"
 SCHEDULE = "tournament-due"
@@ -41,4 +41,6 @@ def _progress(tournament: Tournament) -> tuple[object, ...]:
 
 def _listings(tournament: Tournament) -> set[str]:
     people = (entrant.player for entrant in tournament.entrants if not entrant.bot)
-    return listings(tournament, {tournament.settings.host, *people, *([] if tournament.settings.private else [PUBLIC])})
+    return listings(
+        tournament, {OPEN, tournament.settings.host, *people, *([] if tournament.settings.private else [PUBLIC])}
+    )

@@ -1,22 +1,18 @@
-"""`threerows admin`: list or export tables, end one, ban or rename a player."""
+"""`threerows admin`: the operator's commands for tables. Those for players are in `members.py`."""
 
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from threerows_cli.exporting import export_options, write_logs
-from threerows_cli.ops.bars import progress_bars
-from threerows_cli.ops.operating import INDEX_SETTINGS, STORE_SETTINGS, run_on_store, run_tool, setting_options
+from threerows_cli.ops import members
+from threerows_cli.ops.operating import STORE_SETTINGS, run_on_store, run_tool, setting_options
 from threerows_cli.terminal.text import counted
 from threerows_domain.games import GAMES
-from threerows_domain.messages import SERVER
-from threerows_domain.table.commands import Abandon
 from threerows_domain.table.state import Status, Table
-from threerows_services.eventstore.streams import perform
 from threerows_services.node import Core
 from threerows_services.ops import set_aside as setting_aside
 from threerows_services.ops.forget import forget_lost
@@ -26,10 +22,12 @@ from threerows_services.settings import Settings
 from threerows_services.tables.indexes import OPEN
 from threerows_services.tables.lobby import OPEN_STATUSES, STATUSES, lists_of, newest
 
+_reason_option = click.option("--reason", default="", help="Why, for the moderators' log.")
+
 
 @click.group()
 def admin() -> None:
-    """List or export tables, end one, or ban or rename a player."""
+    """Look after tables and players."""
 
 
 @admin.command()
@@ -72,56 +70,26 @@ def export(output: Path | None, game: str | None, **options: Any) -> None:
 
 @admin.command()
 @click.argument("table")
+@_reason_option
 @setting_options((*STORE_SETTINGS, "wait_replicas"))
-def end(table: str, **options: Any) -> None:
+def end(table: str, reason: str, **options: Any) -> None:
     """End TABLE, or the tournament with that id, as abandoned. Its log is kept."""
-
-    async def abandon(core: Core) -> str:
-        live = await core.tournaments.find(table) or await core.tables.open(table)
-        await perform(live, SERVER, Abandon())
-        return live.keys.kind
-
-    click.echo(f"Ended {run_tool(options, abandon)} {table}")
+    click.echo(f"Ended {run_tool(options, lambda core: core.moderation.end(None, table, reason))} {table}")
 
 
 @admin.command()
-@click.argument("player")
-@click.option("--void", is_flag=True, help="Also take their rated matches out of everyone's ratings.")
-@click.option("--lift", is_flag=True, help="Let the player back in, and count any voided matches again.")
-@setting_options((*INDEX_SETTINGS, "wait_replicas"))
-def ban(player: str, void: bool, lift: bool, **options: Any) -> None:
-    """Refuse the token of PLAYER (an id), and take them from their tables, the leaderboards and the chat."""
-    if void and lift:
-        raise click.UsageError("Give --void or --lift, not both.")
-
-    async def act(core: Core) -> None:
-        if void or (lift and (await core.players.find(player)).voided):
-            core.require_archive()
-        if lift:
-            was = await core.players.ban(player, banned=False)
-            await core.accounts.finish(player)
-            click.echo(f"Lifted the ban on {was.name!r} ({was.id})")
-        else:
-            was, left = await core.accounts.ban(player, void=void)
-            taken = f", and took them from {counted(left, 'open table')}" if left else ""
-            click.echo(f"Banned {was.name!r} ({was.id}){taken}")
-        if void or (lift and was.voided):
-            await core.results.recorder.relist(player)
-            click.echo("Working out the ratings again. If this is interrupted, run threerows rebuild.", err=True)
-            with progress_bars() as progress:
-                await core.results.recorder.rebuild(partial(progress, "Counting results"))
-
-    run_tool(options, act)
-
-
-@admin.command()
-@click.argument("player")
-@click.argument("name")
+@click.argument("game")
+@click.argument("title")
+@_reason_option
 @setting_options((*STORE_SETTINGS, "wait_replicas"))
-def rename(player: str, name: str, **options: Any) -> None:
-    """Call PLAYER (an id) NAME, in old games too. Their earlier names are never served again."""
-    renamed = run_tool(options, lambda core: core.players.rename(player, name))
-    click.echo(f"Player {renamed.id} is now {renamed.name!r}")
+def retitle(game: str, title: str, reason: str, **options: Any) -> None:
+    """Replace the title of the table GAME, or the name of the tournament with that id."""
+    run_tool(options, lambda core: core.moderation.retitle(None, game, title[:80], reason))
+    click.echo(f"{game} is now {title[:80]!r}")
+
+
+for command in members.ban, members.rename, members.grant, members.players, members.sign_in_link, members.signup_code:
+    admin.add_command(command)
 
 
 @admin.command()

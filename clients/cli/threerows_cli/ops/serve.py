@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from threerows_cli.ops.bars import progress_bars
 from threerows_cli.ops.operating import plain_errors, say, setting_options, with_redis
@@ -14,7 +15,7 @@ from threerows_services.redis.opening import open_store
 from threerows_services.redis.own import data_folder
 from threerows_services.redis.own.folder import DataFolder
 from threerows_services.redis.url import read_url
-from threerows_services.settings import Settings
+from threerows_services.settings import Settings, checked, local_url
 from threerows_services.tables.new_decks import hold
 
 
@@ -24,7 +25,8 @@ def serve(**options: Any) -> None:
     """Run the server."""
     from threerows_api.serving import serve as serving  # only now, so that --help does not load Litestar
 
-    given = Settings(**options)
+    with plain_errors():
+        given = checked(Settings(**options))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server takes over: unwind, and stop our Redis
     with (
         suppress(KeyboardInterrupt),
@@ -36,10 +38,9 @@ def serve(**options: Any) -> None:
             say(f"The data was repaired, so new decks go to {asyncio.run(_hold_tables(settings))} open table(s).")
             repaired.unlink()
         host, port = listener.getsockname()[:2]
-        host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
         data = f"Redis at {read_url(given.redis_url)}" if given.redis_url else data_folder(given)
-        banner = f"Three Rows is ready. Open http://{host}:{port}\nGames are kept in {data}"
-        serving.serve(settings, listener, lambda: click.echo(banner), progress_bars)
+        banner = f"Three Rows is ready. Open {local_url(host, port)}\nGames are kept in {data}"
+        serving.serve(replace(settings, port=port), listener, lambda: click.echo(banner), progress_bars)
 
 
 async def _hold_tables(settings: Settings) -> int:

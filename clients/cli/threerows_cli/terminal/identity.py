@@ -12,6 +12,8 @@ from threerows_cli.terminal.text import Failure, plain
 from threerows_client import Client, ThreeRowsError
 from threerows_protocol.bodies import Me
 
+LABEL = "Terminal"
+
 name_option = click.option("--name", help="Which of your players to be; a new name makes a new player.")
 token_option = click.option(
     "--token", help="Be the player with this token (the browser's key) from now on. With -, ask for it unseen."
@@ -63,10 +65,10 @@ async def sign_in(client: Client, name: str | None, token: str | None, *, regist
         me = await client.me()
     except ThreeRowsError as error:
         if error.reason == "banned":
-            raise Failure(f"You are banned at {client.url}{f' as {known.name}' if known else ''}.") from None
+            raise Failure(f"You are banned at {client.url}{f' as {known.name}' if known else ''}. {error}") from None
         if error.reason not in ("unknown", "deleted") or not (known and register):
             raise
-        notice = f"The server no longer takes {known.name}'s token, so you start afresh. For a newer one, use --token."
+        notice = f"{known.name}'s token no longer works, so you start afresh. To get back in, use `threerows login`."
         if error.reason == "deleted":
             notice = f"The player {known.name} has been deleted, so you start afresh."
         click.echo(plain(notice), err=True)
@@ -77,7 +79,7 @@ async def sign_in(client: Client, name: str | None, token: str | None, *, regist
 
 
 async def _register(client: Client, name: str) -> None:
-    credentials = await client.register(name.strip())
+    credentials = await client.register(name.strip(), label=LABEL)
     remember(Identity(client.url, credentials.id, credentials.name, credentials.token))
 
 

@@ -2,7 +2,7 @@
 import { Client, ThreeRowsError } from "../sdk/threerows.js";
 import { SavedStore, Store } from "./store.js";
 
-/** @import { Credentials } from "../sdk/types.js" */
+/** @import { Credentials, Me } from "../sdk/types.js" */
 
 const MOODS = "Amber Bold Brisk Calm Clever Gentle Keen Lucky Merry Nimble Quiet Sly Steady Swift Wily".split(" ");
 const BIRDS = "Crane Curlew Finch Heron Kestrel Lark Magpie Osprey Owl Plover Puffin Raven Robin Tern Wren".split(" ");
@@ -16,7 +16,13 @@ const saved = new SavedStore("player", /** @type {Credentials | null} */ (null))
 const refused = new Store(/** @type {string | null} */ (null));
 
 /** What the server said is wrong with that token, once known. */
-const refusalReason = new Store(/** @type {string | null} */ (null));
+const refusal = new Store(/** @type {ThreeRowsError | null} */ (null));
+
+/** The account, as the server last described it. Check its `id`: the player may have changed since. */
+const described = new Store(/** @type {Me | null} */ (null));
+
+/** Where registration is closed, what lets a newcomer in. */
+export const signupCode = new Store("");
 
 /** Who last signed out here. */
 const signedOut = new SavedStore("signed-out", /** @type {string | null} */ (null));
@@ -30,7 +36,7 @@ export const chosenName = new Store(saved.value || signedOut.value ? "" : `${any
 const player = () => (saved.value?.token === refused.value ? null : saved.value);
 export const playerId = () => player()?.id ?? "";
 const isLapsed = () => saved.value !== player();
-const reasonLapsed = () => (isLapsed() ? refusalReason.value : null);
+const reasonLapsed = () => (isLapsed() ? (refusal.value?.reason ?? null) : null);
 const formerName = () => (player() ? null : (saved.value?.name ?? signedOut.value));
 
 /**
@@ -40,9 +46,9 @@ const formerName = () => (player() ? null : (saved.value?.name ?? signedOut.valu
 export function useIdentity() {
   saved.use();
   refused.use();
-  refusalReason.use();
+  refusal.use();
   signedOut.use();
-  return { player: player(), lapsed: isLapsed(), reason: reasonLapsed(), former: formerName() };
+  return { player: player(), lapsed: isLapsed(), reason: reasonLapsed(), former: formerName(), refusal: refusal.value };
 }
 
 /** @param {Credentials | null} credentials Null signs out. */
@@ -50,6 +56,29 @@ export function become(credentials) {
   signedOut.set(credentials ? null : (saved.value?.name ?? null));
   saved.set(credentials);
   chosenName.set("");
+}
+
+/** A hook: the player's account, once the server has described it. */
+export function useAccount() {
+  const account = described.use();
+  return account?.id === useIdentity().player?.id ? account : null;
+}
+
+/** Ask again, and take up a name that was changed on another device or by a moderator. */
+export async function refreshAccount() {
+  const account = await ask((client) => client.me());
+  const now = player();
+  if (now?.id !== account.id) return;
+  described.set(account);
+  if (now.name !== account.name) saved.set({ ...now, name: account.name });
+}
+
+/** What to call this browser in the list of a player's devices. */
+export function deviceLabel() {
+  const first = (/** @type {string[]} */ ...names) => names.find((name) => navigator.userAgent.includes(name));
+  const browser = first("Firefox", "Edg", "Chrome", "Safari")?.replace("Edg", "Edge") ?? "A browser";
+  const system = first("Android", "iPhone", "iPad", "Windows", "Mac", "Linux");
+  return system ? `${browser} on ${system}` : browser;
 }
 
 /** As if this browser had never had a player. */
@@ -67,10 +96,10 @@ export function forget() {
 export function noticeRefusal(error, token) {
   const isRefusal = token !== null && error instanceof ThreeRowsError && error.code === "unauthorized";
   if (isRefusal && token === saved.value?.token && token !== refused.value) {
-    refusalReason.set(error.reason);
+    refusal.set(error);
     refused.set(token);
     // A socket's close code gives no reason.
-    if (!error.reason) new Client(location.origin, { token }).me().catch(({ reason }) => refusalReason.set(reason));
+    if (!error.reason) new Client(location.origin, { token }).me().catch((error) => refusal.set(error));
   }
   return isRefusal;
 }
@@ -104,7 +133,7 @@ export async function askAsPlayer(requests) {
     const former = formerName();
     const advice = former ? `Sign in to play as ${former}, or type a name for a new player.` : "Type a name first.";
     if (!name) throw new ThreeRowsError("no_name", reasonLapsed() === "banned" ? `${former} is banned.` : advice);
-    become(await newClient().register(name));
+    become(await newClient().register(name, { label: deviceLabel(), signupCode: signupCode.value || undefined }));
   }
   return ask(requests);
 }

@@ -1,9 +1,11 @@
 // The frame around every screen, and which screen goes with which address.
 import { CardArt } from "./cards/card.js";
+import { useIdentity } from "./identity.js";
 import { lazy } from "./lazy.js";
 import { Header } from "./parts/header.js";
-import { DeadEnd, LapsedKey } from "./parts/notices.js";
+import { DeadEnd, LapsedKey, LinkMade } from "./parts/notices.js";
 import { address, followLinks } from "./router.js";
+import { server } from "./server.js";
 import { guardAgainstSlips } from "./slips.js";
 import { h, html, render, useEffect, useErrorBoundary, useRef } from "./ui.js";
 import { acceptDroppedLogs } from "./watch/drop.js";
@@ -20,7 +22,10 @@ const SCREENS = [
   [/^\/leaderboard\/?$/, lazy(async () => (await import("./pages/leaderboard.js")).LeaderboardPage)],
   [/^\/scorer\/?$/, lazy(async () => (await import("./scorer/page.js")).ScorerPage)],
   [/^\/rules\/?$/, lazy(async () => (await import("./pages/rules.js")).RulesPage)],
-  [/^\/me\/?$/, lazy(async () => (await import("./pages/account.js")).AccountPage)],
+  [/^\/me\/?$/, lazy(async () => (await import("./account/page.js")).AccountPage)],
+  [/^\/sign-in\/?$/, lazy(async () => (await import("./account/arriving.js")).SignInLinkPage)],
+  [/^\/join\/?$/, lazy(async () => (await import("./account/arriving.js")).JoinPage)],
+  [/^\/admin\/?$/, lazy(async () => (await import("./admin/page.js")).AdminPage)],
   [/^\/watch\/?$/, lazy(async () => (await import("./watch/page.js")).WatchPage)],
   [/^\/tv\/?$/, lazy(async () => (await import("./watch/tv.js")).TvPage)],
   [/^\/replay\/?$/, lazy(async () => (await import("./watch/saved.js")).SavedLogPage)],
@@ -33,12 +38,18 @@ const SCREENS = [
   ],
 ];
 
+/** The screens that a private club shows to anyone. */
+const PUBLIC = /^\/(me|sign-in|join|rules|scorer|replay)\/?$/;
+const SignIn = lazy(async () => (await import("./account/sign-in.js")).SignIn);
+
 /** @param {string} path */
 const screenAt = (path) => SCREENS.find(([pattern]) => pattern.test(path));
 
 /** @param {{path: string}} props */
 function Screen({ path }) {
   const [fault] = useErrorBoundary((error) => reportError(error));
+  const { player } = useIdentity();
+  if (server.members_only && !player && !PUBLIC.test(path)) return h(SignIn, {});
   if (fault) return h(DeadEnd, { title: "This page has a fault", text: "Reload it: no move of yours is lost." });
   const screen = screenAt(path);
   if (!screen) return h(DeadEnd, { title: "No such page", text: "Check the address." });
@@ -55,6 +66,7 @@ function App() {
   }, [url]);
   return html`
     ${h(CardArt, {})}${h(Header, { path: url.pathname })}${url.pathname !== "/me" && h(LapsedKey, {})}
+    ${h(LinkMade, {})}
     <main ref=${main} tabindex="-1">${h(Screen, { key: url.href, path: url.pathname })}</main>`;
 }
 

@@ -66,7 +66,8 @@ export function useQuery() {
 export function followLinks(isScreen) {
   addEventListener("popstate", () => {
     const { pathname, search } = address.value;
-    if (!location.hash || location.pathname !== pathname || location.search !== search) {
+    const holdsCode = /^\/(sign-in|join)/.test(pathname); // another link, pasted over the last
+    if (!location.hash || holdsCode || location.pathname !== pathname || location.search !== search) {
       address.set(new URL(location.href));
     }
   });

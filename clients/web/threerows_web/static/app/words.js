@@ -69,3 +69,6 @@ export function toldApart(names) {
 
 /** What to call each seat of a table. @param {{seats: readonly ({name: string} | null)[]}} table */
 export const seatNames = ({ seats }) => toldApart(seats.map((occupant) => occupant?.name ?? ""));
+
+/** In the reader's time zone. @param {number} time */
+export const moment = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });

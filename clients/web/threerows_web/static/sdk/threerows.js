@@ -955,6 +955,267 @@ function tournamentPath(tournament) {
   return `/v1/tournaments/${encodeURIComponent(tournament)}`;
 }
 
+// Your own account, and the ways back into it.
+
+
+/** @param {string} code A link's code, or the whole link. */
+const codeIn = (code) => code.slice(code.lastIndexOf("#") + 1);
+
+/** The part of `Client` that says who you are. */
+class AccountRoutes {
+  /** @param {string} url @param {string | null} token @param {number} timeout @param {number} retries */
+  constructor(url, token, timeout, retries) {
+    /** @readonly */
+    this.url = url.replace(/\/+$/, "");
+    this.token = token;
+    /** @protected @readonly */
+    this.http = new Http(this, timeout, retries);
+  }
+
+  /**
+   * Become a new player. Keep the token: it is shown only here.
+   * @param {string} name
+   * @param {{program?: boolean, label?: string, signupCode?: string}} [account] An engine plays a `program`.
+   * @returns {Promise<Wire.Credentials>}
+   */
+  async register(name, { program, label, signupCode } = {}) {
+    const credentials = await this.http.json("POST", "/v1/players", {
+      body: { name, program: program || undefined, label, signup_code: signupCode },
+      anonymous: true,
+    });
+    this.token = credentials.token;
+    return credentials;
+  }
+
+  /**
+   * Switch to a new token. All your others stop working when the new one is first used, so store it first.
+   * @returns {Promise<Wire.Credentials>}
+   */
+  async rotateToken() {
+    const credentials = await this.http.json("POST", "/v1/me/token");
+    this.token = credentials.token;
+    return credentials;
+  }
+
+  /** @returns {Promise<Wire.Me>} */
+  me() {
+    return this.http.json("GET", "/v1/me");
+  }
+
+  /**
+   * Change your name, become a program (for good), or switch invitations off or on.
+   * @param {Wire.PlayerChanges} changes
+   * @returns {Promise<Wire.Profile>}
+   */
+  updateMe(changes) {
+    return this.http.json("PATCH", "/v1/me", { body: changes });
+  }
+
+  /** Leave or resign your open tables, end the token and withdraw your name. The client is then a spectator. */
+  async deleteMe() {
+    await this.http.request("DELETE", "/v1/me");
+    this.token = null;
+  }
+
+  /** All that is kept about you, as the text of one JSON file. */
+  async exportMe() {
+    return (await this.http.request("GET", "/v1/me/export", { long: true })).text;
+  }
+
+  /** They cannot invite you, sit at a table that you host, or be your quick match. @param {string} player */
+  async block(player) {
+    await this.http.request("PUT", `/v1/me/blocks/${encodeURIComponent(player)}`);
+  }
+
+  /** @param {string} player */
+  async unblock(player) {
+    await this.http.request("DELETE", `/v1/me/blocks/${encodeURIComponent(player)}`);
+  }
+
+  /**
+   * Tell the moderators what a player did. They get a copy of that table's or tournament's chat.
+   * @param {string} player @param {string} text @param {{table?: string, tournament?: string}} [where]
+   * @returns {Promise<Wire.OwnReport>}
+   */
+  report(player, text, where) {
+    return this.http.json("POST", "/v1/reports", { body: { player, text, ...where } });
+  }
+
+  /** Who may come in, and how. @returns {Promise<Wire.ServerInfo>} */
+  server() {
+    return this.http.json("GET", "/v1/server", { anonymous: true });
+  }
+
+  /**
+   * Get a new token for a player that you already have: by a link or its code, a passkey or single sign-on.
+   * @param {string | null} code @param {Omit<Wire.SignIn, "code">} [other]
+   * @returns {Promise<Wire.Credentials>}
+   */
+  async signIn(code, other) {
+    const body = { code: code && codeIn(code), ...other };
+    const credentials = await this.http.json("POST", "/v1/sign-in", { body, anonymous: true });
+    this.token = credentials.token;
+    return credentials;
+  }
+
+  /** Whose a sign-in link is. It is not used up. @param {string} code @returns {Promise<Wire.LinkOwner>} */
+  previewLink(code) {
+    return this.http.json("POST", "/v1/sign-in/preview", { body: { code: codeIn(code) }, anonymous: true });
+  }
+
+  /** A link that signs another device in as you: good once, for ten minutes. @returns {Promise<Wire.SignInLink>} */
+  signInLink() {
+    return this.http.json("POST", "/v1/me/sign-in-links");
+  }
+
+  /** @returns {Promise<Wire.Token[]>} */
+  async tokens() {
+    return (await this.http.json("GET", "/v1/me/tokens")).tokens;
+  }
+
+  /** @param {string} id */
+  async endToken(id) {
+    await this.http.request("DELETE", `/v1/me/tokens/${encodeURIComponent(id)}`);
+  }
+
+  /** @returns {Promise<Wire.Passkey[]>} */
+  async passkeys() {
+    return (await this.http.json("GET", "/v1/me/passkeys")).passkeys;
+  }
+
+  /** WebAuthn's options for `addPasskey`. @returns {Promise<any>} */
+  async passkeyOptions() {
+    return (await this.http.json("POST", "/v1/me/passkey-options")).options;
+  }
+
+  /** WebAuthn's options for `signIn`. @returns {Promise<any>} */
+  async signInOptions() {
+    return (await this.http.json("POST", "/v1/sign-in/passkey-options", { anonymous: true })).options;
+  }
+
+  /** @param {object} passkey @param {{label?: string}} [options] @returns {Promise<Wire.Passkey>} */
+  addPasskey(passkey, options) {
+    return this.http.json("POST", "/v1/me/passkeys", { body: { passkey, ...options } });
+  }
+
+  /** @param {string} id */
+  async removePasskey(id) {
+    await this.http.request("DELETE", `/v1/me/passkeys/${encodeURIComponent(id)}`);
+  }
+
+  /** With a token, finish by `linkSso`. Without, by `signIn`. @returns {Promise<Wire.SsoVisit>} */
+  beginSso() {
+    return this.http.json("POST", "/v1/sign-in/sso");
+  }
+
+  /** @param {Wire.SsoAnswer} answer */
+  async linkSso(answer) {
+    await this.http.request("PUT", "/v1/me/sso", { body: answer });
+  }
+
+  async unlinkSso() {
+    await this.http.request("DELETE", "/v1/me/sso");
+  }
+}
+
+// The moderators' routes. A `game` here is the id of a table or of a tournament.
+
+
+/** @typedef {{limit?: number, cursor?: string | null}} Paging */
+/** @typedef {{reason?: string}} Why */
+
+/** @param {string[]} parts */
+const under = (...parts) => ["/v1/moderation", ...parts.map(encodeURIComponent)].join("/");
+
+/** The part of `Client` at which anyone but a moderator gets `not_moderator`. */
+class ModerationRoutes extends AccountRoutes {
+  /** @returns {Promise<Wire.ServerState>} */
+  serverState() {
+    return this.http.json("GET", under("state"));
+  }
+
+  /** @param {Paging & {player?: string, closed?: boolean}} [query] @returns {Promise<Wire.ReportList>} */
+  reports(query) {
+    return this.http.json("GET", under("reports"), { query });
+  }
+
+  /** @param {string} report @param {Why} [why] */
+  async closeReport(report, why) {
+    await this.http.request("POST", under("reports", report, "close"), { body: { ...why } });
+  }
+
+  /** @param {Paging & {player?: string}} [query] @returns {Promise<Wire.ActionList>} */
+  moderationLog(query) {
+    return this.http.json("GET", under("log"), { query });
+  }
+
+  /**
+   * @param {string} [q] Part of a name, or an id.
+   * @param {Paging & {banned?: boolean}} [query] @returns {Promise<Wire.MemberList>}
+   */
+  members(q, query) {
+    return this.http.json("GET", under("players"), { query: { q, ...query } });
+  }
+
+  /** @param {string} player @returns {Promise<Wire.Member>} */
+  member(player) {
+    return this.http.json("GET", under("players", player));
+  }
+
+  /**
+   * @param {string} player @param {string} reason @param {{until?: number | null, void?: boolean}} [terms]
+   * @returns {Promise<Wire.Member>}
+   */
+  ban(player, reason, terms) {
+    return this.http.json("PUT", under("players", player, "ban"), { body: { reason, ...terms } });
+  }
+
+  /** @param {string} player @returns {Promise<Wire.Member>} */
+  liftBan(player) {
+    return this.http.json("DELETE", under("players", player, "ban"));
+  }
+
+  /** @param {string} player @param {string} name @param {Why} [why] @returns {Promise<Wire.Member>} */
+  renameMember(player, name, why) {
+    return this.http.json("PUT", under("players", player, "name"), { body: { name, ...why } });
+  }
+
+  /** A link for a player who is locked out. @param {string} player @returns {Promise<Wire.SignInLink>} */
+  helpSignIn(player) {
+    return this.http.json("POST", under("players", player, "sign-in-links"));
+  }
+
+  /** @param {string} game @param {Why} [why] */
+  async endGame(game, why) {
+    await this.http.request("POST", under("games", game, "end"), { body: { ...why } });
+  }
+
+  /** @param {string} game @param {string} title @param {Why} [why] */
+  async retitle(game, title, why) {
+    await this.http.request("PUT", under("games", game, "title"), { body: { title, ...why } });
+  }
+
+  /** @param {string} game @param {string} player @param {string} line */
+  async deleteLine(game, player, line) {
+    await this.http.request("DELETE", under("games", game, "chat"), { query: { player, line } });
+  }
+
+  /** @param {Paging} [query] @returns {Promise<Wire.SignupCodeList>} */
+  signupCodes(query) {
+    return this.http.json("GET", under("signup-codes"), { query });
+  }
+
+  /** @param {number} [uses] @returns {Promise<Wire.SignupCode>} */
+  createSignupCode(uses) {
+    return this.http.json("POST", under("signup-codes"), { body: { uses } });
+  }
+
+  /** @param {string} id */
+  async revokeSignupCode(id) {
+    await this.http.request("DELETE", under("signup-codes", id));
+  }
+}
+
 // What ties a log to the game that you played: the commitment seen before joining, and the entropy sent.
 
 
@@ -1812,6 +2073,7 @@ class Table extends Stream {
  * @typedef {object} SocketEvents
  * @property {Wire.Ready} ready On each new connection: all your open tables.
  * @property {Wire.TableNotice} table You are now part of this table. It may come twice.
+ * @property {Wire.AccountNotice} account Your name has changed.
  * @property {ConnectionState} state
  */
 
@@ -1958,6 +2220,7 @@ class Socket {
   /** @param {any} frame */
   #receive(frame) {
     if (frame.type === "ready") return this.#ready(frame);
+    if (frame.type === "account") return this.#emitter.emit("account", frame);
     if (frame.type === "table") {
       this.#note([frame.table]);
       return this.#emitter.emit("table", frame);
@@ -2114,6 +2377,7 @@ class Subscription {
  * @property {string | null} [game]
  * @property {string | null} [player] Only this player's.
  * @property {boolean} [mine] Only those that you host, sit at or are invited to.
+ * @property {boolean} [all] For a moderator: private ones too.
  * @property {boolean | null} [rated]
  * @property {boolean | null} [bots] `false` leaves out tables with built-in bots.
  */
@@ -2132,8 +2396,7 @@ const MATCH_ATTEMPTS = 30;
 const LONGEST_WAIT = 25_000;
 
 /** A server's HTTP routes, and the way to its sockets. */
-class Client {
-  #http;
+class Client extends ModerationRoutes {
   #WebSocket;
 
   /**
@@ -2144,58 +2407,10 @@ class Client {
     if (!/^https?:\/\/[^/]/.test(url ?? "")) {
       throw new TypeError(`A server's address starts with http:// or https://, unlike ${JSON.stringify(url)}.`);
     }
-    /** @readonly */
-    this.url = url.replace(/\/+$/, "");
-    this.token = token;
+    super(url, token, timeout, retries);
     /** @readonly For each table, the commitment first seen and the entropy sent. */
     this.receipts = new Receipts();
-    this.#http = new Http(this, timeout, retries);
     this.#WebSocket = WebSocket ?? globalThis.WebSocket;
-  }
-
-  /**
-   * Become a new player. Keep the token: it is shown only here.
-   * @param {string} name
-   * @param {{program?: boolean}} [account] `program` says that an engine plays this account.
-   * @returns {Promise<Wire.Credentials>}
-   */
-  async register(name, { program } = {}) {
-    const credentials = await this.#http.json("POST", "/v1/players", {
-      body: { name, program: program || undefined },
-      anonymous: true,
-    });
-    this.token = credentials.token;
-    return credentials;
-  }
-
-  /**
-   * Switch to a new token. The old one stops working when the new one is first used, so store it first.
-   * @returns {Promise<Wire.Credentials>}
-   */
-  async rotateToken() {
-    const credentials = await this.#http.json("POST", "/v1/me/token");
-    this.token = credentials.token;
-    return credentials;
-  }
-
-  /** @returns {Promise<Wire.Me>} */
-  me() {
-    return this.#http.json("GET", "/v1/me");
-  }
-
-  /**
-   * Change your name, become a program (for good), or switch invitations off or on.
-   * @param {Wire.PlayerChanges} changes
-   * @returns {Promise<Wire.Profile>}
-   */
-  updateMe(changes) {
-    return this.#http.json("PATCH", "/v1/me", { body: changes });
-  }
-
-  /** Leave or resign your open tables, end the token and withdraw your name. The client is then a spectator. */
-  async deleteMe() {
-    await this.#http.request("DELETE", "/v1/me");
-    this.token = null;
   }
 
   /**
@@ -2205,7 +2420,7 @@ class Client {
    * @returns {Promise<Wire.PlayerList>}
    */
   availablePlayers(game, query) {
-    return this.#http.json("GET", "/v1/players", { query: { available: game, ...query } });
+    return this.http.json("GET", "/v1/players", { query: { available: game, ...query } });
   }
 
   /**
@@ -2213,7 +2428,7 @@ class Client {
    * @returns {Promise<Wire.Profile>}
    */
   player(player) {
-    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}`);
+    return this.http.json("GET", `/v1/players/${encodeURIComponent(player)}`);
   }
 
   /**
@@ -2223,7 +2438,7 @@ class Client {
    * @returns {Promise<Wire.TableList>}
    */
   history(player, query) {
-    return this.#http.json("GET", `/v1/players/${encodeURIComponent(player)}/tables`, { query });
+    return this.http.json("GET", `/v1/players/${encodeURIComponent(player)}/tables`, { query });
   }
 
   /**
@@ -2233,7 +2448,7 @@ class Client {
    * @returns {Promise<Wire.Leaderboard>}
    */
   leaderboard(game, query) {
-    return this.#http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
+    return this.http.json("GET", "/v1/leaderboard", { query: { game, ...query } });
   }
 
   /**
@@ -2243,7 +2458,7 @@ class Client {
    * @returns {Promise<Wire.Standings>}
    */
   standings(game, query) {
-    return this.#http.json("GET", "/v1/standings", { query: { game, ...query } });
+    return this.http.json("GET", "/v1/standings", { query: { game, ...query } });
   }
 
   /**
@@ -2254,7 +2469,7 @@ class Client {
    * @returns {AsyncGenerator<Wire.FeedItem, void>}
    */
   async *feed(after, { follow = true, patience = 600_000, ...filters } = {}) {
-    const wait = follow ? Math.min(LONGEST_WAIT, 2 * this.#http.timeout) : 0;
+    const wait = follow ? Math.min(LONGEST_WAIT, 2 * this.http.timeout) : 0;
     let page = await this.feedPage(after, { ...filters, limit: 100 }); // with no wait, so that `now` is fixed at once
     for (;;) {
       yield* page.items;
@@ -2271,12 +2486,12 @@ class Client {
    * @returns {Promise<Wire.Feed>}
    */
   feedPage(after, { wait = 0, ...query } = {}) {
-    return this.#http.json("GET", "/v1/feed", { query: { after, wait: wait / 1000, ...query }, long: true });
+    return this.http.json("GET", "/v1/feed", { query: { after, wait: wait / 1000, ...query }, long: true });
   }
 
   /** @returns {Promise<Wire.GameInfo[]>} */
   async games() {
-    return (await this.#http.json("GET", "/v1/games")).games;
+    return (await this.http.json("GET", "/v1/games")).games;
   }
 
   /**
@@ -2288,7 +2503,7 @@ class Client {
    */
   createTable(game, settings, { idempotencyKey = freshId() } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
-    return this.#http.json("POST", "/v1/tables", { body: { game, ...settings }, headers });
+    return this.http.json("POST", "/v1/tables", { body: { game, ...settings }, headers });
   }
 
   /**
@@ -2318,7 +2533,7 @@ class Client {
   async quickMatch(game, { seats, entropy, join = true } = {}) {
     for (let attempt = 0; ; attempt++) {
       // Finding a table and sitting down are two steps, so that its commitment is seen before it gets any entropy.
-      const found = await this.#http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
+      const found = await this.http.json("POST", "/v1/quick-match", { body: { game, seats, join: false } });
       if (found.seat !== null || !join) return found;
       try {
         return (await this.send(found.table, { type: "join", entropy })).view;
@@ -2334,7 +2549,7 @@ class Client {
    * @returns {Promise<Wire.QueueLength[]>}
    */
   async queues() {
-    return (await this.#http.json("GET", "/v1/quick-match")).queues;
+    return (await this.http.json("GET", "/v1/quick-match")).queues;
   }
 
   /**
@@ -2343,7 +2558,7 @@ class Client {
    * @returns {Promise<Wire.TableList>}
    */
   tables(query) {
-    return this.#http.json("GET", "/v1/tables", { query });
+    return this.http.json("GET", "/v1/tables", { query });
   }
 
   /**
@@ -2353,7 +2568,7 @@ class Client {
    */
   async *export(query) {
     let log = "";
-    for await (const line of this.#http.lines("/v1/export", query)) {
+    for await (const line of this.http.lines("/v1/export", query)) {
       // A quotation mark in a name or a title is escaped, so only the event's own tag can match.
       if (log && line.includes('"type":"table_created"')) {
         yield log;
@@ -2371,7 +2586,7 @@ class Client {
    * @returns {Promise<Wire.View>}
    */
   view(table, query) {
-    return this.#http.json("GET", tablePath(table), { query });
+    return this.http.json("GET", tablePath(table), { query });
   }
 
   /**
@@ -2384,7 +2599,7 @@ class Client {
     const hand = lacksHand(command) ? (await this.view(table)).hand : 0;
     const body = completed(command, hand);
     if (body.type === "join") await seeCommitment(this, table, []);
-    const accepted = await this.#http.json("POST", `${tablePath(table)}/commands`, { body });
+    const accepted = await this.http.json("POST", `${tablePath(table)}/commands`, { body });
     if (body.type === "join") {
       keepEntropy(this.receipts, accepted.view, body);
       // The seat is taken, so a log that cannot be read just now is no reason to fail.
@@ -2414,7 +2629,7 @@ class Client {
    * @returns {Promise<Wire.EventPage>}
    */
   events(table, query) {
-    return this.#http.json("GET", `${tablePath(table)}/events`, { query });
+    return this.http.json("GET", `${tablePath(table)}/events`, { query });
   }
 
   /**
@@ -2422,7 +2637,7 @@ class Client {
    * @param {string} table
    */
   async log(table) {
-    return (await this.#http.request("GET", `${tablePath(table)}/log`, { long: true })).text;
+    return (await this.http.request("GET", `${tablePath(table)}/log`, { long: true })).text;
   }
 
   /**
@@ -2431,7 +2646,7 @@ class Client {
    * @returns {Promise<Wire.Move>}
    */
   async hint(table) {
-    return (await this.#http.json("GET", `${tablePath(table)}/hint`, { long: true })).move;
+    return (await this.http.json("GET", `${tablePath(table)}/hint`, { long: true })).move;
   }
 
   /**
@@ -2444,7 +2659,7 @@ class Client {
     const deadline = Date.now() + patience;
     do {
       signal?.throwIfAborted();
-      const answer = await this.#http.request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
+      const answer = await this.http.request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
       if (answer.status !== 202) return parsed(answer).moves;
       await sleep(answer.retryAfter || 500);
     } while (Date.now() < deadline);
@@ -2459,7 +2674,7 @@ class Client {
    * @returns {Promise<Wire.Rank[]>}
    */
   async rank(game, hands, options) {
-    return (await this.#http.json("POST", "/v1/rank", { body: { game, hands, options } })).hands;
+    return (await this.http.json("POST", "/v1/rank", { body: { game, hands, options } })).hands;
   }
 
   /**
@@ -2470,7 +2685,7 @@ class Client {
    * @returns {Promise<Wire.Result>}
    */
   score(game, position, options) {
-    return this.#http.json("POST", "/v1/score", { body: { game, options, ...position } });
+    return this.http.json("POST", "/v1/score", { body: { game, options, ...position } });
   }
 
   /**
@@ -2479,7 +2694,7 @@ class Client {
    * @returns {Promise<Wire.Verification>}
    */
   verify(log) {
-    return this.#http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
+    return this.http.json("POST", "/v1/verify", { body: new Blob([log]), anonymous: true, long: true });
   }
 
   /**
@@ -2488,7 +2703,7 @@ class Client {
    * @returns {Promise<ChatLine[]>}
    */
   async chat(table) {
-    return (await this.#http.json("GET", `${tablePath(table)}/chat`)).lines;
+    return (await this.http.json("GET", `${tablePath(table)}/chat`)).lines;
   }
 
   /**
@@ -2499,7 +2714,7 @@ class Client {
    * @returns {Promise<ChatLine>}
    */
   say(table, text, { id = freshId() } = {}) {
-    return this.#http.json("POST", `${tablePath(table)}/chat`, { body: { id, text } });
+    return this.http.json("POST", `${tablePath(table)}/chat`, { body: { id, text } });
   }
 
   /**
@@ -2512,16 +2727,16 @@ class Client {
    */
   createTournament(name, game, settings, { idempotencyKey = freshId() } = {}) {
     const headers = { "Idempotency-Key": idempotencyKey };
-    return this.#http.json("POST", "/v1/tournaments", { body: { name, game, ...settings }, headers });
+    return this.http.json("POST", "/v1/tournaments", { body: { name, game, ...settings }, headers });
   }
 
   /**
    * A page of tournaments, newest first.
-   * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean}} [query]
+   * @param {Page & {status?: Wire.Status | null, game?: string | null, mine?: boolean, all?: boolean}} [query]
    * @returns {Promise<Wire.TournamentList>}
    */
   tournaments(query) {
-    return this.#http.json("GET", "/v1/tournaments", { query });
+    return this.http.json("GET", "/v1/tournaments", { query });
   }
 
   /**
@@ -2529,7 +2744,7 @@ class Client {
    * @returns {Promise<Wire.TournamentView>}
    */
   tournament(tournament) {
-    return this.#http.json("GET", tournamentPath(tournament));
+    return this.http.json("GET", tournamentPath(tournament));
   }
 
   /**
@@ -2538,7 +2753,7 @@ class Client {
    * @returns {Promise<Wire.TournamentEventPage>}
    */
   tournamentEvents(tournament, query) {
-    return this.#http.json("GET", `${tournamentPath(tournament)}/events`, { query });
+    return this.http.json("GET", `${tournamentPath(tournament)}/events`, { query });
   }
 
   /**
@@ -2549,7 +2764,7 @@ class Client {
    */
   sendToTournament(tournament, command) {
     const body = { ...command, id: command.id ?? freshId() };
-    return this.#http.json("POST", `${tournamentPath(tournament)}/commands`, { body });
+    return this.http.json("POST", `${tournamentPath(tournament)}/commands`, { body });
   }
 
   /**
@@ -2557,7 +2772,7 @@ class Client {
    * @returns {Promise<ChatLine[]>}
    */
   async tournamentChat(tournament) {
-    return (await this.#http.json("GET", `${tournamentPath(tournament)}/chat`)).lines;
+    return (await this.http.json("GET", `${tournamentPath(tournament)}/chat`)).lines;
   }
 
   /**
@@ -2567,7 +2782,7 @@ class Client {
    * @returns {Promise<ChatLine>}
    */
   sayInTournament(tournament, text, { id = freshId() } = {}) {
-    return this.#http.json("POST", `${tournamentPath(tournament)}/chat`, { body: { id, text } });
+    return this.http.json("POST", `${tournamentPath(tournament)}/chat`, { body: { id, text } });
   }
 
   /**

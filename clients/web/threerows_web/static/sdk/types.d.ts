@@ -6,11 +6,39 @@ export type Accepted = {
   view: View;
 };
 
+/** Your name has changed. */
+export type AccountNotice = {
+  type: "account";
+  name: string;
+};
+
 /** A command is stored, and this socket has already been sent its events. */
 export type Ack = {
   type: "ack";
   ack: string;
   seq: number;
+};
+
+/** What a moderator did, or with no `by` the operator. `chat` holds the lines that it removed. */
+export type Action = {
+  id: string;
+  at: number;
+  by: string | null;
+  action: string;
+  player: string | null;
+  table: string | null;
+  tournament: string | null;
+  reason: string;
+  detail: string;
+  until: number | null;
+  chat: ChatLine[];
+};
+
+/** A page of the log, newest first. `names` has the name of each player in it, by id. */
+export type ActionList = {
+  actions: Action[];
+  names: { [name: string]: string };
+  cursor: string | null;
 };
 
 /** Seat a bot. For the host or a seated player. */
@@ -56,6 +84,12 @@ export type ArrangeMove = {
 export type Available = {
   type: "available";
   games: string[];
+};
+
+/** `until` is `null` if it is for good. */
+export type Ban = {
+  reason: string;
+  until: number | null;
 };
 
 /** A seat's three rows, each in the order in which it was set. */
@@ -168,6 +202,7 @@ export type ChatLine = {
   name: string;
   room: ChatRoom;
   text: string;
+  moderator: boolean;
 };
 
 /** The last 200 lines that you may read, oldest first. */
@@ -816,6 +851,12 @@ export type GameList = {
   games: GameInfo[];
 };
 
+/** Why, for the log. */
+export type Grounds = {
+  /** Default: `""`. */
+  reason?: string;
+};
+
 /** A seat has acted. How is hidden from everyone else. */
 export type HandSet = {
   type: "hand_set";
@@ -919,6 +960,17 @@ export type Leave = {
   id: string;
 };
 
+/** The code of a sign-in link. */
+export type LinkCode = {
+  code: string;
+};
+
+/** Whom a sign-in link would make you. */
+export type LinkOwner = {
+  id: string;
+  name: string;
+};
+
 /** The first thing wrong in a log. With `unknown`, the event may only be newer than this server. */
 export type LogFault = {
   seq: number;
@@ -938,14 +990,40 @@ export type Me = {
   program: boolean;
   invitations: boolean;
   deleted: boolean;
+  moderator: boolean;
   tables: Summary[];
   more: boolean;
+  blocks: string[];
+  passkeys: number;
+  sso: boolean;
+  link_made: number | null;
 };
 
 /** A table of a round, and who is to play at it. */
 export type Meeting = {
   table: string;
   players: string[];
+};
+
+/** A player, as a moderator sees them. `ban` is `null` unless one is in force. */
+export type Member = {
+  id: string;
+  name: string;
+  created: number;
+  program: boolean;
+  moderator: boolean;
+  deleted: boolean;
+  ban: Ban | null;
+  voided: boolean;
+  tokens: Token[];
+  passkeys: number;
+  sso: boolean;
+};
+
+/** A page of players, by name. */
+export type MemberList = {
+  players: Member[];
+  cursor: string | null;
 };
 
 /** A command that a game decides. Naming the `hand` keeps a late one from landing on a later hand. */
@@ -967,20 +1045,66 @@ export type MoveAnalysis = {
 
 export type Natural = "six_pairs" | "three_straights" | "three_flushes" | "dragon";
 
+/** The player is told `reason`. With no `until` it is for good. `void` takes their rated matches out of ratings. */
+export type NewBan = {
+  reason: string;
+  until?: number | null;
+  /** Default: `false`. */
+  void?: boolean;
+};
+
 /** Something to say: one line of plain text. The same `id` again adds nothing. */
 export type NewLine = {
   id: string;
   text: string;
 };
 
-/** A name is public: any script, but no control or direction-override characters. An engine plays a `program`. */
+/** It takes the place of every name that the player has had. */
+export type NewName = {
+  name: string;
+  /** Default: `""`. */
+  reason?: string;
+};
+
+/** `passkey` is the WebAuthn answer to your options, as JSON. */
+export type NewPasskey = {
+  passkey: { [name: string]: any };
+  /** Default: `""`. */
+  label?: string;
+};
+
+/** A name is public: any script, but no control or direction-override characters. An engine plays a `program`. `label` names this device. Where registration is closed, a `signup_code` is needed. */
 export type NewPlayer = {
   name: string;
   /** Default: `false`. */
   program?: boolean;
+  /** Default: `""`. */
+  label?: string;
+  signup_code?: string | null;
+};
+
+/** What a player did. With a `table` or a `tournament`, a copy of its chat is kept. */
+export type NewReport = {
+  player: string;
+  text: string;
+  table?: string | null;
+  tournament?: string | null;
+};
+
+/** How many newcomers it lets in. */
+export type NewSignupCode = {
+  /** Default: `1`. */
+  uses?: number;
 };
 
 export type NewTable = EastWestNewTable | ChinesePokerNewTable | PineappleNewTable | OpenFaceNewTable;
+
+/** A table's title, or a tournament's name. */
+export type NewTitle = {
+  title: string;
+  /** Default: `""`. */
+  reason?: string;
+};
 
 export type NewTournament = EastWestNewTournament | ChinesePokerNewTournament | PineappleNewTournament | OpenFaceNewTournament;
 
@@ -1211,6 +1335,37 @@ export type OpenFaceView = {
 
 export type Order = "created" | "ended";
 
+/** All that is kept about you. `logs` are those of your tables, as a spectator sees them. */
+export type OwnData = {
+  account: Me;
+  devices: Token[];
+  passkeys: Passkey[];
+  blocks: string[];
+  address: string | null;
+  chat: OwnLines[];
+  reports: OwnReport[];
+  moderation: Sanction[];
+  tournaments: ((TournamentCreated | EntrantJoined | EntrantWithdrew | TournamentStarted | RoundPaired | RoundStarted | ResultRecorded | TournamentEnded)[])[];
+  logs: Event[][];
+};
+
+/** What you said in the chat of the table or tournament with this `id`. */
+export type OwnLines = {
+  id: string;
+  lines: ChatLine[];
+};
+
+/** A report, as whoever made it sees it. */
+export type OwnReport = {
+  id: string;
+  at: number;
+  player: string;
+  text: string;
+  table: string | null;
+  tournament: string | null;
+  closed: boolean;
+};
+
 /** Two seats compared. Each row names its winner; the numbers are the first seat's. `points` is the rows plus `royalties` plus `bonus`, which is everything else. `items` add up to `points` too. */
 export type Pairing = {
   seats: [number, number];
@@ -1221,6 +1376,23 @@ export type Pairing = {
   royalties: number;
   points: number;
   items: Item[];
+};
+
+/** One of yours. */
+export type Passkey = {
+  id: string;
+  label: string;
+  created: number;
+};
+
+/** The oldest first. */
+export type PasskeyList = {
+  passkeys: Passkey[];
+};
+
+/** `options` are WebAuthn's, as JSON. They are good once, for five minutes. */
+export type PasskeyOptions = {
+  options: { [name: string]: any };
 };
 
 export type PineappleEvent = PineappleTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | PineappleHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
@@ -1526,6 +1698,7 @@ export type Profile = {
   program: boolean;
   invitations: boolean;
   deleted: boolean;
+  moderator: boolean;
 };
 
 /** How many people, and how many programs, wait for a quick match of one game and size. */
@@ -1589,6 +1762,8 @@ export type Record = {
   rated_lost: number;
 };
 
+export type Registration = "open" | "closed";
+
 /** Offer the same players a new table with the same settings. At a rematch that still waits: a smaller one. */
 export type Rematch = {
   type: "rematch";
@@ -1616,6 +1791,26 @@ export type RemoveEntrant = {
   type: "remove";
   id: string;
   player: string;
+};
+
+/** `by` reported `player`. `chat` is as they could read it then. */
+export type Report = {
+  id: string;
+  at: number;
+  player: string;
+  text: string;
+  table: string | null;
+  tournament: string | null;
+  closed: boolean;
+  by: string;
+  chat: ChatLine[];
+};
+
+/** A page of reports, newest first. `names` has the name of each player in it, by id. */
+export type ReportList = {
+  reports: Report[];
+  names: { [name: string]: string };
+  cursor: string | null;
 };
 
 /** Give up the match. */
@@ -1665,10 +1860,38 @@ export type RoundTable = {
   absent: string[];
 };
 
+/** Something that a moderator did about you. */
+export type Sanction = {
+  at: number;
+  action: string;
+  reason: string;
+  until: number | null;
+  chat: ChatLine[];
+};
+
 export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest | PineappleScoreRequest | OpenFaceScoreRequest;
 
 /** What the server sends on `/v1/tables/{id}/socket`. */
 export type ServerFrame = Welcome | Update | Ack | ErrorFrame | Pong | Presence | Chat;
+
+/** Who may come in, and how. `passkeys` says whether the address that you asked can have them. */
+export type ServerInfo = {
+  registration: Registration;
+  members_only: boolean;
+  passkeys: boolean;
+  sso: boolean;
+};
+
+/** `nodes` counts server processes. `backlog` is the ended games that wait for the archive. */
+export type ServerState = {
+  nodes: number;
+  online: number;
+  waiting: number;
+  playing: number;
+  backlog: number;
+  archive_up: boolean;
+  open_reports: number;
+};
 
 /** Add cards from your hand to your rows. What is left over is discarded. */
 export type SetCards = {
@@ -1738,6 +1961,37 @@ export type ShownSeat = {
 
 export type ShownSeatStatus = "arranged" | "fouled" | "surrendered" | "declared";
 
+/** One of `code` (a link's), `passkey` (a WebAuthn answer, as JSON) and `sso`. `label` names this device. */
+export type SignIn = {
+  code?: string | null;
+  passkey?: { [name: string]: any } | null;
+  sso?: SsoAnswer | null;
+  /** Default: `""`. */
+  label?: string;
+};
+
+/** Good once, until it `expires`. The `code` is the fragment of the `url`. */
+export type SignInLink = {
+  code: string;
+  url: string;
+  expires: number;
+};
+
+/** `uses` are those left. `code` and its `url` are given only when it is made. */
+export type SignupCode = {
+  id: string;
+  at: number;
+  uses: number;
+  code: string | null;
+  url: string | null;
+};
+
+/** A page of the codes that still work, newest first. */
+export type SignupCodeList = {
+  codes: SignupCode[];
+  cursor: string | null;
+};
+
 /** A rating, and how far off it may be. */
 export type Skill = {
   rating: number;
@@ -1798,7 +2052,20 @@ export type SocketPresence = {
 };
 
 /** What the server sends on `/v1/socket`. */
-export type SocketServerFrame = Ready | TableNotice | Pong | TableWelcome | TournamentWelcome | TableUpdate | TournamentUpdate | SocketAck | SocketError | SocketPresence | SocketChat;
+export type SocketServerFrame = Ready | TableNotice | AccountNotice | Pong | TableWelcome | TournamentWelcome | TableUpdate | TournamentUpdate | SocketAck | SocketError | SocketPresence | SocketChat;
+
+/** `code` and `state` as the provider sent the browser back with them, and the `key` that it kept. */
+export type SsoAnswer = {
+  code: string;
+  state: string;
+  key: string;
+};
+
+/** Send the browser to `url`, and keep `key` until it comes back. */
+export type SsoVisit = {
+  url: string;
+  key: string;
+};
 
 /** A line of the standings. `tiebreak` is the sum of the opponents' points; `score`, that of the table scores. */
 export type Standing = {
@@ -2009,7 +2276,21 @@ export type TableWelcome = {
   table: string;
 };
 
+/** One device's. `current` marks the one that asked. `last_used` is right to about a minute. */
+export type Token = {
+  id: string;
+  label: string;
+  created: number;
+  last_used: number;
+  current: boolean;
+};
+
 export type TokenFault = "missing" | "unknown" | "deleted" | "banned";
+
+/** The one used last comes first. */
+export type TokenList = {
+  tokens: Token[];
+};
 
 /** A command is stored. `seq` is that of the last event it caused; the view is the current one. */
 export type TournamentAccepted = {

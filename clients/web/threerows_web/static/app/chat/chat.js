@@ -1,6 +1,7 @@
 // Table talk: the lines, a field, a few phrases for thumbs, and muting.
 import { useAction, useTimeout } from "../hooks.js";
-import { askAsPlayer, useIdentity } from "../identity.js";
+import { ask, askAsPlayer, useAccount, useIdentity } from "../identity.js";
+import { lazy } from "../lazy.js";
 import { NameField } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
 import { SavedStore } from "../store.js";
@@ -20,6 +21,8 @@ const PHRASES = {
   ended: ["Good game", "Well played", "Thanks", "Bye"],
 };
 
+const Report = lazy(async () => (await import("../account/report.js")).Report);
+
 /** The ids of those whose lines this browser hides, everywhere. They are not told. */
 const muted = new SavedStore("muted", /** @type {string[]} */ ([]));
 
@@ -28,15 +31,20 @@ const muted = new SavedStore("muted", /** @type {string[]} */ ([]));
  * @param {Talking} props.stream
  * @param {(client: Client, text: string) => Promise<unknown>} props.say
  * @param {keyof typeof PHRASES} props.status
+ * @param {{table?: string, tournament?: string}} props.where
+ * @param {string | null} props.host
+ * @param {readonly ({player: string, name: string} | null)[]} props.known Others whose names a speaker might take.
  * @param {string} [props.audience] Who reads what you write.
  * @param {boolean} [props.unused] Show nothing until someone speaks.
  */
-export function Chat({ stream, say, status, audience, unused }) {
+export function Chat({ stream, say, status, where, host, known, audience, unused }) {
   const lines = useLines(stream);
   const { player } = useIdentity();
   const hidden = muted.use();
   const [draft, setDraft] = useState("");
   const [speaking, setSpeaking] = useState(false);
+  const [reported, setReported] = useState(/** @type {ChatLine | null} */ (null));
+  const { blocks = [], moderator = false } = useAccount() ?? {};
   const { run, problem } = useAction();
   if (!lines || (unused && !lines.length)) return null;
 
@@ -62,9 +70,29 @@ export function Chat({ stream, say, status, audience, unused }) {
   const silenced = new Map(
     lines.filter((line) => hidden.includes(line.player)).map((line) => [line.player, line.name]),
   );
+  const shown = lines.filter((line) => !silenced.has(line.player) && !blocks.includes(line.player));
+  const namesakes = namesakesAmong([...lines, ...known]);
+  /** Beside the name and not in it, where nobody can type them. @param {ChatLine} line */
+  const marks = (line) =>
+    [
+      namesakes.has(line.player) && `#${line.player.slice(0, 4)}`,
+      line.player === host && "Host",
+      line.moderator && "Moderator",
+    ]
+      .filter(Boolean)
+      .map((mark) => html`<span class="tag">${mark}</span>${" "}`);
+  const remove = (/** @type {ChatLine} */ line) =>
+    run(() => ask((client) => client.deleteLine(where.table ?? where.tournament ?? "", line.player, line.id)));
+  /** @param {ChatLine} line @returns {[string, () => void][]} */
+  const actions = (line) => [
+    ["Mute", () => muted.set([line.player, ...hidden].slice(0, MOST_MUTED))],
+    ...(player ? [/** @type {[string, () => void]} */ (["Report", () => setReported(line)])] : []),
+    ...(moderator ? [/** @type {[string, () => void]} */ (["Delete", () => remove(line)])] : []),
+  ];
   return html`<section class="panel stack chat" aria-label="Chat">
     <div class="cluster spread"><h2>Chat</h2><span class="fine">${audience}</span></div>
-    ${h(Lines, { lines: lines.filter((line) => !silenced.has(line.player)), own: player?.id })}
+    ${h(Lines, { lines: shown, own: player?.id, marks, actions })}
+    ${reported && h(Report, { key: reported.player, id: reported.player, name: reported.name, where, onClose: () => setReported(null) })}
     ${[...silenced].map(
       ([id, name]) => html`<p class="fine" key=${id}>
         <bdi class="name">${name}</bdi> is muted.${" "}
@@ -76,8 +104,29 @@ export function Chat({ stream, say, status, audience, unused }) {
   </section>`;
 }
 
-/** Stays at the newest line, unless the reader has scrolled up. @param {{lines: ChatLine[], own?: string}} props */
-function Lines({ lines, own }) {
+/** The ids of those who share a name with someone else. @param {readonly ({player: string, name: string} | null)[]} named */
+function namesakesAmong(named) {
+  /** @type {Map<string, Set<string>>} */
+  const byName = new Map();
+  for (const { player, name } of named.filter((each) => each !== null)) {
+    const asRead = name
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[\p{M}\p{Cf}\s]/gu, "");
+    byName.set(asRead, (byName.get(asRead) ?? new Set()).add(player));
+  }
+  return new Set([...byName.values()].flatMap((ids) => (ids.size > 1 ? [...ids] : [])));
+}
+
+/**
+ * Stays at the newest line, unless the reader has scrolled up.
+ * @param {object} props
+ * @param {ChatLine[]} props.lines
+ * @param {string} [props.own]
+ * @param {(line: ChatLine) => unknown} props.marks
+ * @param {(line: ChatLine) => [string, () => void][]} props.actions
+ */
+function Lines({ lines, own, marks, actions }) {
   const list = useRef(/** @type {HTMLElement | null} */ (null));
   const atEnd = useRef(true);
   const last = lines.at(-1);
@@ -89,17 +138,19 @@ function Lines({ lines, own }) {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = list.current ?? {};
     atEnd.current = scrollHeight - scrollTop - clientHeight < 20;
   };
-  const mute = (/** @type {string} */ id) => muted.set([id, ...muted.value].slice(0, MOST_MUTED));
   return html`<div class="chat-lines" role="log" aria-label="Lines" tabindex=${last && 0} ref=${list} onScroll=${onScroll}>
     ${lines.map(
       (line) => html`<div key="${line.player}:${line.id}" title=${new Date(line.at).toLocaleString()}>
         <p>
-          <a class="name" href="/p/${line.player}"><bdi>${line.name}</bdi></a>${" "}
+          <a class="name" href="/p/${line.player}"><bdi>${line.name}</bdi></a>${" "}${marks(line)}
           ${line.room === "spectators" && html`<span class="fine">(watching) </span>`}<bdi>${line.text}</bdi>
         </p>
         ${
           line.player !== own &&
-          html`<button class="mute fine" aria-label="Mute ${line.name}" onClick=${() => mute(line.player)}>Mute</button>`
+          html`<span class="line-actions">${actions(line).map(
+            ([label, act]) =>
+              html`<button class="fine" aria-label="${label} ${line.name}" onClick=${act}>${label}</button>`,
+          )}</span>`
         }
       </div>`,
     )}

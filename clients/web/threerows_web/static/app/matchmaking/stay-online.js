@@ -1,6 +1,6 @@
 // One socket for the page. It follows the player's tables, keeps them seeking, and lets others challenge them.
 import { GAMES } from "../games/index.js";
-import { newClient, noticeRefusal, playerId } from "../identity.js";
+import { newClient, noticeRefusal, playerId, refreshAccount } from "../identity.js";
 import { useEffect, useRef } from "../ui.js";
 import { isInvited, isOwner, ownTables } from "./own-tables.js";
 
@@ -66,6 +66,9 @@ export function useOnline(token, onChange) {
     }
 
     socket.on("ready", ({ tables }) => tables.forEach((id) => follow(id)));
+    // If this fails, so has the socket, which is then ready again.
+    for (const name of /** @type {const} */ (["ready", "account"]))
+      socket.on(name, () => refreshAccount().catch(() => {}));
     socket.on("table", ({ table }) => follow(table));
     socket.on("state", () => noticeRefusal(socket.error, token));
     const reconnect = () => socket.reconnect();

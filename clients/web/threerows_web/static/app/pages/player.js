@@ -1,10 +1,12 @@
+import { Block, Report } from "../account/report.js";
 import { gameFor } from "../games/index.js";
 import { useAnswer, usePages, useTitle } from "../hooks.js";
+import { useAccount } from "../identity.js";
 import { Challenge, programMark, ratingOf } from "../matchmaking/challenge.js";
 import { useGames } from "../parts/house-rules.js";
 import { DeadEnd, problemNote } from "../parts/notices.js";
 import { TableList } from "../parts/table-list.js";
-import { h, html } from "../ui.js";
+import { h, html, useState } from "../ui.js";
 import { counted } from "../words.js";
 
 /** @import { Profile } from "../../sdk/types.js" */
@@ -13,7 +15,22 @@ import { counted } from "../words.js";
 export function PlayerPage({ id }) {
   const { value: profile, problem } = useAnswer((client) => client.player(id), [id]);
   if (problem) return h(DeadEnd, { title: "No player to show", text: problem });
-  return profile && html`<div class="page narrow">${h(PlayerRecord, { profile })}${h(History, { player: id })}</div>`;
+  if (!profile) return null;
+  return html`<div class="page narrow">
+    ${h(PlayerRecord, { profile })}${h(Dealings, { profile })}${h(History, { player: id })}
+  </div>`;
+}
+
+/** What the reader can do about another player. @param {{profile: Profile}} props */
+function Dealings({ profile: { id, name, deleted } }) {
+  const account = useAccount();
+  const [reporting, setReporting] = useState(false);
+  if (!account || account.id === id || deleted) return null;
+  if (reporting) return html`<div class="panel">${h(Report, { id, name, onClose: () => setReporting(false) })}</div>`;
+  return html`<div class="cluster">
+    <button class="button slim" onClick=${() => setReporting(true)}>Report</button>${h(Block, { id })}
+    ${account.moderator && html`<a class="button slim" href="/admin?player=${id}">Moderate</a>`}
+  </div>`;
 }
 
 /** @param {{profile: Profile}} props */
@@ -23,7 +40,7 @@ export function PlayerRecord({ profile }) {
   const since = new Date(profile.created).toLocaleDateString("en-GB", { dateStyle: "long" });
   return html`
     <div class="cluster spread">
-      <div><h1><bdi>${profile.name}</bdi></h1><p class="quiet">Playing since ${since}${programMark(profile.program)}</p></div>
+      <div><h1><bdi>${profile.name}</bdi></h1><p class="quiet">Playing since ${since}${programMark(profile.program)}${profile.moderator && html` <span class="tag">Moderator</span>`}</p></div>
       ${profile.invitations && !profile.deleted && h(Challenge, { id: profile.id, name: profile.name, game: favourite.game, class: "primary" })}
     </div>
     <div class="records">

@@ -1,7 +1,8 @@
 // Controls that more than one screen uses.
 import { useTimeout } from "../hooks.js";
-import { chosenName, useIdentity } from "../identity.js";
+import { chosenName, signupCode, useIdentity } from "../identity.js";
 import { useSignInLink } from "../router.js";
+import { server } from "../server.js";
 import { classes, h, html, typed, useId, useLayoutEffect, useRef, useState } from "../ui.js";
 import { icon } from "./icons.js";
 
@@ -116,15 +117,22 @@ export function CopyField({ label, text, action }) {
 export function NameField() {
   const { player, former } = useIdentity();
   const name = chosenName.use();
+  const code = signupCode.use();
   const signInLink = useSignInLink();
   const id = useId();
   const signIn = (/** @type {unknown} */ text) =>
-    location.pathname !== "/me" && html` <a href=${signInLink}>${text}</a>`;
+    !["/me", "/join"].includes(location.pathname) && html` <a href=${signInLink}>${text}</a>`;
   if (player) return html`<p class="fine">Playing as <bdi>${player.name}</bdi>.${signIn("Not you? Sign in")}</p>`;
   return html`<div class="name-field">
     <label for=${id}>Your name</label>
     <input id=${id} value=${name} maxlength="40" autocomplete="nickname" dir="auto" aria-describedby="${id}-note"
       onInput=${(/** @type {Event} */ event) => chosenName.set(typed(event))} />
+    ${
+      server.registration === "closed" &&
+      html`<label for="${id}-code">Sign-up code</label>
+        <input id="${id}-code" value=${code} autocomplete="off" autocapitalize="off" spellcheck=${false}
+          onInput=${(/** @type {Event} */ event) => signupCode.set(typed(event).replace(/.*#/, ""))} />`
+    }
     <p id="${id}-note" class="fine">
       ${
         former

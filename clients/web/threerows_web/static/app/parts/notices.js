@@ -1,7 +1,10 @@
 import { useTitle } from "../hooks.js";
-import { useIdentity } from "../identity.js";
+import { useAccount, useIdentity } from "../identity.js";
 import { useSignInLink } from "../router.js";
+import { server } from "../server.js";
+import { SavedStore } from "../store.js";
 import { html } from "../ui.js";
+import { moment } from "../words.js";
 
 /** What went wrong, to be placed where it happened. @param {string | null | undefined} text */
 export const problemNote = (text) => (text ? html`<p class="problem" role="alert">${text}</p>` : null);
@@ -18,12 +21,28 @@ export function DeadEnd({ title, text }) {
 
 /** Says why a player has become a visitor. */
 export function LapsedKey() {
-  const { lapsed, reason, former } = useIdentity();
+  const { lapsed, reason, former, refusal } = useIdentity();
   const signInLink = useSignInLink();
   const name = html`<bdi>${former}</bdi>`;
-  let why = html`You are signed out: the key of ${name} was replaced elsewhere, or is no longer accepted.${" "}
-    <a href=${signInLink}>Enter the current key</a>`;
-  if (reason === "banned") why = html`You are banned from playing here as ${name}. You can still watch.`;
+  let why = html`You are signed out: the key of ${name} was replaced elsewhere, or this device was signed out.${" "}
+    <a href=${signInLink}>Sign in again</a>`;
+  if (reason === "banned") {
+    const grounds = /Reason: .*/.exec(refusal?.message ?? "")?.[0];
+    why = html`You are banned from playing here as ${name}${refusal?.until ? ` until ${moment(refusal.until)}` : ""}.
+      ${" "}<bdi>${grounds}</bdi>${!server.members_only && html`<br />You can still watch.`}`;
+  }
   if (reason === "deleted") why = html`You are signed out: the account of ${name} has been deleted.`;
   return html`<div role="status">${lapsed && html`<p class="problem lapsed">${why}</p>`}</div>`;
+}
+
+const linkSeen = new SavedStore("link-seen", 0);
+
+/** Nobody enters a player's account without their knowing. */
+export function LinkMade() {
+  const [made, seen] = [useAccount()?.link_made, linkSeen.use()];
+  if (!made || seen >= made) return null;
+  return html`<p class="problem lapsed" role="status">
+    A moderator made a sign-in link for your account on ${moment(made)}. If you did not ask for one,${" "}
+    <a href="/me">check your devices</a>. <button class="button slim" onClick=${() => linkSeen.set(made)}>OK</button>
+  </p>`;
 }

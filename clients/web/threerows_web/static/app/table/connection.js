@@ -2,6 +2,7 @@ import { Client } from "../../sdk/threerows.js";
 import { withChat } from "../chat/lines.js";
 import { keepCommitment } from "../fairness/record.js";
 import { newClient, noticeRefusal, useIdentity } from "../identity.js";
+import { server } from "../server.js";
 import { useLayoutEffect, useState } from "../ui.js";
 
 /** @import { Table } from "../../sdk/threerows.js" */
@@ -15,10 +16,11 @@ import { useLayoutEffect, useState } from "../ui.js";
  */
 export function useConnection(id, { anonymous = false } = {}) {
   const { player } = useIdentity();
-  const token = (!anonymous && player?.token) || null;
+  // A private club shows a table only to a member. A framed page never has the key.
+  const token = ((!anonymous || (server.members_only && top === self)) && player?.token) || null;
   const [state, setState] = useState(/** @type {{current?: Table, ready?: Table}} */ ({}));
   useLayoutEffect(() => {
-    const client = anonymous ? new Client() : newClient();
+    const client = token ? newClient() : new Client();
     const current = withChat(client.connect(id, { after: 0, patience: Infinity, chat: !anonymous }));
     const changed = () => {
       if (noticeRefusal(current.error, token)) return;

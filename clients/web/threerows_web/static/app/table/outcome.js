@@ -62,6 +62,7 @@ function MatchOver({ scene }) {
   const { connection, view, log, cursor } = scene;
   const { rematch, busy, problem } = useRematch(connection, view);
   const { note: offer, label } = useRematchOffer(scene);
+  const hasOpponent = view.seats.some((other, seat) => seat !== view.seat && other?.name !== "Deleted player");
   const [headline, reason] = matchOutcome(scene);
   return prompt(
     headline,
@@ -73,7 +74,8 @@ function MatchOver({ scene }) {
           ? html`<a class="button primary" href="/tournaments/${view.tournament}">Standings</a>`
           : view.seat === null
             ? view.rematch && html`<a class="button primary" href="/t/${view.rematch}">Watch the rematch</a>`
-            : html`<button class="button primary" aria-disabled=${busy} onClick=${rematch}>${label}</button>`
+            : hasOpponent &&
+              html`<button class="button primary" aria-disabled=${busy} onClick=${rematch}>${label}</button>`
       }`,
     problem,
   );

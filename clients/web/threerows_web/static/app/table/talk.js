@@ -11,6 +11,9 @@ export function Talk({ connection, view }) {
     stream: connection,
     say: (client, text) => client.say(view.table, text),
     status: view.status,
+    where: { table: view.table },
+    host: view.queue ? null : view.host,
+    known: view.seats,
     audience: waitsForEnd ? "Players see this after the game" : "",
     unused: view.seat !== null && view.seats.every((occupant, seat) => seat === view.seat || occupant?.bot),
   });

@@ -1,4 +1,5 @@
 // The standings as a file for a spreadsheet.
+import { saveFile } from "../parts/saving.js";
 
 /** @import { TournamentView } from "../../sdk/types.js" */
 
@@ -31,9 +32,5 @@ export function saveStandings({ tournament, standings }) {
     player,
   ]);
   const text = BYTE_ORDER_MARK + [HEADINGS, ...rows].map((row) => `${row.join(",")}\r\n`).join("");
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "text/csv;charset=utf-8" }));
-  link.download = `standings-${tournament}.csv`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveFile(`standings-${tournament}.csv`, text, "text/csv;charset=utf-8");
 }

@@ -55,7 +55,7 @@ export function TournamentPage({ id }) {
         </div>
         <div class="stack">
           ${open && player === view.host && h(Hosting, { view })}
-          ${stream && h(Chat, { stream, say: (client, text) => client.sayInTournament(id, text), status: view.status })}
+          ${stream && h(Chat, { stream, say: (client, text) => client.sayInTournament(id, text), status: view.status, where: { tournament: id }, host: view.host, known: view.standings })}
           <section class="panel stack" aria-label="Share">
             <h2>Share</h2>
             ${h(CopyField, { label: "Tournament link", text: linkTo(id), action: "Copy link" })}

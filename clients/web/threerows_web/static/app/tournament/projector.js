@@ -1,8 +1,8 @@
 // A tournament for a wall: large, and with no need of a hand on the mouse.
-import { encode } from "../../vendor/uqr.js";
 import { useTimeout, useTitle } from "../hooks.js";
 import { icon } from "../parts/icons.js";
 import { DeadEnd } from "../parts/notices.js";
+import { QrCode } from "../parts/qr-code.js";
 import { h, html, useState } from "../ui.js";
 import { counted } from "../words.js";
 import { useTournament } from "./following.js";
@@ -26,11 +26,7 @@ function pageOf(items, size, turn) {
 
 /** Nobody wants to type an id from a wall, so the link is a QR code too. @param {{link: string}} props */
 function Invitation({ link }) {
-  const { size, data } = encode(link, { border: 4 });
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
-  return html`<svg class="qr-code" viewBox="0 0 ${size} ${size}" role="img" aria-label="The link as a QR code">
-      <path d=${squares.join("")} shape-rendering="crispEdges" />
-    </svg>
+  return html`${h(QrCode, { link })}
     <p class="address">${link
       .replace(/^https?:\/\//, "")
       .split(/(?<=\/)/)

@@ -1,19 +1,31 @@
 // What a player can change about themselves, and leaving for good.
 import { useAction } from "../hooks.js";
-import { ask, forget } from "../identity.js";
+import { ask, forget, refreshAccount } from "../identity.js";
+import { useNames } from "../matchmaking/names.js";
 import { Confirm, Switch, setting } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
+import { saveFile } from "../parts/saving.js";
 import { h, html, typed, useState } from "../ui.js";
+import { Block } from "./report.js";
+import { deleted } from "./sign-in.js";
 
-/** @import { PlayerChanges, Profile } from "../../sdk/types.js" */
+/** @import { Me, PlayerChanges } from "../../sdk/types.js" */
 
-/** @param {{profile: Profile, onChange: () => void}} props */
-export function OwnAccount({ profile, onChange }) {
+/** @param {{profile: Me}} props */
+export function OwnAccount({ profile }) {
   const [name, setName] = useState(profile.name);
   const [renaming, changing, deleting] = [useAction(), useAction(), useAction()];
+  const blocked = useNames(profile.blocks);
+  const download = async () =>
+    saveFile("three-rows.json", await ask((client) => client.exportMe()), "application/json");
+  const erase = async () => {
+    await ask((client) => client.deleteMe());
+    forget();
+    deleted.set(true);
+  };
   const change = async (/** @type {PlayerChanges} */ changes) => {
     await ask((client) => client.updateMe(changes));
-    onChange();
+    await refreshAccount();
   };
   const rename = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -54,15 +66,21 @@ export function OwnAccount({ profile, onChange }) {
             onConfirm: () => changing.run(() => change({ program: true })),
           }),
       )}
+      ${profile.blocks.map((id, place) => setting(blocked[place], "Blocked.", h(Block, { id })))}
+      ${setting(
+        "Your data",
+        "Your account, devices, blocks, chat and every game, as one file.",
+        html`<button class="button" onClick=${() => changing.run(download)}>Download</button>`,
+      )}
       ${problemNote(changing.problem)}
       ${setting(
         "Delete",
-        "Resigns your games, ends your key, and takes your name and chat off this server. It cannot be undone.",
+        "Resigns your games, signs out every device, and takes your name and chat off this server. It cannot be undone.",
         [
           confirm({
             label: "Delete my account",
             question: "Yes, delete it",
-            onConfirm: () => deleting.run(() => ask((client) => client.deleteMe()).then(forget)),
+            onConfirm: () => deleting.run(erase),
           }),
           problemNote(deleting.problem),
         ],
