@@ -34,7 +34,7 @@ async def fill(core: Core, games: int, regular: str) -> None:
     await core.archive.run(_gather_statistics)
     (cursor,) = await core.archive.read(cursors_at, [games])
     for partition in range(PARTITIONS):  # or Redis would go looking for their logs
-        await core.redis.force(partition, ("SET", core.store.keys.shared(partition, "journal-cursor"), cursor))
+        await core.store.force(partition, ("SET", core.store.keys.shared(partition, "journal-cursor"), cursor))
 
 
 def _write(sql: Connection, games: int, players: int, regular: str) -> None:

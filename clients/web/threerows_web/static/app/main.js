@@ -49,7 +49,7 @@ const screenAt = (path) => SCREENS.find(([pattern]) => pattern.test(path));
 function Screen({ path }) {
   const [fault] = useErrorBoundary((error) => reportError(error));
   const { player } = useIdentity();
-  if (server.members_only && !player && !PUBLIC.test(path)) return h(SignIn, {});
+  if (server.members_only && !player && !PUBLIC.test(path)) return h(SignIn, { next: null });
   if (fault) return h(DeadEnd, { title: "This page has a fault", text: "Reload it: no move of yours is lost." });
   const screen = screenAt(path);
   if (!screen) return h(DeadEnd, { title: "No such page", text: "Check the address." });

@@ -23,7 +23,7 @@ export function WaysIn({ account, token }) {
   const [devices, keys] = [useAction(), useAction()];
   const { latest: [tokens, passkeys] = [] } = useAnswer(
     (client) => Promise.all([client.tokens(), client.passkeys()]),
-    [changes, account.passkeys],
+    [changes, account.passkeys, link],
     { every: link ? 3000 : undefined },
   );
   /** @param {typeof devices} action @param {(client: Client) => Promise<unknown>} request */
