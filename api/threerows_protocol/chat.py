@@ -17,7 +17,7 @@ class NewLine(Request, frozen=True):
     text: Annotated[str, Meta(min_length=1, max_length=280)]
 
 
-class ChatLine(Struct, frozen=True, gc=False):
+class ChatLine(Struct, frozen=True, gc=False, omit_defaults=True):
     """Something said. `id` is its author's own, so a line is known by `player` and `id` together."""
 
     id: str

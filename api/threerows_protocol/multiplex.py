@@ -65,7 +65,7 @@ class TableNotice(Struct, frozen=True, tag="table", gc=False):
 
 
 class AccountNotice(Struct, frozen=True, tag="account", gc=False):
-    """Your name has changed."""
+    """Your name has changed, or a moderator has made a sign-in link for you: see `GET /v1/me`."""
 
     name: str
 

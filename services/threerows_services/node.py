@@ -95,6 +95,7 @@ class Core:
         self.accounts = Accounts(store, self.players, self.withdrawn, tables, self.tournaments, *follow_ups)
         self.tokens = Tokens(store, self.players)
         self.identities = Identities(store, self.players)
+        self.accounts.on_deleted.append(self.identities.unlink)
         self.blocks = Blocks(self.players)
         self.moderation = Moderation(self.accounts, self.tokens, self.chat, self.streams)
 
@@ -135,7 +136,7 @@ class Node(Core):
         self.quick_match = QuickMatcher(store, self.hosting, self.heartbeat)
         # Analyses take seconds, so they never share a process with bots, and one address gets only one of their two.
         self.bot_pool = ProcessPool(settings.bot_processes, bots.MOST_WAITING // 2)
-        self.analysis_pool = ProcessPool(2, most_waiting=120, each=1)
+        self.analysis_pool = ProcessPool(2, most_waiting=120, each=1, niceness=5)  # ahead of the bots
         self.pairing_pool = ProcessPool(1)
         self.analyses = Analyses(store, tables, self.analysis_pool, self.limits)
         self.sso: SingleSignOn | None = None

@@ -178,6 +178,9 @@ async def test_a_moderators_link_is_logged_and_shown_and_never_leads_into_a_game
     await near.send(table, ann, command("resign"))
     assert body(await near.post("/v1/sign-in", {"code": code, "label": "Phone"}), 201)["id"] == ann.id
     assert (await club.moderate("GET players/{id}", ann.id))["tokens"][0]["label"] == "Phone (by a moderator's link)"
+    unwanted = (await club.moderate(route, ann.id))["code"]
+    await near.read("/v1/me", Player(**(await near.post("/v1/me/token", {}, ann)).json()))
+    assert (await near.post("/v1/sign-in", {"code": unwanted})).status_code == 401
 
     printed = urlsplit(admin(club.server, "sign-in-link", ann.id))
     assert printed.geturl().startswith("https://cards.example/sign-in#")

@@ -217,6 +217,32 @@ async def test_a_store_whose_archive_is_lost_altogether_goes_on_with_what_redis_
         assert (await feed(core))[0] == [held.keys.id]
 
 
+async def test_an_archive_that_was_given_up_and_turns_up_brings_its_games_back(redis_url, tmp_path):
+    settings = new_store(redis_url, f"sqlite:///{tmp_path / 'folder' / 'archive'}")
+    async with started(settings) as core:
+        ended = await table(core, ANN, BOB)
+        await move_all(core)
+    (tmp_path / "folder").rename(tmp_path / "away")
+    store = {"redis_url": redis_url, "prefix": settings.prefix, "archive_url": settings.archive_url}
+    assert "Gave up 1 game." in tool("admin", "forget-archive", "--yes", **store).stdout
+    (tmp_path / "away").rename(tmp_path / "folder")
+    async with started(settings) as core:
+        assert (await core.tables.open(ended.keys.id)).state.status == "ended"
+
+
+async def test_the_feed_and_a_backup_give_a_game_of_which_redis_has_lost_all_trace(redis_url, sqlite_url, tmp_path):
+    settings = new_store(redis_url, sqlite_url)
+    async with started(settings) as core, open_core(settings) as reader, open_core(settings) as tools:
+        put_back = copy_of_redis(settings)
+        ended = await table(core, ANN, BOB)
+        await record_all(core)
+        put_back()
+        assert (await feed(reader))[0] == [ended.keys.id]
+        with redis_of(settings) as redis:
+            assert redis.hdel(ended.keys.archived, ended.keys.name)
+        assert (await back_up(tools, tmp_path / "backup", quiet)).counts["table"] == 1
+
+
 async def test_with_no_archive_named_a_lost_file_is_filled_again_and_a_tool_elsewhere_needs_none(redis_url, tmp_path):
     settings = replace(new_store(redis_url), data_dir=str(tmp_path / "data"))
     async with started(settings) as core:

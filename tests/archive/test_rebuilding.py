@@ -141,6 +141,6 @@ async def test_when_redis_is_lost_a_restore_can_keep_the_games_that_ended_since(
         leaders, _ = await core.results.records.leaders(GAME, "people", None, 10)
         assert [(await core.players.find(each.player)).name for each in leaders] == ["Ann", "Bob"]
         with pytest.raises(Refusal, match="not valid"):
-            await core.players.authenticate(f"{ANN.id}.")
+            await core.tokens.authenticate(f"{ANN.id}.")
     with pytest.raises(SetupError, match="another archive"):
         await prepare_store(lost)

@@ -94,7 +94,7 @@ def test_an_export_verifies_and_the_docs_query_reads_it(room, tmp_path, monkeypa
     assert invoke("verify", "games.jsonl").output.startswith("OK: 5 logs verified")
 
     (query,) = re.findall(
-        r"```sql\n(WITH.*?)```", (Path(__file__).parents[2] / "docs/archive.md").read_text(), re.DOTALL
+        r"```sql\n(WITH.*?)```", (Path(__file__).parents[2] / "docs/results.md").read_text(), re.DOTALL
     )
     assert {(game, matches) for game, matches, *_ in duckdb.sql(query).fetchall()} == {
         ("east-west", 4),

@@ -110,6 +110,14 @@ def test_an_export_with_a_cursor_adds_only_what_is_new_and_can_follow(club, tmp_
     assert tables_in(output.read_text()) == tables
     assert tool("verify", output, **settings).stdout.startswith("OK: 4 logs")
 
+    whole = output.read_bytes()
+    first_log = whole.index(b"\n", whole.index(b'"table_ended"')) + 1
+    for left_by_a_crash in 7, whole.index(b"\n") + 1, first_log:
+        output.write_bytes(whole[:left_by_a_crash])
+        (tmp_path / "place").unlink()
+        tool(*export, **settings)
+        assert output.read_bytes() == whole
+
     (tmp_path / "place").write_text("not a cursor")
     assert tool(*export, **settings).stderr == "Error: That cursor did not come from the feed.\n"
     assert "leave --until out" in tool(*export, "--until", "2030-01-01", **settings).stderr

@@ -23,9 +23,9 @@ def test_head_works_wherever_get_does_and_allow_names_every_method(server):
         http.headers["Authorization"] = f"Bearer {player['token']}"
         table = http.post("/v1/tables", json={"game": "east-west"}).json()["table"]
         for template, operations in (OPENAPI["paths"] | {"/": ["get"], "/static/icon.svg": ["get"]}).items():
-            path = template.format(id=player["id"] if "/players/" in template else table)
+            path = template.format(id=player["id"] if "/players/" in template else table, player="p", line="l")
             allowed = {"OPTIONS", *map(str.upper, operations), *(["HEAD"] if "get" in operations else [])}
-            for method, status in [("OPTIONS", 204), ("PUT", 405)]:
+            for method, status in [("OPTIONS", 204), ("TRACE", 405)]:
                 answer = http.request(method, path)
                 assert (answer.status_code, set(answer.headers["allow"].split(", "))) == (status, allowed), path
             if "get" in operations:

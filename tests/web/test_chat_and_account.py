@@ -25,18 +25,18 @@ async def test_players_talk_mute_and_hear_a_spectator_after_the_end(browsers, ro
     await visitor.get_by_label("Your name").fill("Fan")
     await visitor.get_by_label("Say something").fill("<img src=x onerror=alert(1)>")
     await visitor.get_by_label("Say something").press("Enter")
-    await expect(visitor.get_by_role("log").locator("p")).to_contain_text(["West Good luck", "<img src=x"])
+    await expect(visitor.get_by_role("log").locator("p")).to_contain_text(["West Host Good luck", "<img src=x"])
     await expect(visitor.get_by_label("Say something")).to_have_value("")
 
     await phone.page.evaluate("scrollTo(0, 0)")
     await phone.page.evaluate(_NOTE_OVERHEARD)
     room.ask(f"tables/{table}/chat", {"id": "1", "text": "Hurry up"}, east)
-    await expect(said).to_have_text(["West Good luck", "East Hurry up"])
+    await expect(said).to_have_text(["West Host Good luck", "East Hurry up"])
     await phone.page.wait_for_function("() => window.overheard === 'East Hurry up'")  # the chat is below the fold
     await button(phone, "Mute East").tap()
     room.send(table, east, type="resign")
     await phone.page.reload()
-    await expect(said).to_have_text(["West Good luck", "Fan (watching) <img src=x onerror=alert(1)>"])
+    await expect(said).to_have_text(["West Host Good luck", "Fan (watching) <img src=x onerror=alert(1)>"])
     await button(phone, "Unmute").tap()
     await expect(said).to_have_count(3)
 

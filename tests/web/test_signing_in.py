@@ -163,4 +163,12 @@ async def test_single_sign_on_registers_links_and_is_tied_to_the_browser_that_be
         await held[0].continue_()
         await expect(account(phone)).to_have_text("Old hand")
         assert room.http.post("/v1/sign-in", json={"sso": answer}).status_code == 401
+
+        code = tool("admin", "signup-code", "--uses", 2, **store_of(club)).stdout.strip()
+        kay, hal = (room.ask("players", {"name": name, "signup_code": code}) for name in ("Kay", "Hal"))
+        table = room.ask("tables", {"game": "east-west"}, player=kay)["table"]
+        for player in kay, hal:
+            room.send(table, player, type="join")
+        await newcomer.goto("/watch")
+        await expect(newcomer.locator(".felt.picture > *")).to_have_count(1)
     assert not any(secret in club.logs() for secret in (*answer.values(), "test-secret"))

@@ -49,16 +49,20 @@ async def export_me(request: AnyRequest, context: SignedIn) -> JsonFile[OwnData]
 
 async def _without_logs(node: Node, player: Player) -> OwnData:
     stored, account = await node.players.fields(player.id), await me_of(node, player)
+    scrub = node.withdrawn.scrub
+    said = [(stream.id, [*map(scrub, lines)]) async for stream, lines in node.chat.lines_of(player.id)]
     found: dict[str, Any] = {
         "account": account,
         "devices": tokens_in(stored, player.device),
         "passkeys": passkeys_in(stored),
         "blocks": account.blocks,
         "address": await node.hosts.address_of(player.id),
-        "chat": [{"id": stream.id, "lines": lines} async for stream, lines in node.chat.lines_of(player.id) if lines],
+        "chat": [{"id": id, "lines": lines} for id, lines in said if lines],
         "reports": [each async for each in node.moderation.reports.each(f"by:{player.id}")],
         "moderation": [
-            each async for each in node.moderation.log.each(f"about:{player.id}") if each.action != "close_report"
+            scrub(each)
+            async for each in node.moderation.log.each(f"about:{player.id}")
+            if each.action != "close_report"
         ],
     }
     return convert(found, OwnData, from_attributes=True)

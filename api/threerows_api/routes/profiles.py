@@ -56,7 +56,7 @@ async def me_of(node: Node, player: Player) -> Me:
         blocks=tuple(stored.get("blocks", "").split()),
         passkeys=len(passkeys_in(stored)),
         sso="sso" in stored,
-        link_made=int(stored.get("link_made", 0)) or None,
+        link_made=player.link_made or None,
     )
 
 

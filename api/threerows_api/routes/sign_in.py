@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from threerows_services.players.passkeys import Passkeys
     from threerows_services.players.sso import SingleSignOn
 
-route = RouteGroup("Signing in")
+route = RouteGroup("Sign-in")
 
 _CODE = {"code": "k3jx5pqv2mt7bwc4zr6y"}
 
@@ -160,9 +160,11 @@ async def link_sso(context: SignedIn, payload: Body[accounts.SsoAnswer]) -> None
     await _sso(context).link(payload.code, payload.state, payload.key, context.player.id)
 
 
-@route("DELETE", "/v1/me/sso", "unlinkSso", limit="changes", status=204)
+@route("DELETE", "/v1/me/sso", "unlinkSso", limit="changes", status=204, refusals=["not_offered"])
 async def unlink_sso(context: SignedIn) -> None:
     """Stop single sign-on leading to your player."""
+    if context.node.settings.is_closed:  # or each member could make any number of players
+        raise Refusal("not_offered", "Your sign-in is what makes you a member here, so it stays with your player.")
     await context.node.identities.unlink(context.player.id)
 
 

@@ -20,6 +20,7 @@ from threerows_domain.refusal import Refusal
 from threerows_domain.table.codec import union
 from threerows_protocol.commands import COMMANDS, MAX_MESSAGE_BYTES, read, require_id
 from threerows_protocol.frames import Close, Error, Hello, Ping, Pong
+from threerows_services.players.player import Player
 
 HELLO_SECONDS = 10
 _CLOSES = {
@@ -115,9 +116,9 @@ class Connection(ABC):
                 self.receive(frame)
             self.on_queued(-len(early), -sum(len(frame or b"") for frame in early))
 
-    def on_player_changed(self, actor: Actor) -> None:
+    def on_player_changed(self, player: Player) -> None:
         """Its player will sit down under this name from now on."""
-        self._actor = actor
+        self._actor = player.actor
 
     def submit(self, subscription: Subscription, command: Command) -> None:
         if self._count_frame:

@@ -147,7 +147,7 @@ class Hub:
 
     async def _check_token(self, connection: Connection) -> None:
         try:
-            connection.on_player_changed((await self.node.tokens.authenticate(connection.hello.token)).actor)
+            connection.on_player_changed(await self.node.tokens.authenticate(connection.hello.token))
         except Refusal as refusal:
             if not isinstance(refusal, Unavailable):
                 connection.refuse(refusal)

@@ -13,7 +13,7 @@ from threerows_api.socket.subscription import Item, Refused, Subscription
 from threerows_api.socket.topic import TABLES, TOPICS, Topic
 from threerows_api.socket.transport import Transport
 from threerows_domain.games import game_named
-from threerows_domain.messages import Actor, Command
+from threerows_domain.messages import Command
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.codec import union
 from threerows_protocol.frames import Ping
@@ -28,7 +28,9 @@ from threerows_protocol.multiplex import (
     StreamId,
     Unfollow,
 )
+from threerows_services.clock import now
 from threerows_services.errors import Unavailable
+from threerows_services.players.player import Player
 
 
 class MultiplexConnection(Connection):
@@ -43,6 +45,7 @@ class MultiplexConnection(Connection):
         self.tables: dict[str, None] = {}
         """The ids of the player's tables that the client has been told of, or will be by `ready`."""
         self._notices: list[bytes] = []
+        self._told = now()
 
     def on_member(self, table: str, notice: bytes) -> None:
         """The player has become part of a table. `notice` is the frame that says so."""
@@ -52,10 +55,11 @@ class MultiplexConnection(Connection):
         elif self.state is OPEN:
             self.transport.send(notice)
 
-    def on_player_changed(self, actor: Actor) -> None:
-        if self.state is OPEN and self._actor and actor.name != self._actor.name:
-            self.transport.send(encode(AccountNotice(actor.name)))
-        super().on_player_changed(actor)
+    def on_player_changed(self, player: Player) -> None:
+        if self.state is OPEN and self._actor and (player.name != self._actor.name or player.link_made > self._told):
+            self._told = max(self._told, player.link_made)
+            self.transport.send(encode(AccountNotice(player.name)))
+        super().on_player_changed(player)
 
     def on_failed(self, subscription: Subscription, error: Exception) -> None:
         self.send_error(subscription, None, error)

@@ -108,7 +108,7 @@ class Schemas:
             return {"anyOf": [union, _NULL]} if type(None) in get_args(kind) else union
         if struct_class(kind):
             return self._struct(kind, use)
-        if get_origin(kind) is tuple and union_members(item := get_args(kind)[0]) and alias_of(item):
+        if get_origin(kind) is tuple and _is_alias_or_list_of_one(item := get_args(kind)[0]):
             return {"type": "array", "items": self._schema(item, use, name)}
         parts = list(named_parts(kind))
         (whole, *theirs), _ = schema_components([kind, *parts])
@@ -271,3 +271,8 @@ def _without_null(schema: Schema) -> Schema:
     if _NULL not in schema.get("anyOf", ()):
         return schema
     return {keyword: value for keyword, value in schema.items() if keyword != "anyOf"} | dict(schema["anyOf"][0])
+
+
+def _is_alias_or_list_of_one(kind: Any) -> bool:
+    item = get_args(kind)[0] if get_origin(kind) is tuple else kind
+    return bool(union_members(item) and alias_of(item))

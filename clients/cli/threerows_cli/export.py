@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from itertools import count
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -76,12 +77,12 @@ async def _exported(client: Client, filters: dict[str, Any]) -> AsyncIterator[by
 async def _add_new(
     client: Client, output: Path | None, cursor: Path | None, follow: bool, since: int | None, **filters: Any
 ) -> None:
-    """The cursor is saved only after its log, so a crash may repeat one log but cannot miss any."""
+    """The cursor is saved only after its log, so a crash cannot miss any."""
     added = 0
-    async for item in client.feed(_saved(cursor), follow=follow, **filters):
+    async for item in client.feed(_saved(cursor), follow=follow, patience=inf if follow else 600, **filters):
         if not isinstance(item, EndedTable) or (item.view.ended or 0) < (since or 0):
             continue
-        if log := await _log(client, item.view.table):
+        if log := await _log(client, item.view.table, inf if follow else _TRIES):
             append(log, output)
             added += 1
         if cursor:
@@ -99,7 +100,7 @@ def _saved(cursor: Path | None) -> str | None:
         raise Failure(f"Cannot read a cursor from {cursor}.") from None
 
 
-async def _log(client: Client, table: str) -> bytes | None:
+async def _log(client: Client, table: str, most_tries: float) -> bytes | None:
     """`None` for a damaged log, which every export leaves out. It waits for a rate limit or an outage to pass."""
     tries = count(1)
     while True:
@@ -108,6 +109,6 @@ async def _log(client: Client, table: str) -> bytes | None:
         except ThreeRowsError as error:
             if error.code == "damaged":
                 return None
-            if not error.retry or next(tries) >= _TRIES:
+            if not error.retry or next(tries) >= most_tries:
                 raise
             await asyncio.sleep(error.retry_after or _PAUSE_SECONDS)

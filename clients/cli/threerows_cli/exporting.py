@@ -1,6 +1,7 @@
 """What `threerows export` and `threerows admin export` share: their filters, and writing the logs."""
 
 import os
+import re
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
@@ -90,7 +91,7 @@ def replacing(path: Path | None) -> Iterator[BinaryIO]:
 
 
 def append(log: bytes, path: Path | None) -> None:
-    """When this returns, the log is on disk. If it fails, no part of the log is left."""
+    """When this returns, the log is on disk, once: it goes on from whatever part of it a crash left there."""
     if path is None or (path.exists() and not path.is_file()):
         with replacing(path) as file:
             file.write(log)
@@ -99,13 +100,22 @@ def append(log: bytes, path: Path | None) -> None:
     with _writing(path):
         size = path.stat().st_size if path.exists() else 0
         try:
-            with path.open("ab") as file:
-                file.write(log)
+            with path.open("a+b") as file:
+                file.seek(max(0, size - len(log)))
+                file.write(_rest_of(log, file.read()))
                 file.flush()
                 os.fsync(file.fileno())
         except BaseException:
             os.truncate(path, size)
             raise
+
+
+def _rest_of(log: bytes, tail: bytes) -> bytes:
+    """What must follow a file's last bytes for it to end with the log."""
+    for line in re.finditer(rb"(?m)^", tail):
+        if log.startswith(memoryview(tail)[line.start() :]):
+            return log[len(tail) - line.start() :]
+    return b"\n" + log
 
 
 @contextmanager

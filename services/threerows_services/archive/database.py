@@ -3,12 +3,12 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib import import_module
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Executable, Table, delete, insert, inspect, select
+from msgspec import json
+from sqlalchemy import Connection, Dialect, LargeBinary, Table, delete, insert, inspect, select
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from threerows_services.archive.engines import create_sqlite_file, engine_for, read_archive_url, shown
@@ -136,17 +136,28 @@ def lock(sql: Connection) -> None:
 
 
 def put(sql: Connection, into: Table, rows: Sequence[Mapping[str, object]], *, existing: str = "") -> None:
-    """Insert rows. Where a key exists, fail; or "replace" the row's other columns, or "add" to them."""
+    """Insert whole rows. Where a key exists, fail; or "replace" the row's other columns, or "add" to them."""
     if rows:
-        sql.execute(_inserting(sql.dialect.name, into, existing), rows)
+        # PostgreSQL would plan a statement for each row, so it gets them all as one JSON text.
+        given = rows if sql.dialect.name == "sqlite" else (json.encode(rows).decode(),)
+        sql.exec_driver_sql(_inserting(sql.dialect, into, existing), given)
 
 
-@cache
-def _inserting(dialect: str, into: Table, existing: str) -> Executable:
-    statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(into)  # the other dialect is never loaded
-    if existing:
-        new = {column: statement.excluded[column.name] for column in into.c if not column.primary_key}
-        changes = {column: column + value if existing == "add" else value for column, value in new.items()}
-        statement = statement.on_conflict_do_update(index_elements=into.primary_key, set_=changes)
-    inserting: Executable = statement
-    return inserting
+@lru_cache
+def _inserting(dialect: Dialect, into: Table, existing: str) -> str:
+    quoted = {column: f'"{column.name}"' for column in into.c}
+    if dialect.name == "sqlite":
+        source = f"VALUES ({', '.join(f':{column.name}' for column in into.c)})"
+    else:
+        values, types = [], []
+        for column, name in quoted.items():
+            binary = isinstance(column.type, LargeBinary)
+            values.append(f"decode({name}, 'base64')" if binary else name)
+            types.append(f"{name} {'text' if binary else column.type.compile(dialect)}")
+        source = f"SELECT {', '.join(values)} FROM json_to_recordset(%s) AS given({', '.join(types)})"
+    statement = f"INSERT INTO {into.name} ({', '.join(quoted.values())}) {source}"
+    if not existing:
+        return statement
+    change = "{0} = {1}.{0} + excluded.{0}" if existing == "add" else "{0} = excluded.{0}"
+    changes = ", ".join(change.format(name, into.name) for column, name in quoted.items() if not column.primary_key)
+    return f"{statement} ON CONFLICT ({', '.join(map(quoted.__getitem__, into.primary_key))}) DO UPDATE SET {changes}"

@@ -109,12 +109,14 @@ class Chat:
         await self._remove(player, await self._chats_of(player))
         await self.store.call(partition_of(player), "DEL", self.store.keys.of("chats", player))
 
-    async def remove_line(self, stream: StreamKeys, player: str, id: str) -> Line:
+    async def line(self, stream: StreamKeys, player: str, id: str) -> Line:
         for line in (await self._stored(stream))[1]:
             if (line.player, line.id) == (player, id):
-                await self._remove(player, [stream], id)
                 return line
-        raise Refusal("not_found", "There is no such line.")
+        raise Refusal("not_found", "There is no such line. It may have been deleted already.")
+
+    async def remove_line(self, stream: StreamKeys, line: Line) -> None:
+        await self._remove(line.player, [stream], line.id)
 
     async def set_expiries(self) -> None:
         """Give each chat whose stream has ended its time to go."""

@@ -20,7 +20,7 @@ from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
 from threerows_services.eventstore.streams import Streams
 from threerows_services.journal.order import Name, Row, cursors_at, resume, rows_after
 from threerows_services.journal.queues import ARCHIVED, ENDED, JOURNALED, name_in, queueing
-from threerows_services.redis.keys import partition_of
+from threerows_services.redis.keys import PARTITIONS, partition_of
 from threerows_services.redis.script import Job, Script
 from threerows_services.redis.store import Store
 
@@ -60,6 +60,11 @@ class Follower:
                 old, self.position = new, int(new.partition("-")[0])
                 if len(rows) < _ROWS_AT_ONCE:
                     break
+
+    async def start_over(self) -> None:
+        """Give each partition a cursor that fits no journal, so that the next one is compared from its first row."""
+        for partition in range(PARTITIONS):
+            await self.store.force(partition, ("SET", self.store.keys.shared(partition, _CURSOR), "1-0"))
 
     async def note(self, heads: Mapping[Name, str]) -> None:
         """For logs that were in the journal already, and so got no new row."""

@@ -25,7 +25,7 @@ Record = Callable[[RawLogs, bool], Awaitable[Collection[Name]]]
 """Appends logs to the journal, in the order given or else by their ends. Returns the damaged ones, left out."""
 
 LEASE_MS = 3000
-_MOST_CLAIMED = 500
+BATCH = 500
 _READ_AT_ONCE = 8  # Redis answers no move while it reads for us
 _MOST_BYTES = 8 * 1024 * 1024
 
@@ -42,7 +42,7 @@ class Writer:
 
     async def write_due(self) -> int:
         """Write one batch, and say how large it was."""
-        names = list(map(name_in, await claim(self.store, ENDED, now(), LEASE_MS, _MOST_CLAIMED)))
+        names = list(map(name_in, await claim(self.store, ENDED, now(), LEASE_MS, BATCH)))
         await self.write(names)
         return len(names)
 
@@ -80,7 +80,7 @@ class Writer:
             some = names[start : start + _READ_AT_ONCE]
             read = zip(some, await asyncio.gather(*map(pages, some)), strict=True)
             logs |= {name: found for name, found in read if found is not None}
-            if start + _READ_AT_ONCE >= len(names) or len(logs) >= _MOST_CLAIMED or size_of(logs) > _MOST_BYTES:
+            if start + _READ_AT_ONCE >= len(names) or len(logs) >= BATCH or size_of(logs) > _MOST_BYTES:
                 yield logs
                 logs = {}
 

@@ -63,9 +63,11 @@ class Moderation:
         return report
 
     async def close_report(self, by: str, id: str, reason: str) -> None:
-        report = await self.reports.change(id, lambda report: replace(report, closed=True))
+        report = await self.reports.change(id, lambda report: report)
         if not report.closed:
             await self._note(by, "close_report", player=report.player, reason=reason, detail=report.id)
+            orphan = (await self._players.find(report.by)).deleted
+            await self.reports.change(id, lambda report: None if orphan else replace(report, closed=True))
 
     async def ban(self, by: str | None, id: str, ban: Ban, void: bool) -> int:
         """Returns how many open tables the player was taken from. Their last lines stay in the log, as evidence."""
@@ -101,13 +103,13 @@ class Moderation:
         await self._note(None, "grant" if moderator else "revoke", player=id)
         return await self._players.change(id, lambda _: {"moderator": flag(moderator)})
 
-    async def sign_in_link(self, by: str | None, id: str, reason: str = "") -> tuple[str, int]:
+    async def sign_in_link(self, by: str | None, id: str) -> tuple[str, int]:
         """The player's account remembers it, so that they are told."""
         await self._present(id)
         if by:
             await self._require_helpable(id)
-        await self._note(by, "sign_in_link", player=id, reason=reason)
-        await self._players.change(id, lambda _: {"link_made": str(now())})
+        await self._note(by, "sign_in_link", player=id)
+        await self._players.change(id, lambda _: {"link_made": str(now()), "link_open": "1"})
         return await self.links.make(Link(id, moderator=by or ""))
 
     async def signup_code(self, by: str | None, uses: int) -> tuple[str, SignupCode]:
@@ -115,16 +117,18 @@ class Moderation:
         return await self.signup_codes.make(uses)
 
     async def revoke_signup_code(self, by: str, id: str) -> None:
-        code = await self.signup_codes.change(id, lambda _: None)
+        code = await self.signup_codes.change(id, lambda code: code)
         await self._note(by, "revoke_signup_code", detail=f"{code.uses} left")
+        await self.signup_codes.change(id, lambda _: None)
 
     async def end(self, by: str | None, id: str, reason: str = "") -> str:
         """A table or a tournament. Returns which it was."""
         live = await self._game(id)
         if live.state.status == "ended":
             raise Refusal("wrong_status", f"This {live.keys.kind} has already ended.")
-        if by and live.keys.kind == "table" and live.state.seat_of(by) is not None:
-            raise Refusal("not_offered", "You play at this table, so another moderator must end it.")
+        players = live.state.seats if live.keys.kind == "table" else live.state.entrants
+        if any(each and each.player == by for each in players):
+            raise Refusal("not_offered", "You play here, so another moderator must end it.")
         await self._note(by, "end", reason=reason, **{live.keys.kind: id})
         await perform(live, SERVER, Abandon())
         return live.keys.kind
@@ -141,8 +145,9 @@ class Moderation:
 
     async def delete_line(self, by: str, id: str, player: str, line: str) -> None:
         keys = (await self._game(id)).keys
-        removed = await self._chat.remove_line(keys, player, line)
-        await self._note(by, "delete_line", player=player, chat=(removed,), **{keys.kind: id})
+        found = await self._chat.line(keys, player, line)
+        await self._note(by, "delete_line", player=player, chat=(found,), **{keys.kind: id})
+        await self._chat.remove_line(keys, found)
 
     async def reindex(self) -> None:
         for ledger in self.reports, self.log, self.signup_codes:

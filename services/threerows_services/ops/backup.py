@@ -38,6 +38,7 @@ async def back_up(core: Core, path: Path, progress: Progress) -> Report:
     """
     store, report = core.store, Report(Counter(), [])
     layout = await _settled_layout(store)
+    await core.new_decks.replace_held()  # a backup does not say which tables are owed one
     with writing(path, now()) as write:
         for kind, streams in reversed(core.streams.items()):
             ids = await every_stream(core, kind)

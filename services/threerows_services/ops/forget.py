@@ -23,6 +23,7 @@ async def forget_lost(core: Core) -> int:
             raise SetupError(f"The archive is not lost: it is at {core.archive.name}.")
     else:
         lost = [name_in(name) async for name, _ in store.scan_partitions("HSCAN", ARCHIVED)]
+        await core.results.journal.follower.start_over()  # so that if it does turn up, its games come back
         await set_meta(store, {}, "archive", "archive_address", "archive_file")
     for kind, id in lost:
         note = ("HDEL", store.keys.shared(partition_of(id), ARCHIVED), f"{kind}:{id}")

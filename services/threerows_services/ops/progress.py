@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from threerows_services.eventstore.errors import DamagedLog, NoSuchStream
-from threerows_services.journal.order import Name
+from threerows_services.journal.order import Name, heads_of
 from threerows_services.journal.queues import ARCHIVED, JOURNALED, in_order, name_in
 from threerows_services.node import Core
 
@@ -29,7 +29,11 @@ async def every_stream(core: Core, kind: str) -> list[str]:
     """The ids in either store. Redis is asked first, so that a stream that leaves it meanwhile is still found."""
     found = {(kind, id) for id in await core.store.ids(kind)}
     found |= {name_in(name) async for name, _ in core.store.scan_partitions("HSCAN", ARCHIVED)}
-    return sorted(id for of_kind, id in found.union(await journal_order(core)) if of_kind == kind)
+    unknown = [name for name in await journal_order(core) if name[0] == kind and name not in found]
+    if core.has_archive:
+        for start in range(0, len(unknown), _BATCH):  # Redis reads from SQL only what it has a note of
+            await core.results.journal.follower.note(await core.archive.read(heads_of, unknown[start : start + _BATCH]))
+    return sorted(id for of_kind, id in found.union(unknown) if of_kind == kind)
 
 
 async def journal_order(core: Core) -> list[Name]:

@@ -36,6 +36,8 @@ class Identities:
             other = (await self.players.some_fields(id or "", "name")).get("name", "")
             advice = "Sign in as that player, and unlink or delete it first."
             raise Refusal("not_offered", f"That sign-in already belongs to {quoted(other)} here. {advice}")
+        if id is None:
+            await self.unlink(player)
         await self.players.change(player, lambda _: {"sso": identity})
         await self._point(identity, indexed, player)
 
@@ -46,17 +48,18 @@ class Identities:
 
     async def unlink(self, player: str) -> None:
         if identity := (await self.players.some_fields(player, "sso")).get("sso"):
-            await self.players.change(player, lambda _: {"sso": ""})
             key = self._key(identity)
             await self.store.write_if(partition_in(key), key, "player", player, ("DEL", key))
+            await self.players.change(player, lambda _: {"sso": ""}, deleted_too=True)
 
     async def _lookup(self, identity: str) -> tuple[str, str | None]:
         """What the index says, and the player unless their account says otherwise."""
         key = self._key(identity)
         (found,) = await self.store.read(partition_in(key), ("HGET", key, "player"))
         id = (found or b"").decode()
-        account = await self.players.some_fields(id, "created", "sso")
-        return id, id if id and (not account or account.get("sso") == identity) else None
+        account = await self.players.some_fields(id, "created", "sso", "deleted")
+        holds_it = account.get("sso") == identity and not account.get("deleted")
+        return id, id if id and (holds_it or not account) else None
 
     async def _point(self, identity: str, old: str, new: str) -> None:
         key = self._key(identity)

@@ -42,6 +42,8 @@ class Links:
             link.device and link.device not in {each.id for each in await self._tokens.of(player.id)}
         ):
             raise self._codes.refused()
+        if not (link.device or await players.some_fields(player.id, "link_open")):  # they have replaced their key
+            raise self._codes.refused()
         if link.moderator:
             if not ((maker := await players.active(link.moderator)) and maker.moderator):
                 raise self._codes.refused()

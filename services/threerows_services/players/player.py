@@ -10,7 +10,7 @@ from threerows_services.ids import spell_id
 from threerows_services.players.devices import Fields
 
 _FLAGS = ("program", "deleted", "voided", "moderator")
-FIELDS = (*_FLAGS, "name", "created", "salt", "no_invitations", "banned", "ban_reason", "ban_until")
+FIELDS = (*_FLAGS, "name", "created", "salt", "no_invitations", "banned", "ban_reason", "ban_until", "link_made")
 """All that `player_in` reads. The hash may hold much more."""
 
 
@@ -33,6 +33,8 @@ class Player(Struct, frozen=True, gc=False):
     voided: bool = False
     moderator: bool = False
     device: str = ""
+    link_made: int = 0
+    """When a moderator last made a sign-in link for them."""
 
     @property
     def gone(self) -> bool:
@@ -53,7 +55,8 @@ def player_in(id: str, stored: Fields, device: str = "") -> Player:
     until = int(stored.get("ban_until", 0)) or None
     ban = Ban(stored.get("ban_reason", ""), until) if stored.get("banned") and not (until and until <= now()) else None
     flags = {flag: bool(stored.get(flag)) for flag in _FLAGS} | {"invitations": not stored.get("no_invitations")}
-    return Player(id, stored["name"], int(stored["created"]), stored["salt"], ban, device=device, **flags)
+    created, link_made = int(stored["created"]), int(stored.get("link_made", 0))
+    return Player(id, stored["name"], created, stored["salt"], ban, device=device, link_made=link_made, **flags)
 
 
 def flag(on: bool) -> str:

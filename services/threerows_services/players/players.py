@@ -29,6 +29,7 @@ _BARRED_NAMES = 20
 _ATTEMPTS = 40
 _FOLLOWED_UP = {"banned", "ban_until", "voided", "program", "deleted"}
 _OUTLAST_DELETION = {"created", "salt", "program", "voided", "banned", "ban_until", "version"}
+_OUTLAST_DELETION |= {"sso"}  # until the follow-up has removed its index
 
 
 class Players:

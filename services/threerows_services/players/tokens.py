@@ -81,7 +81,8 @@ def _taking_over(stored: Fields, device: Device) -> Fields:
     own = next((each for each in devices_in(stored) if each.id == device.id), None)
     if own is None:
         raise _unknown()
-    return ending(devices_in(stored)) | replace(own, replaces=False, last_used=now()).fields if own.replaces else {}
+    alone = ending(devices_in(stored)) | replace(own, replaces=False, last_used=now()).fields | {"link_open": ""}
+    return alone if own.replaces else {}
 
 
 def _unbanned(player: Player) -> Player:

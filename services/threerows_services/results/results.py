@@ -66,8 +66,14 @@ class Results:
     ) -> tuple[list[tuple[Table | Tournament, str]], feed.Page]:
         """A page of the feed, and the state and the cursor of each item whose log can be read."""
         page = await self._archive.query(feed.page, wanted, after, limit)
-        found = await asyncio.gather(*(self._streams[kind].states([id]) for (kind, id), _ in page.items))
-        items = [(state, cursor) for states, (_, cursor) in zip(found, page.items, strict=True) for state in states]
+
+        async def states() -> list[list[Any]]:
+            return await asyncio.gather(*(self._streams[kind].states([id]) for (kind, id), _ in page.items))
+
+        if not all(found := await states()):  # a Redis that has gone back knows a game only once it has followed
+            await self.journal.follower.follow()
+            found = await states()
+        items = [(each[0], cursor) for each, (_, cursor) in zip(found, page.items, strict=True) if each]
         if any(state.status != "ended" for state, _ in items):
             raise Unavailable("Redis has gone back, and has yet to follow the journal")
         return items, page

@@ -14,7 +14,8 @@ def test_a_banned_player_is_told_and_stopped_and_a_deleted_one_starts_afresh(ser
     eve = remembered(server.url)
     assert tool("admin", "ban", eve.id, **store_of(server)).returncode == 0
     refused = play()
-    assert (refused.exit_code, refused.output) == (1, f"Error: You are banned at {server.url} as Eve.\n")
+    assert refused.exit_code == 1
+    assert refused.output == f"Error: You are banned at {server.url} as Eve.\n"
     assert remembered(server.url) == eve
 
     assert tool("admin", "ban", eve.id, "--lift", **store_of(server)).returncode == 0

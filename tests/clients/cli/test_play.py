@@ -157,7 +157,7 @@ def test_a_token_that_the_server_has_forgotten_is_reported_and_a_damaged_file_is
     invoke("play", "--server", server.url, "--name", "Ann")
     (file,) = config_dir.rglob("*.json")
     file.write_text(file.read_text().replace('"token":"', '"token":"x'))
-    assert "no longer takes Ann's token" in invoke("play", "--server", server.url).output
+    assert "Ann's token no longer works" in invoke("play", "--server", server.url).output
     assert invoke("whoami", "--server", server.url).exit_code == 0
     file.write_text("{")
     assert f"{file} should hold" in invoke("whoami", "--server", server.url).output

@@ -13,6 +13,7 @@ from threerows_cli.ops.operating import STORE_SETTINGS, run_on_store, run_tool, 
 from threerows_cli.terminal.text import counted
 from threerows_domain.games import GAMES
 from threerows_domain.table.state import Status, Table
+from threerows_services.journal.writer import BATCH
 from threerows_services.node import Core
 from threerows_services.ops import set_aside as setting_aside
 from threerows_services.ops.forget import forget_lost
@@ -119,7 +120,8 @@ def forget_archive(**options: Any) -> None:
 async def _catch_up(core: Core) -> None:
     """Put what has ended into the journal, since there may be no server to do it."""
     core.require_archive()
-    await core.results.journal.writer.write_due()
+    while await core.results.journal.writer.write_due() == BATCH:
+        pass
 
 
 def _games(game: str | None) -> tuple[str, ...]:

@@ -16,8 +16,11 @@ from threerows_services.errors import ArchiveUnavailable, SetupError, Unavailabl
 from threerows_services.eventstore.errors import DamagedLog
 from threerows_services.node import Core
 from threerows_services.ops.opening import open_core
+from threerows_services.redis.opening import open_store
 from threerows_services.redis.own import data_folder, own_redis, running_url
+from threerows_services.redis.own.folder import DataFolder
 from threerows_services.settings import Settings
+from threerows_services.tables.new_decks import hold
 
 T = TypeVar("T")
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -90,7 +93,16 @@ def with_redis(settings: Settings, *, share: bool) -> Iterator[Settings]:
         yield replace(settings, redis_url=url)
     else:
         with own_redis(data_folder(settings), say) as url:
-            yield replace(settings, redis_url=url)
+            settings = replace(settings, redis_url=url)
+            if (repaired := DataFolder(data_folder(settings)).repaired).exists():
+                say(f"The data was repaired, so new decks go to {asyncio.run(_hold_tables(settings))} open table(s).")
+                repaired.unlink()
+            yield settings
+
+
+async def _hold_tables(settings: Settings) -> int:
+    async with open_store(settings) as store:
+        return await hold(store)
 
 
 def run_tool(options: dict[str, Any], tool: Callable[[Core], Awaitable[T]]) -> T:

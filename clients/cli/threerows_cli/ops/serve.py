@@ -1,6 +1,5 @@
 """`threerows serve`."""
 
-import asyncio
 import signal
 import sys
 from contextlib import suppress
@@ -10,13 +9,10 @@ import click
 from msgspec.structs import replace
 
 from threerows_cli.ops.bars import progress_bars
-from threerows_cli.ops.operating import plain_errors, say, setting_options, with_redis
-from threerows_services.redis.opening import open_store
+from threerows_cli.ops.operating import plain_errors, setting_options, with_redis
 from threerows_services.redis.own import data_folder
-from threerows_services.redis.own.folder import DataFolder
 from threerows_services.redis.url import read_url
 from threerows_services.settings import Settings, checked, local_url
-from threerows_services.tables.new_decks import hold
 
 
 @click.command()
@@ -34,15 +30,7 @@ def serve(**options: Any) -> None:
         serving.bind(given) as listener,
         with_redis(given, share=False) as settings,
     ):
-        if not given.redis_url and (repaired := DataFolder(data_folder(given)).repaired).exists():
-            say(f"The data was repaired, so new decks go to {asyncio.run(_hold_tables(settings))} open table(s).")
-            repaired.unlink()
         host, port = listener.getsockname()[:2]
         data = f"Redis at {read_url(given.redis_url)}" if given.redis_url else data_folder(given)
         banner = f"Three Rows is ready. Open {local_url(host, port)}\nGames are kept in {data}"
         serving.serve(replace(settings, port=port), listener, lambda: click.echo(banner), progress_bars)
-
-
-async def _hold_tables(settings: Settings) -> int:
-    async with open_store(settings) as store:
-        return await hold(store)

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from time import time
 
 import click
 from msgspec import DecodeError, Struct, json
@@ -12,6 +13,7 @@ from threerows_cli.terminal.text import Failure, plain
 from threerows_client import Client, ThreeRowsError
 from threerows_protocol.bodies import Me
 
+_LINK_TOLD_MS = 7 * 24 * 3600 * 1000
 LABEL = "Terminal"
 
 name_option = click.option("--name", help="Which of your players to be; a new name makes a new player.")
@@ -65,7 +67,8 @@ async def sign_in(client: Client, name: str | None, token: str | None, *, regist
         me = await client.me()
     except ThreeRowsError as error:
         if error.reason == "banned":
-            raise Failure(f"You are banned at {client.url}{f' as {known.name}' if known else ''}. {error}") from None
+            terms = str(error).removeprefix("This player is banned")
+            raise Failure(f"You are banned at {client.url}{f' as {known.name}' if known else ''}{terms}") from None
         if error.reason not in ("unknown", "deleted") or not (known and register):
             raise
         notice = f"{known.name}'s token no longer works, so you start afresh. To get back in, use `threerows login`."
@@ -74,6 +77,9 @@ async def sign_in(client: Client, name: str | None, token: str | None, *, regist
         click.echo(plain(notice), err=True)
         await _register(client, known.name)
         me = await client.me()
+    if me.link_made and 1000 * time() - me.link_made < _LINK_TOLD_MS:
+        advice = "If you did not ask for one, look at `threerows account`."
+        click.echo(f"A moderator has made a sign-in link for your account this week. {advice}", err=True)
     remember(Identity(client.url, me.id, me.name, client.token or ""))
     return me
 

@@ -6,6 +6,7 @@ from threerows_cli.terminal.links import Link
 from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import plain
+from threerows_domain.names import DELETED
 from threerows_domain.table.view import View
 
 _ANY_GAME = """\
@@ -33,7 +34,10 @@ def question(view: View, link: Link) -> Text:
     if view.status == "ended":
         offered = "A rematch is on offer. " if view.rematch else ""
         declined = f"The invitation was declined.{why} " if view.declined else ""
-        return Text(f"{offered}Type rematch or quit." if view.hand or offered else f"{declined}Type quit.", "bold")
+        opposed = any(other and other.name != DELETED for seat, other in enumerate(view.seats) if seat != view.seat)
+        return Text(
+            f"{offered}Type rematch or quit." if (view.hand and opposed) or offered else f"{declined}Type quit.", "bold"
+        )
     if not view.legal:
         return Text.assemble("Waiting for ", Text(", ").join(name(view, seat) for seat in view.to_act), ".")
     return Text.assemble(("Your turn. ", "bold green"), presenter_for(view.game).question(view))

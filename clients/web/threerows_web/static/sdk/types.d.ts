@@ -6,7 +6,7 @@ export type Accepted = {
   view: View;
 };
 
-/** Your name has changed. */
+/** Your name has changed, or a moderator has made a sign-in link for you: see `GET /v1/me`. */
 export type AccountNotice = {
   type: "account";
   name: string;

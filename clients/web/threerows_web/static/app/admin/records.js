@@ -26,7 +26,7 @@ const VERBS = {
 function DeleteLine({ game, line }) {
   const { run, problem } = useAction();
   const remove = () => run(() => act((client) => client.deleteLine(game, line.player, line.id)));
-  return html`<span class="line-actions fine">${problem ? "Gone already" : html`<button onClick=${remove}>Delete</button>`}</span>`;
+  return html`<span class="line-actions fine">${problem} <button onClick=${remove}>Delete</button></span>`;
 }
 
 /** @param {{player?: string, closed?: boolean}} filter */

@@ -2,9 +2,11 @@
 import { Client } from "../../sdk/threerows.js";
 import { gameFor } from "../games/index.js";
 import { useAnswer } from "../hooks.js";
+import { newClient, useIdentity } from "../identity.js";
 import { Switch } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
 import { TableLine } from "../parts/table-list.js";
+import { server } from "../server.js";
 import { SavedStore } from "../store.js";
 import { h, html, useLayoutEffect, useState } from "../ui.js";
 
@@ -73,7 +75,7 @@ export function LiveBoards({ count }) {
 }
 
 /**
- * Open only while it is `wanted` and the tab is in view. It has no key: a player in the lobby is not at their table.
+ * Open only while it is `wanted` and the tab is in view. It has a key only where a private club asks for one.
  * @param {boolean} wanted
  */
 function useSocket(wanted) {
@@ -85,7 +87,7 @@ function useSocket(wanted) {
     return () => document.removeEventListener("visibilitychange", changed);
   }, []);
   useLayoutEffect(() => {
-    const opened = wanted && !hidden ? new Client().socket({ patience: Infinity }) : null;
+    const opened = wanted && !hidden ? (server.members_only ? newClient() : new Client()).socket({ patience: Infinity }) : null;
     setSocket(opened);
     return () => opened?.close();
   }, [wanted, hidden]);
@@ -95,8 +97,11 @@ function useSocket(wanted) {
 /** @param {{table: Summary, socket: Socket | null}} props */
 function LiveBoard({ table, socket }) {
   const [view, setView] = useState(/** @type {View | null} */ (null));
+  const { player } = useIdentity();
   useLayoutEffect(() => {
     if (!socket || socket.state === "closed") return;
+    // Following it under a key would say that a player in the lobby is at their table.
+    if (server.members_only && table.seats.some((seat) => seat?.player === player?.id)) return;
     const followed = socket.follow(table.table);
     followed.on("update", (update) => setView(update.view));
     return () => followed.close();
