@@ -52,7 +52,10 @@ async def _play_matches(rig: Rig) -> LongMatches:
                 for tables, costs in ((await target.open(_TABLES), early), (old, late)):
                     sample = await measure(target, ClosedLoop(tables, _LONGEST_SECONDS, moves=_STRETCH), server)
                     costs.append(sample.cpu_us_a_move)
-    assert all(table.played == table.length for table in old), "the matches did not finish in time"
+            assert all(table.played == table.length for table in old), "the matches did not finish in time"
+            for table in old:  # or each later server would begin by writing them to the journal
+                while not (await target.request("GET", "/v1/feed", token=target.tokens[table.id][0])).json()["items"]:
+                    await asyncio.sleep(0.1)
     return LongMatches(data_dir, [table.id for table in old], early, late)
 
 

@@ -1,5 +1,6 @@
 """Bots at the table. A bot gets its seat's view and sends the same commands as anyone."""
 
+import asyncio
 import random
 from dataclasses import dataclass
 
@@ -30,6 +31,8 @@ MOST_WAITING = 20_000
 _CLAIMED_AT_ONCE = 200
 _PAUSE_MS = 30_000
 _POLL_SECONDS = 0.25
+_ALONE_SECONDS = 0.01
+"""A move at a table of bots alone keeps its address's turn this much longer, so that such play cannot fill a node."""
 
 
 @dataclass
@@ -93,6 +96,8 @@ class Bots:
             seat = table.bots_to_act[0]
             bot = table.occupant(seat)
             move = await self.pool.run(choose_move, view(table, seat), bot.bot, random.getrandbits(32))
+            if self.limits.on and not for_people:
+                await asyncio.sleep(_ALONE_SECONDS)
         await attempt(live, Actor(bot.player), replace(move, id=str(table.seq)))
 
     async def _may_play_alone(self, live: LiveTable, host: Caller) -> bool:

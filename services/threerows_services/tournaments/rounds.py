@@ -41,7 +41,8 @@ class Rounds:
             with suppress(DamagedLog):  # it exists, and will be counted as void
                 await self._tables.create(settings, bots=bots)
 
-        await _in_batches(make, paired.tables)
+        for meeting in paired.tables:  # one at a time, since the seeds of a long match take milliseconds to make
+            await make(meeting)
 
     async def results(self, tournament: Tournament, pairings: Sequence[RoundTable]) -> list[TableResult]:
         """Of those of these tables that have ended, or that never can. Nobody waits for a player who has withdrawn."""

@@ -86,7 +86,7 @@ class ThreeRows(Target):
         self._detail = detail
         self._seat_urls = (self.url, east_url or self.url)
         self._turn_seconds = turn_seconds
-        self._tokens: dict[str, tuple[str, str]] = {}
+        self.tokens: dict[str, tuple[str, str]] = {}
 
     async def new_player(self, name: str) -> Credentials:
         return _decoded(await self.request("POST", "/v1/players", {"name": name}), Credentials)
@@ -106,11 +106,11 @@ class ThreeRows(Target):
     async def create(self, hands: int) -> str:
         tokens = await self.pair()
         table_id = await self.new_table(tokens[0], hands=hands, private=True, turn_seconds=self._turn_seconds)
-        self._tokens[table_id] = tokens
+        self.tokens[table_id] = tokens
         return table_id
 
     async def sit(self, table: Table) -> None:
-        tokens = self._tokens[table.id]
+        tokens = self.tokens[table.id]
         for token in tokens:
             await self.command(table.id, token, "join", entropy=secrets.token_urlsafe(16))
         for url, token in zip(self._seat_urls, tokens, strict=True):
@@ -125,7 +125,7 @@ class ThreeRows(Target):
     async def resign(self) -> None:
         """End the matches still in play, so that the server is not left holding them open."""
         playing = [table for table in self.tables if table.links and table.played < table.length]
-        await for_each(playing, lambda table: self.command(table.id, self._tokens[table.id][0], "resign"))
+        await for_each(playing, lambda table: self.command(table.id, self.tokens[table.id][0], "resign"))
 
     def explain(self, answer: Answer) -> str:
         if answer.status == 429:

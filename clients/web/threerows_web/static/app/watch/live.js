@@ -87,7 +87,8 @@ function useSocket(wanted) {
     return () => document.removeEventListener("visibilitychange", changed);
   }, []);
   useLayoutEffect(() => {
-    const opened = wanted && !hidden ? (server.members_only ? newClient() : new Client()).socket({ patience: Infinity }) : null;
+    const opened =
+      wanted && !hidden ? (server.members_only ? newClient() : new Client()).socket({ patience: Infinity }) : null;
     setSocket(opened);
     return () => opened?.close();
   }, [wanted, hidden]);
