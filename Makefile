@@ -9,13 +9,16 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.1
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 PYTEST := $(BIN)/python -m pytest --numprocesses 3 -rsfE
 
-.PHONY: run test lint installs soak bench arena chaos requirements
+.PHONY: run test browser lint installs soak bench arena chaos requirements
 
 run: $(VENV)/run.installed
 	@exec $(BIN)/threerows serve $(ARGS)
 
 test: $(VENV)/dev.installed
-	$(PYTEST) --dist worksteal $(ARGS)
+	$(PYTEST) --dist worksteal --ignore tests/web $(ARGS)
+
+browser: $(VENV)/dev.installed
+	$(PYTEST) --dist worksteal tests/web $(ARGS)
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check

@@ -20,9 +20,11 @@ MEDIA_TYPES = {
     ".css": "text/css",
     ".html": "text/html",
     ".js": "text/javascript",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".ts": "text/plain",
     ".txt": "text/plain",
+    ".webmanifest": "application/manifest+json",
 }
 
 _STATIC = Path(threerows_web.__file__).parent / "static"

@@ -16,7 +16,7 @@ from threerows_api.build import MEDIA_TYPES, current_build
 from threerows_api.compression import Compressed, takes_gzip
 from threerows_api.previews import FRONT, Preview
 from threerows_api.routes.context import AnyRequest, RequestContext
-from threerows_api.site import server_info
+from threerows_api.site import origin_of, server_info
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
 
@@ -41,7 +41,7 @@ _SCREENS = {
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'"
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'"
 )
 _HEADERS = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
 _DOCUMENT_HEADERS = _HEADERS | {
@@ -75,7 +75,7 @@ async def table_page(request: AnyRequest) -> Response[bytes]:
 async def embedded_table(request: AnyRequest) -> Response[bytes]:
     """The one page that may be framed. Its script never acts as a player, and shows no other screen."""
     response = _client_page(request, FRONT, "watch/embed.js", *_table_modules(await _state(request, "table")))
-    response.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors *"
+    response.headers["Content-Security-Policy"] = _POLICY  # even `frame-ancestors *` would refuse a page on disk
     return response
 
 
@@ -100,7 +100,7 @@ async def static_file(request: AnyRequest) -> Response[bytes]:
         # It may be another build's, which the next node has: no cache may keep this answer.
         raise NotFoundException("There is no such file.", headers={"Cache-Control": "no-store"})
     file, suffix = build.files[name], splitext(name)[1]
-    headers = dict(_HEADERS if suffix in (".js", ".css") else _DOCUMENT_HEADERS)
+    headers = dict(_HEADERS if suffix in (".js", ".css", ".png") else _DOCUMENT_HEADERS)
     if name.startswith("sdk/"):
         headers["Access-Control-Allow-Origin"] = "*"  # a page on any site may import the SDK
     if name != path:
@@ -138,7 +138,7 @@ def _client_page(request: AnyRequest, preview: Preview, script: str, *screen: st
     preloads = "".join(f'<link rel="modulepreload" href="/static/BUILD/{name}" />' for name in modules)
     server = f'<meta name="server" content="{escape(encode(server_info(request)).decode())}" />'
     start = f'<script type="module" src="/static/BUILD/app/{script}"></script>'
-    return page("index.html", preview.tags() + server + preloads + start)
+    return page("index.html", preview.tags(origin_of(request), request.url.path) + server + preloads + start)
 
 
 async def _state(request: AnyRequest, kind: str) -> Any:

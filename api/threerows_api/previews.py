@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
+from urllib.parse import quote
 
 from threerows_domain.games import GAMES
 from threerows_domain.table.state import Table
@@ -18,7 +19,7 @@ class Preview(NamedTuple):
     title: str
     description: str
 
-    def tags(self) -> str:
+    def tags(self, origin: str, path: str) -> str:
         title, description = escape(self.title), escape(self.description)
         return (
             f"<title>{title if self is FRONT else f'{title} · {SITE}'}</title>"
@@ -26,6 +27,8 @@ class Preview(NamedTuple):
             f'<meta property="og:title" content="{title}" />'
             f'<meta property="og:description" content="{description}" />'
             f'<meta property="og:site_name" content="{SITE}" /><meta property="og:type" content="website" />'
+            f'<meta property="og:url" content="{escape(origin + quote(path))}" />'
+            f'<meta property="og:image" content="{escape(origin)}/static/icon-512.png" />'
         )
 
 

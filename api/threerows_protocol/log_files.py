@@ -141,6 +141,9 @@ class _Scanner:
             value, end = self._decode()
         except json.JSONDecodeError as error:
             broken = line + self._text.count("\n", self._place, error.pos)
+            if "\n" not in self._text[error.pos :].rstrip() and not self._text.rstrip().endswith("}"):
+                advice = "It was cut short, so download it again."
+                raise UnreadableLog(f"Line {broken}: the log stops in the middle of an event. {advice}") from None
             begun = f" in the event that starts on line {line}" if broken != line else ""
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise UnreadableLog(f"Line {broken}, column {error.colno}: broken JSON{begun}: {cause}.") from None

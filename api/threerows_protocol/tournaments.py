@@ -5,16 +5,19 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from threerows_domain.table.events import MAX_HANDS, BotPace
-from threerows_domain.tournament.decide import MAX_ROUNDS
+from threerows_domain.tournament.decide import MAX_ENTRANTS, MAX_ROUNDS
 from threerows_domain.tournament.events import TournamentEvent, TournamentFormat
 from threerows_domain.tournament.view import TournamentSummary, TournamentView
-from threerows_protocol.bodies import Request, Seats
+from threerows_protocol.bodies import PlayerId, Request, Seats
 
 Seconds = Annotated[int, Meta(ge=1, le=604_800)]
 
 
 class NewTournament(Request, frozen=True):
-    """`rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it."""
+    """`rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it.
+
+    With `break_seconds: null`, the host starts each later round too. With `invited`, only those players may enter.
+    """
 
     name: Annotated[str, Meta(min_length=1, max_length=80)]
     game: str
@@ -29,6 +32,8 @@ class NewTournament(Request, frozen=True):
     private: bool = False
     rated: bool = False
     bot_pace: BotPace = "human"
+    break_seconds: Annotated[int, Meta(ge=0, le=604_800)] | None = 0
+    invited: Annotated[tuple[PlayerId, ...], Meta(min_length=1, max_length=MAX_ENTRANTS["swiss"])] | None = None
 
 
 class TournamentList(Struct, frozen=True):

@@ -7,8 +7,9 @@ from threerows_domain.tournament.state import Tournament
 
 
 def needs_its_host(tournament: Tournament) -> bool:
-    """One that has started goes on without its host, if other people play in it."""
-    return tournament.status == "waiting" or all(entrant.bot for entrant in tournament.active)
+    """One that has started goes on without its host, if other people play in it and need nobody to call a round."""
+    called = tournament.settings.break_seconds is None and tournament.round != tournament.rounds
+    return called or tournament.status == "waiting" or all(entrant.bot for entrant in tournament.active)
 
 
 def way_out(table: Table, player: str) -> tuple[Actor, Command] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from threerows_services.archive.archive import Archive
@@ -25,6 +26,7 @@ from threerows_services.matchmaking.invitations import Invitations
 from threerows_services.matchmaking.quick_match import QuickMatcher
 from threerows_services.matchmaking.seekers import Seekers
 from threerows_services.metrics import Metrics
+from threerows_services.moderation.disqualifying import disqualify
 from threerows_services.moderation.moderation import Moderation
 from threerows_services.players import accounts
 from threerows_services.players.accounts import Accounts
@@ -38,6 +40,8 @@ from threerows_services.presence.node_counts import NodeCounts
 from threerows_services.presence.online import Online
 from threerows_services.presence.presence import Presence
 from threerows_services.process_pool import ProcessPool
+from threerows_services.push.pushes import Pushes
+from threerows_services.push.subscriptions import Subscriptions
 from threerows_services.redis.keys import Keys
 from threerows_services.redis.notifications import Notifications
 from threerows_services.redis.opening import open_store, read_meta
@@ -91,7 +95,8 @@ class Core:
         self.finder = Finder(store, archive, tables, self.tournaments)
         self.results = Results(store, archive, self.streams, self.players, self.new_decks.replace_all, metrics)
         self.chat = Chat(store, self.streams, self.players, self.withdrawn)
-        follow_ups = self.chat.remove_lines_of, self.results.recorder.relist, self.results.recorder.recount
+        recorder = self.results.recorder
+        follow_ups = partial(disqualify, self.finder), self.chat.remove_lines_of, recorder.relist, recorder.recount
         self.accounts = Accounts(store, self.players, self.withdrawn, tables, self.tournaments, *follow_ups)
         self.tokens = Tokens(store, self.players)
         self.identities = Identities(store, self.players)
@@ -134,6 +139,9 @@ class Node(Core):
             self.open_tables,
         )
         self.quick_match = QuickMatcher(store, self.hosting, self.heartbeat)
+        self.pushes = Pushes(
+            store, tables, Subscriptions(self.players, settings.push_service), self.online, self.presence
+        )
         # Analyses take seconds, so they never share a process with bots, and one address gets only one of their two.
         self.bot_pool = ProcessPool(settings.bot_processes, bots.MOST_WAITING // 2)
         self.analysis_pool = ProcessPool(2, most_waiting=120, each=1, niceness=5)  # ahead of the bots

@@ -49,6 +49,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     seeker_seconds: Annotated[
         int, Meta(ge=1, le=86400, description="How long a quick-match seeker with no socket keeps their seat.")
     ] = 30
+    push_service: Annotated[
+        str, Meta(description="The origin of a Web Push service to allow, besides those of the well-known browsers.")
+    ] = ""
     public_url: Annotated[
         str, Meta(description="Where people reach the server: for links, passkeys and single sign-on.")
     ] = ""

@@ -66,7 +66,7 @@ class Cup:
         view = await self.end()
         logs = [await self.door.log(table) for tables in view["tables"] for table in tables]
         assert [audit(log).fault for log in logs] == [None] * len(logs)
-        assert standings_in(view) == standings_from_logs(logs, byes_in(await self.events()))
+        assert standings_in(view) == standings_from_logs(logs, byes_in(await self.events()), view["seats"])
         return view
 
 

@@ -29,7 +29,8 @@ QUICK = {
 }
 
 
-@pytest.mark.parametrize("setup", [OneRedis, pytest.param(Cluster, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("setup", [OneRedis, Cluster])
 async def test_a_short_run_loses_nothing(setup, tmp_path):
     plan = Plan(setup, SEED, QUICK[setup], commands=700, groups=7, nodes=2)
     history = await run(plan, tmp_path, print)

@@ -61,7 +61,9 @@ class Contest:
             away = tuple(player for player in pairing.players if player in absent)
             scores = [-99 if player in away else self.random.randint(-4, 4) for player in pairing.players]
             beaten = [sum((own > other) + (own == other) / 2 for other in scores) - 0.5 for own in scores]
-            points = tuple(count / (len(scores) - 1) for count in beaten)
+            points = tuple(
+                0 if score == -99 else count / (len(scores) - 1) for count, score in zip(beaten, scores, strict=True)
+            )
             results.append(commands.TableResult(pairing.table, points, tuple(scores), away))
         if results:
             self.send(SERVER, commands.RecordResults(results=tuple(results)))

@@ -4,7 +4,7 @@ from litestar.params import FromPath
 from msgspec import convert
 
 from threerows_api.routes.routing import Body, Context, RouteGroup, SignedIn
-from threerows_domain.chat_rooms import readable_rooms
+from threerows_domain.chat_rooms import in_game, readable_rooms
 from threerows_domain.refusal import Code, Refusal
 from threerows_protocol.chat import ChatLine, ChatLines, NewLine
 from threerows_services.chat.lines import latest
@@ -69,7 +69,7 @@ async def _read(context: Context, kind: str, id: str) -> ChatLines:
     _require_chat(context)
     live = await context.node.streams[kind].open(id)
     _, lines = await context.node.chat.read(live.keys)
-    readable = latest(lines, readable_rooms(live.state, context.viewer))
+    readable = latest(lines, readable_rooms(live.state, context.viewer in in_game(live.state)))
     return ChatLines(convert(readable, tuple[ChatLine, ...], from_attributes=True))
 
 

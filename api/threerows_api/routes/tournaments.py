@@ -12,8 +12,15 @@ from threerows_api.routes.paging import Everything, ListQuery
 from threerows_api.routes.routing import Body, Context, Query, RouteGroup, SignedIn
 from threerows_api.routes.tables import IdempotencyKey, id_for
 from threerows_domain.names import require_visible
+from threerows_domain.refusal import Refusal, quoted
 from threerows_domain.table.state import Status
-from threerows_domain.tournament.commands import AddBotEntrant, JoinTournament, StartTournament, TournamentCommand
+from threerows_domain.tournament.commands import (
+    AddBotEntrant,
+    JoinTournament,
+    NextRound,
+    StartTournament,
+    TournamentCommand,
+)
 from threerows_domain.tournament.events import TournamentCreated
 from threerows_domain.tournament.view import TournamentView, summary, view
 from threerows_protocol.commands import require_id
@@ -36,7 +43,7 @@ route = RouteGroup("Tournaments")
     "createTournament",
     limit="tables",
     status=201,
-    refusals=["id_reused"],
+    refusals=["id_reused", "not_found"],
     example={"name": "Friday night", "game": "chinese-poker", "rounds": 4, "hands": 3},
 )
 async def create_tournament(
@@ -49,6 +56,10 @@ async def create_tournament(
     require_visible(payload.name, "A tournament's name")
     node, id = context.node, id_for(context.player, key, "tournament\n")
     chosen: dict[str, Any] = asdict(payload) | {"options": payload.options or {}, "seats": payload.seats or 2}
+    for player in set(payload.invited or ()):
+        if not await node.players.some_fields(player, "created"):
+            raise Refusal("not_found", f"There is no player {quoted(player)} to invite.")
+    await node.limits.store(context.caller, 16 * len(payload.invited or ()))
     new = [] if key and await node.tournaments.find(id) else [id]
     async with node.open_tournaments.making(context.caller, *new):
         live = await node.tournaments.create(TournamentCreated(tournament=id, host=context.player.id, **chosen))
@@ -123,6 +134,6 @@ async def send_tournament_command(
         await refresh(live)
         await node.open_tables.require_room(context.caller, len(live.state.entrants) // live.state.settings.seats)
     seq = await context.send(live, context.player.actor, payload)
-    if isinstance(payload, StartTournament):
+    if isinstance(payload, (StartTournament, NextRound)):
         await wait_for_round(live)
     return TournamentAccepted(seq, view(live.state))

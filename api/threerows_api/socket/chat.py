@@ -9,7 +9,7 @@ from msgspec import convert
 from msgspec.json import encode
 
 from threerows_api.socket.subscription import CATCHING_UP, Subscription
-from threerows_domain.chat_rooms import Rooms, readable_rooms
+from threerows_domain.chat_rooms import Rooms, in_game, readable_rooms
 from threerows_protocol.chat import Chat, ChatLine
 from threerows_services.chat.lines import MOST_LINES, Line, latest
 from threerows_services.errors import Unavailable
@@ -19,7 +19,7 @@ from threerows_services.node import Node
 _CHECK_SECONDS = 10
 """A notification can be lost, so the chat's version is compared this often."""
 _ROOMS_SECONDS = 0.5
-"""While spectators have spoken, how soon it is noticed that a player has sat down or the table has ended."""
+"""While spectators have spoken, how soon it is noticed that a player's game has begun or ended."""
 _LINES_A_FRAME = 100
 """So that even the longest fit."""
 _REST_SECONDS = 0.1
@@ -76,7 +76,7 @@ class ChatSender:
             if loop.time() > check_at:
                 check_at = loop.time() + _CHECK_SECONDS
             self._send()
-            hidden = self._live.state.status != "ended" and any(line.room == "spectators" for line in self._lines)
+            hidden = self._live.state.status != "ended" and any(line.room != "players" for line in self._lines)
             await asyncio.sleep(_REST_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_ROOMS_SECONDS if hidden else _CHECK_SECONDS):
@@ -84,8 +84,9 @@ class ChatSender:
 
     def _send(self) -> None:
         frames: dict[tuple[int, int], list[bytes]] = {}  # encoded once for all who hold and may read the same
+        playing = in_game(self._live.state)
         for subscription, held in list(self.readers.items()):
-            rooms = readable_rooms(self._live.state, subscription.owner.player)
+            rooms = readable_rooms(self._live.state, subscription.owner.player in playing)
             if rooms not in self._readable:
                 self._readable[rooms] = latest(self._lines, rooms)
             due = self._readable[rooms]

@@ -55,6 +55,9 @@ def tournament() -> None:
 @click.option("--rule", multiple=True, metavar="NAME[=VALUE]", help="A house rule; see `threerows rules`. Repeatable.")
 @click.option("--bot", multiple=True, type=_LEVEL, help="Enter a built-in bot. Repeatable.")
 @click.option("--bot-pace", type=click.Choice(get_args(BotPace)), help="Whether bots pause before a move.")
+@click.option("--break-seconds", type=_SECONDS, metavar="N", help="A pause between rounds.")
+@click.option("--call-rounds", is_flag=True, help="Each later round waits for your `next-round`.")
+@click.option("--invite", "invited", multiple=True, metavar="PLAYER", help="Only these ids may enter. Repeatable.")
 @click.option("--private", is_flag=True, help="Only its link leads to it.")
 @click.option("--rated", is_flag=True, help="Its tables count on the leaderboard.")
 @_as_player
@@ -73,6 +76,10 @@ def create(
     if bot and flags["rated"]:
         raise click.UsageError("--bot does not go with --rated.")
     settings = {flag: value for flag, value in flags.items() if value}
+    if settings.pop("call_rounds", False):
+        if "break_seconds" in settings:
+            raise click.UsageError("--call-rounds does not go with --break-seconds.")
+        settings["break_seconds"] = None
     settings["options"] = to_builtins(house_rules(game, rule))
     if starts:
         settings["starts"] = int(starts.timestamp() * 1000)
@@ -109,6 +116,14 @@ def start(link: str, entrants: int | None, name: str | None, token: str | None, 
 @tournament.command()
 @click.argument("link")
 @_as_player
+def next_round(link: str, **who: Any) -> None:
+    """End the break, and start the next round. For the host."""
+    _order(link, commands.NextRound(), as_host=True, **who)
+
+
+@tournament.command()
+@click.argument("link")
+@_as_player
 def join(link: str, **who: Any) -> None:
     """Enter. `follow` then gives the link of each of your tables."""
     _order(link, commands.JoinTournament(), as_host=False, **who)
@@ -136,7 +151,7 @@ def add_bot(link: str, level: Level, **who: Any) -> None:
 @click.argument("player")
 @_as_player
 def remove(link: str, player: str, **who: Any) -> None:
-    """Withdraw an entrant, by their id, for good. For the host."""
+    """Disqualify an entrant, by their id. For the host."""
     _order(link, commands.RemoveEntrant(player=player), as_host=True, **who)
 
 

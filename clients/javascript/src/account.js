@@ -104,6 +104,20 @@ export class AccountRoutes {
     return credentials;
   }
 
+  /** The `applicationServerKey` with which a browser subscribes to Web Push. @returns {Promise<string>} */
+  async pushKey() {
+    return (await this.http.json("GET", "/v1/push")).key;
+  }
+
+  /** Have this device told of challenges and turns while you are away. @param {Wire.PushSubscription} subscription */
+  async subscribeToPush(subscription) {
+    await this.http.request("PUT", "/v1/me/push", { body: subscription });
+  }
+
+  async unsubscribeFromPush() {
+    await this.http.request("DELETE", "/v1/me/push");
+  }
+
   /** Whose a sign-in link is. It is not used up. @param {string} code @returns {Promise<Wire.LinkOwner>} */
   previewLink(code) {
     return this.http.json("POST", "/v1/sign-in/preview", { body: { code: codeIn(code) }, anonymous: true });

@@ -25,6 +25,11 @@ export function outline(view, { seq, events, legal = [], ack }) {
         next.seats[event.seat] = null;
         if (next.seat === event.seat) next.seat = null;
         break;
+      case "seats_closed":
+        next.seats = event.kept.map((seat) => next.seats[seat]);
+        next.scores = event.kept.map(() => 0);
+        if (next.seat !== null) next.seat = event.kept.indexOf(next.seat);
+        break;
       case "player_resigned":
         next.seats[event.seat] = { ...next.seats[event.seat], resigned: true };
         break;

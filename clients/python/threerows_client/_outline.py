@@ -31,6 +31,9 @@ def _changes(view: View, event: Event) -> dict[str, Any]:
             return {"seats": with_item(view.seats, seat, occupant)}
         case table.PlayerLeft(seat=seat):
             return {"seats": with_item(view.seats, seat, None), "seat": None if view.seat == seat else view.seat}
+        case table.SeatsClosed(kept=kept):
+            own = kept.index(view.seat) if view.seat is not None else None
+            return {"seats": tuple(view.seats[seat] for seat in kept), "scores": (0,) * len(kept), "seat": own}
         case table.PlayerResigned(seat=seat) if resigner := view.seats[seat]:
             return {"seats": with_item(view.seats, seat, replace(resigner, resigned=True))}
         case table.HandStarted(hand=hand):

@@ -4,7 +4,7 @@ from typing import Any
 
 from threerows_client._http import segment
 from threerows_client._routes import Routes
-from threerows_protocol import accounts
+from threerows_protocol import accounts, push
 from threerows_protocol.bodies import Credentials
 
 
@@ -28,6 +28,17 @@ class SignInRoutes(Routes):
         credentials = await self._send(Credentials, "POST", "/v1/sign-in", body, signed=False)
         self.token = credentials.token
         return credentials
+
+    async def push_key(self) -> str:
+        """The `applicationServerKey` with which a browser subscribes to Web Push."""
+        return (await self._get(push.PushKey, "/v1/push")).key
+
+    async def subscribe_to_push(self, endpoint: str, p256dh: str, auth: str) -> None:
+        """Have this device told of challenges and turns while you are away."""
+        await self._do("PUT", "/v1/me/push", push.PushSubscription(endpoint, p256dh, auth))
+
+    async def unsubscribe_from_push(self) -> None:
+        await self._do("DELETE", "/v1/me/push")
 
     async def preview_link(self, code: str) -> accounts.LinkOwner:
         """Whose a sign-in link is. It is not used up."""

@@ -1,5 +1,7 @@
 """The routes of tournaments."""
 
+from collections.abc import Sequence
+
 from threerows_client._commands import AnyCommand, fresh_id, with_id
 from threerows_client._http import segment
 from threerows_client._reading import TOURNAMENT, parse, read
@@ -31,11 +33,15 @@ class TournamentRoutes(Routes):
         private: bool = False,
         rated: bool = False,
         bot_pace: BotPace = "human",
+        break_seconds: int | None = 0,
+        invited: Sequence[str] | None = None,
         idempotency_key: str | None = None,
     ) -> TournamentView:
         """You host the new tournament, and play only by joining. A repeated request cannot make a second one."""
         settings = (seats, hands, plain(options), turn_seconds, show_seconds, starts, private, rated, bot_pace)
-        body = NewTournament(name, game, format, rounds, *settings)
+        body = NewTournament(
+            name, game, format, rounds, *settings, break_seconds, None if invited is None else tuple(invited)
+        )
         headers = {"Idempotency-Key": idempotency_key or fresh_id()}
         return await self._post(TournamentView, "/v1/tournaments", body, headers)
 

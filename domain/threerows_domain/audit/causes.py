@@ -16,6 +16,7 @@ from threerows_domain.table.commands import (
     Remove,
     ReplaceDeck,
     Resign,
+    StartShort,
     TimeOut,
 )
 from threerows_domain.table.events import (
@@ -27,6 +28,7 @@ from threerows_domain.table.events import (
     PlayerLeft,
     PlayerResigned,
     RematchOffered,
+    SeatsClosed,
     TableEnded,
 )
 from threerows_domain.table.state import Table
@@ -51,6 +53,8 @@ def cause_of(table: Table, event: Event, following: object) -> tuple[Actor, Comm
             return Actor(table.settings.host), Remove(seat=event.seat)
         case PlayerLeft():
             return actor_at(table, event.seat), Leave()
+        case SeatsClosed():
+            return SERVER, StartShort()
         case PlayerResigned():
             return actor_at(table, event.seat), Resign()
         case RematchOffered():

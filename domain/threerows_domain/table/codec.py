@@ -28,6 +28,7 @@ def event_types(game_id: str) -> tuple[Any, ...]:
         events.PlayerJoined,
         events.PlayerLeft,
         events.InvitationDeclined,
+        events.SeatsClosed,
         events.PlayerResigned,
         events.HandStarted,
         *game.events,

@@ -69,6 +69,10 @@ class ExtendClock(Command, frozen=True, kw_only=True, tag="extend_clock"):
     deadline: int
 
 
+class StartShort(Command, frozen=True, kw_only=True, tag="start_short"):
+    """The server's own: the time to sit down at a tournament's table is over, so deal to those who came."""
+
+
 class Abandon(Command, frozen=True, kw_only=True, tag="abandon"):
     """The server's own: end a table that is idle, or that an operator wants ended."""
 

@@ -23,6 +23,7 @@ from threerows_domain.table.commands import (
     Remove,
     ReplaceDeck,
     Resign,
+    StartShort,
     TimeOut,
 )
 from threerows_domain.table.dealing import rules_of
@@ -77,6 +78,8 @@ def decide(
             seating.cancel(decision, actor)
         case Remove(seat=seat):
             seating.remove(decision, actor, seat)
+        case StartShort():
+            seating.start_short(decision)
         case TimeOut():
             _time_out(decision)
         case ExtendClock(deadline=deadline):

@@ -48,6 +48,8 @@ class TableCreated(Event, Generic[Options], frozen=True, kw_only=True, tag="tabl
     """How long the table waits for players, from its creation."""
     rating_version: int = 1
     """How a tie is rated, so that a match keeps its worth when that rule changes."""
+    tournament_version: int = 1
+    """From 2, a tournament's table is dealt to those who came, and its bots have their names in the standings."""
 
 
 class PlayerJoined(Event, frozen=True, kw_only=True, tag="player_joined"):
@@ -75,6 +77,12 @@ class InvitationDeclined(Event, frozen=True, kw_only=True, tag="invitation_decli
     player: str
     reason: DeclineReason | None = None
     limit: Limit | None = None
+
+
+class SeatsClosed(Event, frozen=True, kw_only=True, tag="seats_closed"):
+    """A tournament's table starts without those who did not come. The seats in `kept` become 0, 1, … in that order."""
+
+    kept: tuple[Seat, ...]
 
 
 class PlayerResigned(Event, frozen=True, kw_only=True, tag="player_resigned"):
@@ -135,6 +143,7 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     PlayerJoined,
     PlayerLeft,
     InvitationDeclined,
+    SeatsClosed,
     PlayerResigned,
     HandStarted,
     HandEnded,

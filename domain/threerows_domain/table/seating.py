@@ -4,7 +4,7 @@ from threerows_domain.messages import Actor, Seat
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import AddBot, Decline, Join, Level
 from threerows_domain.table.decision import Decision
-from threerows_domain.table.events import InvitationDeclined, PlayerJoined, PlayerLeft, Queue
+from threerows_domain.table.events import InvitationDeclined, PlayerJoined, PlayerLeft, Queue, SeatsClosed
 from threerows_domain.table.state import Table
 
 # Coming and going is the one way to grow a log without playing, so both are counted.
@@ -52,7 +52,23 @@ def seat_bot(decision: Decision, seat: Seat, level: Level) -> None:
     settings = decision.table.settings
     drawn = settings.invited if settings.tournament else None
     player = drawn[seat] if drawn and len(drawn) == settings.seats else f"bot-{level}-{seat}"
-    _sit(decision, PlayerJoined(seat=seat, player=player, name=f"{level.capitalize()} bot", entropy="", bot=level))
+    name = bot_name(level, player.rpartition("-")[2] if decision.table.starts_short else "1")
+    _sit(decision, PlayerJoined(seat=seat, player=player, name=name, entropy="", bot=level))
+
+
+def bot_name(level: Level, number: str) -> str:
+    return f"{level.capitalize()} bot" + ("" if number == "1" else f" {number}")
+
+
+def can_start_short(table: Table) -> bool:
+    return table.starts_short and table.status == "waiting" and sum(map(bool, table.seats)) in table.game.seats
+
+
+def start_short(decision: Decision) -> None:
+    if not can_start_short(decision.table):
+        raise Refusal("wrong_status", "This table cannot start without the others.")
+    decision.record(SeatsClosed(kept=tuple(seat for seat, occupant in enumerate(decision.table.seats) if occupant)))
+    decision.start_hand()
 
 
 def leave(decision: Decision, seat: Seat) -> None:
@@ -90,6 +106,7 @@ def decline(decision: Decision, actor: Actor, command: Decline) -> None:
         decision.record(InvitationDeclined(player=actor.id, reason=command.reason, limit=command.limit))
         if not _can_start(decision.table):
             decision.end_table("abandoned")
+        _start_if_all_came(decision)
 
 
 def queue_of(actor: Actor) -> Queue:
@@ -102,8 +119,15 @@ def has_left_too_often(table: Table, player: str) -> bool:
 
 def _sit(decision: Decision, joined: PlayerJoined) -> None:
     decision.record(joined)
-    if None not in decision.table.seats:
+    _start_if_all_came(decision)
+
+
+def _start_if_all_came(decision: Decision) -> None:
+    table = decision.table
+    if None not in table.seats:
         decision.start_hand()
+    elif table.declined and can_start_short(table) and len(table.members) == len(table.people):
+        start_short(decision)
 
 
 def _vacate(decision: Decision, left: PlayerLeft) -> None:
@@ -116,6 +140,8 @@ def _can_start(table: Table) -> bool:
     """Whether enough of an invited table's players may still come. A rematch can go on with a bot, or smaller."""
     if table.settings.rematch_of:
         return len(table.members) >= 2
+    if table.starts_short:
+        return len(table.settings.invited or ()) - len(table.declined) in table.game.seats
     return len(table.members) - len(table.people) >= table.seats.count(None)
 
 

@@ -22,6 +22,7 @@ from threerows_domain.table.events import (
     PlayerResigned,
     Reason,
     RematchOffered,
+    SeatsClosed,
     TableCreated,
     TableEnded,
 )
@@ -121,6 +122,11 @@ class Table(Struct, Generic[Options, Play, Result], frozen=True, gc=False):
         return None
 
     @property
+    def starts_short(self) -> bool:
+        """Whether it is played even if some of those drawn to it stay away."""
+        return bool(self.settings.tournament) and self.settings.tournament_version > 1
+
+    @property
     def rated(self) -> bool:
         return (self.settings.rated or self.settings.quick_match) and not self.has_bots
 
@@ -217,6 +223,10 @@ def _changes(table: Table, event: Event) -> dict[str, Any]:
         case InvitationDeclined(player=player, reason=reason):
             notes = (DeclineNote(player, reason, in_words(reason, event.limit)),) if reason else ()
             return {"declined": (*table.declined, player), "decline_notes": table.decline_notes + notes}
+        case SeatsClosed(kept=kept):
+            by_seat = "seats", "entropies", "scores", "timeouts"
+            closed_up = {field: tuple(getattr(table, field)[seat] for seat in kept) for field in by_seat}
+            return closed_up | {"settings": replace(table.settings, seats=len(kept))}
         case PlayerResigned(seat=seat):
             return {"seats": with_item(table.seats, seat, replace(table.occupant(seat), resigned=True))}
         case HandStarted(hand=hand):

@@ -20,6 +20,10 @@ class StartTournament(Command, frozen=True, kw_only=True, tag="start"):
     """Start the first round. For the host."""
 
 
+class NextRound(Command, frozen=True, kw_only=True, tag="next_round"):
+    """End the break, and start the next round. For the host."""
+
+
 class CancelTournament(Command, frozen=True, kw_only=True, tag="cancel"):
     """End the tournament with no winner. For the host."""
 
@@ -31,13 +35,19 @@ class AddBotEntrant(Command, frozen=True, kw_only=True, tag="add_bot"):
 
 
 class RemoveEntrant(Command, frozen=True, kw_only=True, tag="remove"):
-    """Withdraw a player or a bot for good. For the host."""
+    """Disqualify a player or a bot. For the host."""
 
     player: Annotated[str, Meta(min_length=1, max_length=64)]
 
 
 TournamentCommand = (
-    JoinTournament | WithdrawFromTournament | StartTournament | CancelTournament | AddBotEntrant | RemoveEntrant
+    JoinTournament
+    | WithdrawFromTournament
+    | StartTournament
+    | NextRound
+    | CancelTournament
+    | AddBotEntrant
+    | RemoveEntrant
 )
 TOURNAMENT_COMMANDS = get_args(TournamentCommand)
 
@@ -59,7 +69,13 @@ class TableResult(Struct, frozen=True, gc=False):
 
 
 class ReachDeadline(Command, frozen=True, kw_only=True, tag="reach_deadline"):
-    """The server's own: the time to start has come, or the host has let the tournament lie too long."""
+    """The server's own: it is time to start or to end a break, or the host has let the tournament lie too long."""
+
+
+class Disqualify(Command, frozen=True, kw_only=True, tag="disqualify"):
+    """The server's own: a moderator has voided this player's results."""
+
+    player: str
 
 
 class PairRound(Command, frozen=True, kw_only=True, tag="pair_round"):

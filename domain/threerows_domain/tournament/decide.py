@@ -11,10 +11,13 @@ from threerows_domain.messages import Actor, Command, Event
 from threerows_domain.refusal import Refusal, quoted
 from threerows_domain.table.commands import Abandon, Level
 from threerows_domain.table.decide import require_seats
+from threerows_domain.table.seating import bot_name
 from threerows_domain.tournament.commands import (
     AddBotEntrant,
     CancelTournament,
+    Disqualify,
     JoinTournament,
+    NextRound,
     PairRound,
     ReachDeadline,
     RecordResults,
@@ -29,13 +32,14 @@ from threerows_domain.tournament.events import (
     EntrantWithdrew,
     Meeting,
     ResultRecorded,
+    RoundCalled,
     RoundPaired,
     RoundStarted,
     TournamentCreated,
     TournamentEnded,
     TournamentStarted,
 )
-from threerows_domain.tournament.standings import standings
+from threerows_domain.tournament.standings import STANDINGS_VERSION
 from threerows_domain.tournament.state import Tournament, evolve
 
 MAX_ENTRANTS = {"swiss": 1024, "round-robin": 64}
@@ -79,11 +83,10 @@ def create(settings: TournamentCreated, now: int) -> Decision:
     if settings.rated and options != read_options(game, None):
         raise Refusal("bad_request", "A rated tournament is played with the default options.")
     if settings.starts is not None and not now < settings.starts <= now + MAX_DAYS_AHEAD * 24 * 3600 * 1000:
-        raise Refusal(
-            "bad_request",
-            f"The start must be in the next {MAX_DAYS_AHEAD} days (`starts` is in milliseconds since 1970).",
-        )
-    created = replace(settings, seq=1, at=now, options=to_builtins(options))
+        cause = "has already passed" if settings.starts <= now else "is too far off"
+        hint = " It is given in milliseconds since 1970." if settings.starts < now // 100 else ""
+        raise Refusal("bad_request", f"That start time {cause}: it must be in the next {MAX_DAYS_AHEAD} days.{hint}")
+    created = replace(settings, seq=1, at=now, options=to_builtins(options), standings_version=STANDINGS_VERSION)
     decision = Decision(evolve(None, created), now)
     decision.events.append(created)
     return decision
@@ -91,14 +94,17 @@ def create(settings: TournamentCreated, now: int) -> Decision:
 
 def decide(tournament: Tournament, actor: Actor, command: Command, now: int) -> Decision:
     """What `command` causes: at least one event. Raises `Refusal`. The same arguments give the same answer."""
-    hosts_only = isinstance(command, (StartTournament, CancelTournament, AddBotEntrant, RemoveEntrant))
+    hosts_only = isinstance(command, (StartTournament, NextRound, CancelTournament, AddBotEntrant, RemoveEntrant))
     if hosts_only and actor.id != tournament.settings.host:
         raise Refusal("not_host", "Only the tournament's host can do that.")
-    if tournament.status == "ended":
+    amends = isinstance(command, Disqualify) and tournament.settings.standings_version > 1
+    if tournament.status == "ended" and not amends:
         raise Refusal("wrong_status", "This tournament has ended.")
     decision = Decision(tournament, now)
     match command:
         case JoinTournament():
+            if tournament.settings.invited is not None and actor.id not in tournament.settings.invited:
+                raise Refusal("table_full", "This tournament is for the players who were invited.")
             _enter(decision, EntrantJoined(player=actor.id, name=actor.name, program=actor.program))
         case AddBotEntrant(level=level):
             _enter(decision, _next_bot(tournament, level))
@@ -106,12 +112,16 @@ def decide(tournament: Tournament, actor: Actor, command: Command, now: int) -> 
             if not _is_active(tournament, actor.id):
                 raise Refusal("not_seated", "You are not playing in this tournament.")
             decision.record(EntrantWithdrew(player=actor.id, reason="withdrew"))
-        case RemoveEntrant(player=player):
-            if not _is_active(tournament, player):
+        case RemoveEntrant(player=player) | Disqualify(player=player):
+            if tournament.entrant(player) is None or player in tournament.removed:
                 raise Refusal("not_found", f"Nobody with the id {quoted(player)} is playing in this tournament.")
             decision.record(EntrantWithdrew(player=player, reason="removed"))
         case StartTournament():
             _start(decision)
+        case NextRound():
+            if not tournament.on_break:
+                raise Refusal("wrong_status", "The tournament is not at a break between rounds.")
+            decision.record(RoundCalled(round=tournament.round + 1))
         case CancelTournament() | Abandon():
             decision.record(TournamentEnded(reason="abandoned", winners=()))
         case ReachDeadline():
@@ -173,8 +183,7 @@ def _next_bot(tournament: Tournament, level: Level) -> EntrantJoined:
         raise Refusal("not_offered", "A rated tournament takes no built-in bot.")
     taken = {*tournament.removed, *(entrant.player for entrant in tournament.entrants)}
     number = next(number for number in count(1) if f"bot-{level}-{number}" not in taken)
-    name = f"{level.capitalize()} bot" + (f" {number}" if number > 1 else "")
-    return EntrantJoined(player=f"bot-{level}-{number}", name=name, bot=level)
+    return EntrantJoined(player=f"bot-{level}-{number}", name=bot_name(level, str(number)), bot=level)
 
 
 def _start(decision: Decision) -> None:
@@ -190,7 +199,9 @@ def _reach_deadline(decision: Decision) -> None:
     tournament = decision.tournament
     if tournament.deadline is None or decision.now < tournament.deadline:
         raise Refusal("wrong_status", "No deadline has passed.")
-    if tournament.settings.starts and len(tournament.entrants) >= 2:
+    if tournament.resumes:
+        decision.record(RoundCalled(round=tournament.round + 1))
+    elif tournament.status == "waiting" and tournament.settings.starts and len(tournament.entrants) >= 2:
         _start(decision)
     else:
         decision.record(TournamentEnded(reason="abandoned", winners=()))
@@ -198,7 +209,7 @@ def _reach_deadline(decision: Decision) -> None:
 
 def _pair(decision: Decision, command: PairRound) -> None:
     tournament, draw, number = decision.tournament, command.draw, command.round
-    if not tournament.between_rounds or number != tournament.round + 1:
+    if not tournament.between_rounds or tournament.on_break or number != tournament.round + 1:
         raise Refusal("wrong_status", f"Round {number} is not waiting to be paired.")
     # Whoever entered while the draw was being made waits for the next, so a queue at the door cannot delay a round.
     expected = [entrant.player for entrant in tournament.active if entrant.since <= command.as_of]
@@ -229,7 +240,8 @@ def _end_if_over(decision: Decision) -> None:
     if not tournament.between_rounds or (tournament.round != tournament.rounds and len(tournament.active) >= 2):
         return
     if tournament.round:
-        winners = tuple(line.player for line in standings(tournament.entrants) if line.place == 1 and line.points)
+        lines = tournament.standings(ended=True)
+        winners = tuple(line.player for line in lines if line.place == 1 and line.placed and line.points)
         decision.record(TournamentEnded(reason="completed", winners=winners))
     else:
         decision.record(TournamentEnded(reason="abandoned", winners=()))

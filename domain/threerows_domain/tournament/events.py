@@ -31,6 +31,11 @@ class TournamentCreated(Event, frozen=True, kw_only=True, tag="tournament_create
     private: bool = False
     rated: bool = False
     bot_pace: BotPace = "human"
+    break_seconds: int | None = 0
+    """The pause between rounds. With `null`, each later round waits for the host."""
+    invited: tuple[str, ...] | None = None
+    standings_version: int = 1
+    """How it is ranked, so that a tournament keeps its result when those rules change."""
 
 
 class EntrantJoined(Event, frozen=True, kw_only=True, tag="entrant_joined"):
@@ -43,7 +48,10 @@ class EntrantJoined(Event, frozen=True, kw_only=True, tag="entrant_joined"):
 
 
 class EntrantWithdrew(Event, frozen=True, kw_only=True, tag="entrant_withdrew"):
-    """An entrant is paired no more: by their own choice, by the host's, or for missing two rounds in a row."""
+    """An entrant is paired no more: by their own choice, or for missing two rounds in a row, or `removed`.
+
+    Removal disqualifies. For a player whose results are voided, it can follow the tournament's end.
+    """
 
     player: str
     reason: Departure
@@ -53,6 +61,12 @@ class TournamentStarted(Event, frozen=True, kw_only=True, tag="tournament_starte
     """The number of rounds is now fixed."""
 
     rounds: int
+
+
+class RoundCalled(Event, frozen=True, kw_only=True, tag="round_called"):
+    """The break before this round is over."""
+
+    round: int
 
 
 class Meeting(Struct, frozen=True, gc=False):
@@ -97,6 +111,7 @@ TournamentEvent = (
     | EntrantJoined
     | EntrantWithdrew
     | TournamentStarted
+    | RoundCalled
     | RoundPaired
     | RoundStarted
     | ResultRecorded

@@ -10,24 +10,20 @@ from threerows_domain.tournament.state import RoundTable
 def result_of(pairing: RoundTable, table: Table, show_seconds: int) -> TableResult:
     """Each player gets the share of their opponents that they finished above, a level one counting half."""
     seats = [table.seat_of(player) for player in pairing.players]
-    if not table.hand:
-        if table.at >= table.settings.at + 1000 * show_seconds and not table.declined:
-            came = [seat is not None for seat in seats]
-        else:  # declined, or ended by an operator, while there was still time to come
-            came = [player not in table.declined for player in pairing.players]
-        return TableResult(
-            pairing.table,
-            tuple(
-                share if here else 0.0 for share, here in zip(_shares([(here, 0) for here in came]), came, strict=True)
-            ),
-            (0,) * len(seats),
-            tuple(player for player, here in zip(pairing.players, came, strict=True) if not here),
-        )
-    taken = [seat for seat in seats if seat is not None]
-    scores = tuple(table.scores[seat] for seat in taken)
+    if table.hand or (table.at >= table.settings.at + 1000 * show_seconds and not _called_off(table)):
+        came = [seat is not None for seat in seats]
+    else:  # declined, or ended by an operator, while there was still time to come
+        came = [player not in table.declined for player in pairing.players]
+    scores = tuple(table.scores[seat] if table.hand and seat is not None else 0 for seat in seats)
+    stayed = [seat is None or not table.occupant(seat).resigned for seat in seats]
     # A table with no winner was drawn or cut short, and then its scores rank nobody.
-    finishes = [(not table.occupant(seat).resigned, table.scores[seat] if table.winners else 0) for seat in taken]
-    return TableResult(pairing.table, _shares(finishes), scores)
+    finishes = [
+        (here, not here or to_the_end, score if table.winners else 0)
+        for here, to_the_end, score in zip(came, stayed, scores, strict=True)
+    ]
+    points = tuple(share if here else 0.0 for share, here in zip(_shares(finishes), came, strict=True))
+    absent = tuple(player for player, here in zip(pairing.players, came, strict=True) if not here)
+    return TableResult(pairing.table, points, scores, absent)
 
 
 def void_result(pairing: RoundTable) -> TableResult:
@@ -35,6 +31,11 @@ def void_result(pairing: RoundTable) -> TableResult:
     return TableResult(pairing.table, (0.5,) * len(pairing.players), (0,) * len(pairing.players))
 
 
-def _shares(finishes: Sequence[tuple[bool, int]]) -> tuple[float, ...]:
+def _called_off(table: Table) -> bool:
+    """Whether a refusal ended it."""
+    return len(table.declined) > (len(table.seats) - 2 if table.starts_short else 0)
+
+
+def _shares(finishes: Sequence[tuple[bool, bool, int]]) -> tuple[float, ...]:
     ranked = sorted(finishes)
     return tuple((ranked.index(own) + (ranked.count(own) - 1) / 2) / (len(ranked) - 1) for own in finishes)

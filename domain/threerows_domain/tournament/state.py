@@ -13,17 +13,18 @@ from threerows_domain.tournament.events import (
     EntrantJoined,
     EntrantWithdrew,
     ResultRecorded,
+    RoundCalled,
     RoundPaired,
     RoundStarted,
     TournamentCreated,
     TournamentEnded,
     TournamentStarted,
 )
-from threerows_domain.tournament.standings import POINT, Entrant, Standing, standings
+from threerows_domain.tournament.standings import POINT, Counted, Entrant, Standing, standings
 from threerows_domain.tuples import with_item
 
 IDLE_MS = 14 * 24 * 3600 * 1000
-"""How long a tournament waits for its host to start it, after the last thing that happened in it."""
+"""How long a tournament waits for its host to start it or a round, after the last thing that happened in it."""
 
 
 class RoundTable(Struct, frozen=True, gc=False):
@@ -56,6 +57,9 @@ class Tournament(Struct, frozen=True, gc=False):
     """The next round, while its tables are being made."""
     reason: Ending | None = None
     podium: tuple[Standing, ...] = ()
+    ended: int | None = None
+    break_began: int | None = None
+    """When the last round ended, until the next is called."""
 
     @property
     def id(self) -> str:
@@ -63,7 +67,7 @@ class Tournament(Struct, frozen=True, gc=False):
 
     @property
     def ended_at(self) -> int | None:
-        return self.at if self.status == "ended" else None
+        return (self.ended or self.at) if self.status == "ended" else None
 
     @property
     def round(self) -> int:
@@ -81,13 +85,28 @@ class Tournament(Struct, frozen=True, gc=False):
 
     @property
     def between_rounds(self) -> bool:
-        """Whether the next thing is to pair a round."""
+        """Whether the next thing is to pair a round, once any break is over."""
         return self.status == "playing" and self.paired is None and not self.unfinished
 
     @property
     def deadline(self) -> int | None:
-        """When a waiting tournament starts by itself, or is given up."""
+        """When a tournament that is waiting, or at a break, goes on by itself or is given up."""
+        if self.on_break:
+            return self.resumes or self.at + IDLE_MS
         return (self.settings.starts or self.at + IDLE_MS) if self.status == "waiting" else None
+
+    @property
+    def on_break(self) -> bool:
+        return self.status == "playing" and self.break_began is not None
+
+    @property
+    def resumes(self) -> int | None:
+        """When a break ends, unless it waits for the host."""
+        seconds = self.settings.break_seconds
+        return self.break_began + 1000 * seconds if self.on_break and self.break_began and seconds else None
+
+    def standings(self, *, ended: bool = False) -> tuple[Standing, ...]:
+        return standings(self.entrants, self.settings, self.rounds or 0, ended or self.reason == "completed")
 
     def number_of(self, player: str | None) -> int | None:
         """A player's place in `entrants`."""
@@ -121,11 +140,16 @@ def _changes(tournament: Tournament, event: Event) -> dict[str, Any]:
         case EntrantJoined():
             return {"entrants": _entered(tournament, event)}
         case EntrantWithdrew(player=player):
+            removed = event.reason == "removed"
+            entrants = _withdrawn(tournament, player, removed and tournament.settings.standings_version > 1)
             return {
-                "entrants": _withdrawn(tournament, player),
+                "entrants": entrants,
                 "departed": (*tournament.departed, player),
-                "removed": (*tournament.removed, player) if event.reason == "removed" else tournament.removed,
+                "removed": (*tournament.removed, player) if removed else tournament.removed,
+                "podium": _podium(replace(tournament, entrants=entrants)) if tournament.podium else (),
             }
+        case RoundCalled():
+            return {"break_began": None}
         case TournamentStarted(rounds=rounds):
             return {"status": "playing", "rounds": rounds}
         case RoundPaired():
@@ -137,17 +161,16 @@ def _changes(tournament: Tournament, event: Event) -> dict[str, Any]:
                 "pairings": tuple(RoundTable(meeting.table, meeting.players) for meeting in paired.tables),
                 "byes": paired.byes,
                 "entrants": tuple(
-                    replace(each, points=each.points + POINT, byes=each.byes + 1)
-                    if each.player in paired.byes
-                    else each
-                    for each in tournament.entrants
+                    _rested(tournament, number) if each.player in paired.byes else each
+                    for number, each in enumerate(tournament.entrants)
                 ),
+                "break_began": None if paired.tables else _break_from(tournament, event),
             }
         case ResultRecorded():
             return _counted(tournament, event)
         case TournamentEnded(reason=reason):
-            podium = standings(tournament.entrants)[:3] if event.winners else ()
-            return {"status": "ended", "reason": reason, "paired": None, "podium": podium}
+            podium = _podium(tournament) if event.winners else ()
+            return {"status": "ended", "ended": event.at, "reason": reason, "paired": None, "podium": podium}
     raise TypeError(f"{type(event).__name__} cannot follow event {tournament.seq}")
 
 
@@ -165,25 +188,63 @@ def _entered(tournament: Tournament, event: EntrantJoined) -> tuple[Entrant, ...
     return with_item(entrants, number, back)
 
 
-def _withdrawn(tournament: Tournament, player: str) -> tuple[Entrant, ...]:
+def _withdrawn(tournament: Tournament, player: str, disqualified: bool) -> tuple[Entrant, ...]:
     entrants, number = tournament.entrants, _number(tournament, player)
     if tournament.status == "waiting":
         return entrants[:number] + entrants[number + 1 :]
-    return with_item(entrants, number, replace(entrants[number], withdrawn=True))
+    return with_item(entrants, number, replace(entrants[number], withdrawn=True, disqualified=disqualified))
+
+
+def _podium(tournament: Tournament) -> tuple[Standing, ...]:
+    return tuple(line for line in tournament.standings(ended=True)[:3] if line.placed)
+
+
+def _break_from(tournament: Tournament, event: Event) -> int | None:
+    return None if tournament.settings.break_seconds == 0 else event.at
+
+
+def _rested(tournament: Tournament, number: int) -> Entrant:
+    """A bye is worth nothing to one who missed their last round."""
+    entrant = tournament.entrants[number]
+    if tournament.settings.standings_version == 1:
+        return replace(entrant, points=entrant.points + POINT, byes=entrant.byes + 1)
+    if entrant.absences:
+        return entrant
+    counted = (*entrant.counted, Counted((number,), POINT))
+    return replace(entrant, points=entrant.points + POINT, byes=entrant.byes + 1, counted=counted)
 
 
 def _counted(tournament: Tournament, event: ResultRecorded) -> dict[str, Any]:
     place = tournament.tables[-1].index(event.table)
     pairing = replace(tournament.pairings[place], points=event.points, scores=event.scores, absent=event.absent)
-    entrants = list(tournament.entrants)
-    numbers = [_number(tournament, player) for player in pairing.players]
-    for number, points, score in zip(numbers, event.points, event.scores, strict=True):
-        entrant = entrants[number]
-        entrants[number] = replace(
+    entrants, came = list(tournament.entrants), len(pairing.players) - len(event.absent)
+    numbers = tuple(_number(tournament, player) for player in pairing.players)
+    for number, share, score in zip(numbers, event.points, event.scores, strict=True):
+        entrant, points = entrants[number], round(share * POINT)
+        others, absent = tuple(other for other in numbers if other != number), entrant.player in event.absent
+        entrant = replace(
             entrant,
-            points=entrant.points + round(points * POINT),
+            points=entrant.points + points,
             score=entrant.score + score,
-            opponents=(*entrant.opponents, *(other for other in numbers if other != number)),
-            absences=entrant.absences + 1 if entrant.player in event.absent else 0,
+            opponents=entrant.opponents + others,
+            absences=entrant.absences + 1 if absent else 0,
         )
-    return {"entrants": tuple(entrants), "pairings": with_item(tournament.pairings, place, pairing)}
+        if tournament.settings.standings_version > 1:
+            # Where tables differ in size, only an average over the whole table is the same for each winner.
+            faced = (number,) if came == 1 else others if tournament.settings.seats == 2 else numbers
+            entrant = _missing(entrant) if absent else _coming(entrant, Counted(faced, points, score, max(1, came - 1)))
+        entrants[number] = entrant
+    pairings = with_item(tournament.pairings, place, pairing)
+    was_last = len(tournament.unfinished) == 1
+    began = _break_from(tournament, event) if was_last else None
+    return {"entrants": tuple(entrants), "pairings": pairings, "break_began": began}
+
+
+def _coming(entrant: Entrant, counted: Counted) -> Entrant:
+    return replace(entrant, came=entrant.came + 1, counted=(*entrant.counted, counted))
+
+
+def _missing(entrant: Entrant) -> Entrant:
+    """One who has never come was not there for their bye either."""
+    entrant = replace(entrant, missed=entrant.missed + 1)
+    return entrant if entrant.came else replace(entrant, points=0, counted=())

@@ -26,4 +26,5 @@ def table_settings(tournament: Tournament, round: int, meeting: Meeting, only_bo
         title=settings.name[: _MAX_TITLE - len(ending)] + ending,
         tournament=tournament.id,
         show_seconds=settings.show_seconds,
+        tournament_version=2,
     )

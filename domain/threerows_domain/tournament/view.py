@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from threerows_domain.table.state import Status
 from threerows_domain.tournament.events import Ending, TournamentFormat
-from threerows_domain.tournament.standings import Standing, standings
+from threerows_domain.tournament.standings import Standing
 from threerows_domain.tournament.state import RoundTable, Tournament
 
 ABRIDGED_ENTRANTS = 200
@@ -48,6 +48,11 @@ class TournamentView(TournamentSummary, frozen=True):
     tables: tuple[tuple[str, ...], ...]
     pairings: tuple[RoundTable, ...]
     byes: tuple[str, ...]
+    break_seconds: int | None = 0
+    on_break: bool = False
+    resumes: int | None = None
+    """When the break ends, unless it waits for the host."""
+    invited: tuple[str, ...] | None = None
     abridged: bool = False
 
 
@@ -80,8 +85,9 @@ def summary(tournament: Tournament) -> TournamentSummary:
 
 
 def view(tournament: Tournament) -> TournamentView:
-    rest = standings(tournament.entrants), tournament.tables, tournament.pairings, tournament.byes
-    return TournamentView(*(astuple(summary(tournament)) + rest))
+    rest = tournament.standings(), tournament.tables, tournament.pairings, tournament.byes
+    later = tournament.settings.break_seconds, tournament.on_break, tournament.resumes, tournament.settings.invited
+    return TournamentView(*(astuple(summary(tournament)) + rest + later))
 
 
 def abridged(whole: TournamentView) -> TournamentView:

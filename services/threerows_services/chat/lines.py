@@ -66,7 +66,7 @@ class Chat:
 
     async def say(self, stream: StreamKeys, state: Any, author: Player, id: str, text: str) -> Line:
         require_visible(text, "A line")
-        time, expires = now(), _expiry(state)
+        time, expires, room = now(), _expiry(state), own_room(state, author.id)
         if expires is not None and expires <= time:
             raise Refusal("wrong_status", f"This {stream.kind} ended over a week ago, and its chat is closed.")
         chats = self.store.keys.of("chats", author.id)
@@ -76,7 +76,7 @@ class Chat:
             ("ZREMRANGEBYRANK", chats, 0, -_MOST_CHATS - 1),
             ("PEXPIRE", chats, 4 * _KEPT_MS),
         )
-        line = Line(id, time, author.id, author.name, own_room(state, author.id), text, author.moderator)
+        line = Line(id, time, author.id, author.name, room, text, author.moderator)
         keys = [
             self._key(stream),
             self.store.keys.shared(stream.partition, _schedule(stream.kind)),

@@ -47,6 +47,8 @@ class CommandHandler(Generic[State]):
         """Told of each append that wrote to an index, so that follow-up work need not wait for its next poll."""
         self.on_stored: list[Callable[[Any, State, int], None]] = []
         """Told of every append: its command's `payer`, the state and the size."""
+        self.on_change: list[Callable[[State | None, State], None]] = []
+        """Told of every append: the states before and after."""
         self.on_rewind: list[OnRewind] = []
         self._log = log
         self._reader = reader
@@ -77,11 +79,14 @@ class CommandHandler(Generic[State]):
 
     def _appended(self, live: LiveStream[State], append: Append, started: float, reply: int | Unavailable) -> None:
         """4. Evolve, and 5. encode, which the stream's listener does. 6. The frames leave when the batch is done."""
+        before = live.head.state
         payer = live.on_append_reply(append, reply).payer
         if reply != STORED:
             return
         for charge in self.on_stored:
             charge(payer, live.head.state, append.size)
+        for tell in self.on_change:
+            tell(before, live.head.state)
         if self._metrics:
             self._metrics.append.observe(time.perf_counter() - started)
         if self._log.replicas.awaited:

@@ -36,6 +36,7 @@ class Streams(Generic[State]):
         self._handler = CommandHandler(log, self.reader, self.watched, store.background, metrics)
         self.after_append = self._handler.after_append
         self.on_stored = self._handler.on_stored
+        self.on_change = self._handler.on_change
         self.on_rewind = self._handler.on_rewind
         self._keys = store.keys
         self._most = most
@@ -99,6 +100,8 @@ class Streams(Generic[State]):
         if await stored == STORED and not self._cached(id):
             for callback in self.after_append:
                 callback(head.state)
+            for tell in self.on_change:
+                tell(None, head.state)
             return self._keep(head)
         _, (_, (first,)) = await self.reader.opening(keys)
         if first.fingerprint != fingerprint:

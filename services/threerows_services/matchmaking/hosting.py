@@ -14,7 +14,7 @@ from threerows_domain.table.state import Table
 from threerows_services.eventstore.streams import attempt, refresh
 from threerows_services.limits.quotas import OpenStreams
 from threerows_services.limits.rates import Caller, Limits
-from threerows_services.matchmaking.seekers import Seekers
+from threerows_services.matchmaking.seekers import Seekers, needs_presence
 from threerows_services.players.blocks import Blocks
 from threerows_services.players.players import Players
 from threerows_services.results.records import Records
@@ -63,10 +63,10 @@ class Hosting:
         settings, owner = live.state.settings, live.state.owner
         if owner and live.state.seat_of(actor.id) is None:
             await self.blocks.require_welcome(actor.id, owner)
-        if settings.quick_match:
+        if needs_presence(live.state):
             wary, *_ = await asyncio.gather(self.blocks.is_wary(actor.id), self.seekers.note(actor.id), refresh(live))
             await self.seekers.unseat_absent(live)
-            if wary:  # whoever sits down after this look makes the join fail, and be tried again
+            if wary and settings.quick_match:  # whoever sits down after this look makes the join fail, and be retried
                 people = tuple(live.state.people)
                 actor = replace(actor, company=() if await self.blocks.between(actor.id, people) else people)
         if settings.rated or settings.quick_match:

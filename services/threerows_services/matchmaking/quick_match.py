@@ -53,6 +53,7 @@ class QuickMatcher:
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._absences: dict[tuple[str, str], int] = {}
         store.background.every(_SWEEP_SECONDS, self._sweep)
+        self._tables.on_change.append(self._on_change)
 
     async def seat(self, actor: Actor, caller: Caller, game: Game, seats: int, join: Join | None) -> Table:
         """The table at which the seeker now sits; or, with no `join`, the one at which they would."""
@@ -84,6 +85,16 @@ class QuickMatcher:
                 set(table.people).difference(absent)
             )
         return counts
+
+    def _on_change(self, before: Table | None, table: Table) -> None:
+        if table.settings.queue == "people" and table.hand and not (before and before.hand):
+            self._store.background.spawn(self._end_searches(table.people))
+
+    async def _end_searches(self, players: list[str]) -> None:
+        """A person can play one timed game at a time."""
+        for live in await self._occupied():
+            for player in set(players).intersection(live.state.people):
+                await attempt(live, Actor(player), Leave())
 
     async def _lane(self, field: str, player: str) -> tuple[str, str]:
         """A pointer's field and value: where someone waits whom the player may meet, or else where nobody does."""

@@ -1,4 +1,4 @@
-"""Whether those who wait at a quick-match table are still there."""
+"""Whether those who wait for a rated game with a short clock are still there."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,16 @@ from threerows_services.redis.keys import partition_of
 from threerows_services.redis.store import Store
 from threerows_services.settings import Settings
 from threerows_services.tables.tables import LiveTable
+
+SLOW_SECONDS = 3600
+"""With a clock this long, or none, a player need not stay."""
+
+
+def needs_presence(table: Table) -> bool:
+    """Whether starting it without someone would cost them rating. A tournament's players have chosen their time."""
+    settings = table.settings
+    short = (settings.turn_seconds or SLOW_SECONDS) < SLOW_SECONDS
+    return settings.quick_match or (settings.rated and short and not settings.tournament)
 
 
 @dataclass
@@ -34,7 +44,7 @@ class Seekers:
 
     def left_table(self, table: Table, player: str | None) -> None:
         """A socket has stopped following a table."""
-        if player and table.status == "waiting" and table.settings.quick_match and player in table.people:
+        if player and table.status == "waiting" and needs_presence(table) and player in table.people:
             self.socket_closed(player)
 
     async def absent(self, live: LiveTable) -> list[str]:

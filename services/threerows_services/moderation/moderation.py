@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from threerows_domain.chat_rooms import readable_rooms
+from threerows_domain.chat_rooms import in_game, readable_rooms
 from threerows_domain.messages import SERVER
 from threerows_domain.names import require_name, require_visible
 from threerows_domain.refusal import Refusal
@@ -58,7 +58,7 @@ class Moderation:
         report = Report(id=new_id(12), at=now(), by=by, player=player, text=text)
         if id:
             live = await self._streams[kind].open(id)
-            lines = latest((await self._chat.read(live.keys))[1], readable_rooms(live.state, by))
+            lines = latest((await self._chat.read(live.keys))[1], readable_rooms(live.state, by in in_game(live.state)))
             report = replace(report, chat=tuple(lines), **{kind: id})
         return report
 

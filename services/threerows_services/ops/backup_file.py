@@ -18,7 +18,7 @@ from threerows_services.eventstore.entry import StoredEntry
 from threerows_services.eventstore.head import StreamKeys
 
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,40}\Z")]
-SharedHash = Literal["reports", "moderation-log", "signup-codes", "titles"]
+SharedHash = Literal["reports", "moderation-log", "signup-codes", "titles", "push-key"]
 
 FORMAT = 3
 _MAX_LINE_BYTES = 16 * 1024 * 1024

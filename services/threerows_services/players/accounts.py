@@ -9,7 +9,7 @@ from threerows_domain.leaving import needs_its_host, way_out
 from threerows_domain.messages import SERVER, Actor
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.commands import Abandon
-from threerows_domain.tournament.commands import WithdrawFromTournament
+from threerows_domain.tournament.commands import Disqualify, WithdrawFromTournament
 from threerows_services.clock import now
 from threerows_services.errors import ArchiveUnavailable, Unavailable
 from threerows_services.eventstore.errors import DamagedLog
@@ -44,6 +44,7 @@ class Accounts:
     withdrawn: WithdrawnNames
     tables: Tables
     tournaments: Tournaments
+    disqualify: FollowUp
     remove_chat: FollowUp
     relist: FollowUp
     recount: Callable[[], Awaitable[object]]
@@ -61,9 +62,9 @@ class Accounts:
 
     async def finish(self, id: str) -> int:
         """Follow a change up at once, as far as SQL lets it. Returns how many open tables the player was taken from."""
-        left = await self._remove(await self.players.find(id))
+        left = await self._remove(player := await self.players.find(id))
         with suppress(ArchiveUnavailable):
-            await self.relist(id)
+            await self._amend_results(player)
         return left
 
     async def poll(self) -> None:
@@ -71,10 +72,15 @@ class Accounts:
             id = entry.partition(":")[0]
             key = self.store.keys.shared(partition_of(id), CHANGED)
             with suppress(Refusal):  # it stays owed, and holds up no other
-                await self._remove(await self.players.find(id))
-                await self.relist(id)
+                await self._remove(player := await self.players.find(id))
+                await self._amend_results(player)
                 await self.recount()
                 await self.store.call(partition_of(id), "ZREM", key, entry)
+
+    async def _amend_results(self, player: Player) -> None:
+        await self.relist(player.id)
+        if player.voided:
+            await self.disqualify(player.id)
 
     async def _remove(self, player: Player) -> int:
         if not player.gone:
@@ -85,7 +91,7 @@ class Accounts:
             for forget in self.on_deleted:
                 await forget(player.id)
         left = await self._leave_tables(player.id)
-        await self._leave_tournaments(player.id)
+        await self._leave_tournaments(player.id, player.voided)
         await self.remove_chat(player.id)
         return left
 
@@ -106,9 +112,9 @@ class Accounts:
                 left |= await attempt(live, *step)
         return left
 
-    async def _leave_tournaments(self, player: str) -> None:
+    async def _leave_tournaments(self, player: str, voided: bool) -> None:
         for id in await open_ids(self.store, player, LISTS):
             if live := await self.tournaments.find(id):
-                await attempt(live, Actor(player), WithdrawFromTournament())
+                await attempt(live, Actor(player), Disqualify(player=player) if voided else WithdrawFromTournament())
                 if live.state.settings.host == player and needs_its_host(live.state):
                     await attempt(live, SERVER, Abandon())

@@ -36,7 +36,7 @@ def _of_table(table: Table) -> Result:
 
 def _of_tournament(tournament: Tournament) -> Result:
     settings, entrants = tournament.settings, tournament.entrants
-    listed = _listed(tournament, tournament.at, settings.rated, any(entrant.bot for entrant in entrants))
+    listed = _listed(tournament, tournament.ended_at, settings.rated, any(entrant.bot for entrant in entrants))
     seats = {settings.host: _member(listed, settings.host)}
     for number, entrant in enumerate(entrants):
         if not entrant.bot:

@@ -4,7 +4,8 @@ import asyncio
 from dataclasses import dataclass
 
 from threerows_domain.messages import SERVER
-from threerows_domain.table.commands import Abandon, ExtendClock, TimeOut
+from threerows_domain.table.commands import Abandon, ExtendClock, StartShort, TimeOut
+from threerows_domain.table.seating import can_start_short
 from threerows_services.clock import now
 from threerows_services.eventstore.schedule import Schedule
 from threerows_services.eventstore.streams import attempt
@@ -84,11 +85,11 @@ class Clocks:
             self.metrics.clock_lag.observe((now() - due) / 1000)
         return None
 
-    async def _when_idle(self, live: LiveTable, time: int) -> Abandon | ExtendClock:
+    async def _when_idle(self, live: LiveTable, time: int) -> Abandon | ExtendClock | StartShort:
         """A table goes on waiting while its host, or anyone seated, is there."""
         table, settings = live.state, live.state.settings
         patient = table.status == "waiting" and not settings.show_seconds and time < settings.at + _LONGEST_WAIT_MS
         waiting = [*table.people, *([table.owner] if table.owner else [])]
         if patient and settings.wait_seconds and await self.presence.connected(live, waiting):
             return ExtendClock(deadline=time + 1000 * settings.wait_seconds)
-        return Abandon()
+        return StartShort() if can_start_short(table) else Abandon()

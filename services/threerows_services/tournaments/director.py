@@ -87,7 +87,7 @@ class Director:
             if tables is None:
                 await self._rounds.close_unneeded(tournament)
                 await self._schedule.strike_off(tournament.id)
-        elif tournament.status == "waiting":
+        elif tournament.status == "waiting" or tournament.on_break:
             if not await attempt(live, SERVER, ReachDeadline()):
                 await self._schedule.put_off(live, due(live.state))
         elif tournament.between_rounds:

@@ -16,7 +16,7 @@ CHECK_MS = 2000
 
 def due(tournament: Tournament) -> int | None:
     """When the server must next look at it. One that was ended early still has tables to close."""
-    if tournament.status == "playing" or tournament.unfinished:
+    if (tournament.status == "playing" and not tournament.on_break) or tournament.unfinished:
         return tournament.at + CHECK_MS
     return tournament.deadline
 
@@ -36,7 +36,7 @@ def index_writes(keys: Keys, old: Tournament | None, new: Tournament) -> list[Ca
 
 
 def _progress(tournament: Tournament) -> tuple[object, ...]:
-    return tournament.status, tournament.paired, tournament.pairings
+    return tournament.status, tournament.paired, tournament.pairings, tournament.on_break
 
 
 def _listings(tournament: Tournament) -> set[str]:

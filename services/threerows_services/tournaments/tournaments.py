@@ -35,7 +35,7 @@ class Tournaments(Streams[Tournament]):
 async def wait_for_round(live: LiveTournament) -> None:
     """Give a round that is being set up a moment to start, since its players may know their tables already."""
     for _ in range(int(_ROUND_WAIT_SECONDS / _ROUND_POLL_SECONDS)):
-        if not (live.state.between_rounds or live.state.paired):
+        if live.state.on_break or not (live.state.between_rounds or live.state.paired):
             return
         await asyncio.sleep(_ROUND_POLL_SECONDS)
         await refresh(live)

@@ -20,7 +20,7 @@ class Commentary:
 
     def __init__(self, timeline: Timeline, hand: int | None) -> None:
         self._timeline = timeline
-        self._created = timeline.tables[0].settings
+        self._created = timeline.tables[-1].settings
         self._hands: dict[int, Sequence[MoveAnalysis]] = {}
         hands = {number: events for number, events in _ended_hands(timeline) if hand in (None, number)}
         if not hands:

@@ -17,6 +17,7 @@ from threerows_domain.table.events import (
     PlayerLeft,
     PlayerResigned,
     RematchOffered,
+    SeatsClosed,
     TableCreated,
     TableEnded,
 )
@@ -56,6 +57,8 @@ def _parts(event: Event, view: View) -> list[str | Text]:
             return [f"Seat {seat + 1} is free again."]
         case InvitationDeclined(reason=reason):
             return ["An invited player declines.", f" {in_words(reason, event.limit)}" if reason else ""]
+        case SeatsClosed(kept=kept):
+            return [f"The table starts with the {len(kept)} who came."]
         case PlayerResigned(seat=seat, auto=auto):
             return [name(view, seat), " runs out of time once too often, and resigns." if auto else " resigns."]
         case HandStarted(hand=hand, extra=extra):

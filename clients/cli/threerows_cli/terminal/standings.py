@@ -25,8 +25,10 @@ def standings_grid(view: TournamentView) -> Table:
     numbers = (Column(heading, justify="right") for heading in ("Points", "Tiebreak", "Score"))
     grid = Table(Column("#", justify="right"), "Player", *numbers, "Id", box=None, pad_edge=False)
     for line in view.standings:
-        name = f"{line.name} (withdrawn)" if line.withdrawn else line.name
-        cells = (str(line.place), name, _points(line.points), _points(line.tiebreak), signed(line.score), line.player)
+        mark = "disqualified" if line.disqualified else "withdrawn" if line.withdrawn else ""
+        name = f"{line.name} ({mark})" if mark else line.name
+        place = str(line.place) if line.placed else "-"
+        cells = (place, name, _points(line.points), _points(line.tiebreak), signed(line.score), line.player)
         grid.add_row(*map(words, cells))
     return grid
 

@@ -6,6 +6,7 @@ from threerows_domain.tournament.commands import Draw
 from threerows_domain.tournament.pairing.groups import in_order, swiss_groups
 from threerows_domain.tournament.pairing.round_robin import round_robin
 from threerows_domain.tournament.pairing.swiss import Contender, swiss_pairs
+from threerows_domain.tournament.standings import Entrant
 from threerows_domain.tournament.state import Tournament
 
 
@@ -39,8 +40,12 @@ def _ranked(tournament: Tournament) -> list[Contender]:
     def lot(player: str) -> bytes:
         return sha256(f"{tournament.id}|{tournament.round}|{player}".encode()).digest()
 
+    def rests(entrant: Entrant) -> int:
+        """Whoever missed their last round is the last to get a bye."""
+        return entrant.byes + (tournament.round + 1) * bool(entrant.absences)
+
     field = [
-        Contender(each.player, each.points, each.byes, [entrants[number].player for number in each.opponents])
+        Contender(each.player, each.points, rests(each), [entrants[number].player for number in each.opponents])
         for each in tournament.active
     ]
     return sorted(field, key=lambda contender: (-contender.points, lot(contender.player)))

@@ -118,6 +118,23 @@ export function useTitle(title) {
   useEffect(() => void (document.title = whole), [whole]);
 }
 
+const TYPING_PAUSE = 1500;
+/** The last field to be typed in, and when. */
+const typing = { field: /** @type {Element | null} */ (null), at: 0 };
+
+// If a field goes while someone types in it, the rest of their sentence is not meant for the page.
+addEventListener(
+  "keydown",
+  (event) => {
+    if (event.target instanceof Element && event.target.matches(FIELDS))
+      typing.field = event.key === "Enter" ? null : event.target;
+    else if (typing.field?.isConnected === false && event.timeStamp - typing.at < TYPING_PAUSE) event.preventDefault();
+    else typing.field = null;
+    typing.at = event.timeStamp;
+  },
+  { capture: true },
+);
+
 /**
  * Keys for the whole page, except where a field has its own use for them.
  * @param {Record<string, () => void>} actions

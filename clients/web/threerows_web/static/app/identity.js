@@ -137,3 +137,6 @@ export async function askAsPlayer(requests) {
   }
   return ask(requests);
 }
+
+/** The player whose Web Push messages this browser has asked for. */
+export const pushedTo = new SavedStore("pushed-to", "");

@@ -16,9 +16,6 @@ export function useSignInLink() {
   return `/me?${new URLSearchParams({ next: location.pathname + location.search })}`;
 }
 
-/** The query that each screen was last left with, for links marked `data-resume`. @type {Map<string, string>} */
-const lastQueries = new Map();
-
 /** @param {string} path */
 export function navigate(path) {
   history.pushState(null, "", path);
@@ -32,7 +29,7 @@ export function setQuery(changes) {
   url.search = String(changed(url.searchParams, changes));
   if (url.href === location.href) return;
   try {
-    history.replaceState(null, "", url);
+    history.replaceState(history.state, "", url);
     amendments.set(amendments.value + 1);
   } catch (error) {
     console.warn("This browser refused to change the address", error); // Safari limits how often
@@ -76,7 +73,6 @@ export function followLinks(isScreen) {
     const modified = event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
     if (!link || modified || link.origin !== location.origin || link.hash || !isScreen(link.pathname)) return;
     event.preventDefault();
-    if (!location.pathname.includes("/", 1)) lastQueries.set(location.pathname, location.search);
-    navigate(link.href + (("resume" in link.dataset && lastQueries.get(link.pathname)) || ""));
+    navigate(link.href);
   });
 }

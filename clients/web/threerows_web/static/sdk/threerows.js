@@ -1058,6 +1058,20 @@ class AccountRoutes {
     return credentials;
   }
 
+  /** The `applicationServerKey` with which a browser subscribes to Web Push. @returns {Promise<string>} */
+  async pushKey() {
+    return (await this.http.json("GET", "/v1/push")).key;
+  }
+
+  /** Have this device told of challenges and turns while you are away. @param {Wire.PushSubscription} subscription */
+  async subscribeToPush(subscription) {
+    await this.http.request("PUT", "/v1/me/push", { body: subscription });
+  }
+
+  async unsubscribeFromPush() {
+    await this.http.request("DELETE", "/v1/me/push");
+  }
+
   /** Whose a sign-in link is. It is not used up. @param {string} code @returns {Promise<Wire.LinkOwner>} */
   previewLink(code) {
     return this.http.json("POST", "/v1/sign-in/preview", { body: { code: codeIn(code) }, anonymous: true });
@@ -1341,6 +1355,11 @@ function outline(view, { seq, events, legal = [], ack }) {
       case "player_left":
         next.seats[event.seat] = null;
         if (next.seat === event.seat) next.seat = null;
+        break;
+      case "seats_closed":
+        next.seats = event.kept.map((seat) => next.seats[seat]);
+        next.scores = event.kept.map(() => 0);
+        if (next.seat !== null) next.seat = event.kept.indexOf(next.seat);
         break;
       case "player_resigned":
         next.seats[event.seat] = { ...next.seats[event.seat], resigned: true };

@@ -202,7 +202,7 @@ export type ChatLine = {
   name: string;
   room: ChatRoom;
   text: string;
-  moderator: boolean;
+  moderator?: boolean;
 };
 
 /** The last 200 lines that you may read, oldest first. */
@@ -212,7 +212,7 @@ export type ChatLines = {
 
 export type ChatRoom = "players" | "spectators" | "lobby";
 
-export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
+export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type ChinesePokerHandEnded = {
@@ -245,7 +245,7 @@ export type ChinesePokerNewTable = {
   title?: string | null;
 };
 
-/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. With `break_seconds: null`, the host starts each later round too. With `invited`, only those players may enter. */
 export type ChinesePokerNewTournament = {
   name: string;
   game: "chinese-poker";
@@ -267,6 +267,9 @@ export type ChinesePokerNewTournament = {
   rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  /** Default: `0`. */
+  break_seconds?: number | null;
+  invited?: string[] | null;
 };
 
 /** Chinese Poker's house rules. */
@@ -421,6 +424,7 @@ export type ChinesePokerTableCreated = {
   wait_seconds: number | null;
   show_seconds: number | null;
   rating_version: number;
+  tournament_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -531,7 +535,7 @@ export type Departure = "withdrew" | "removed" | "absent";
 
 export type Detail = "view" | "legal" | "events";
 
-export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
+export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type EastWestHandEnded = {
@@ -564,7 +568,7 @@ export type EastWestNewTable = {
   title?: string | null;
 };
 
-/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. With `break_seconds: null`, the host starts each later round too. With `invited`, only those players may enter. */
 export type EastWestNewTournament = {
   name: string;
   game: "east-west";
@@ -586,6 +590,9 @@ export type EastWestNewTournament = {
   rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  /** Default: `0`. */
+  break_seconds?: number | null;
+  invited?: string[] | null;
 };
 
 /** East-West's house rules. */
@@ -710,6 +717,7 @@ export type EastWestTableCreated = {
   wait_seconds: number | null;
   show_seconds: number | null;
   rating_version: number;
+  tournament_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -776,7 +784,7 @@ export type EntrantJoined = {
   program: boolean;
 };
 
-/** An entrant is paired no more: by their own choice, by the host's, or for missing two rounds in a row. */
+/** An entrant is paired no more: by their own choice, or for missing two rounds in a row, or `removed`. Removal disqualifies. For a player whose results are voided, it can follow the tournament's end. */
 export type EntrantWithdrew = {
   type: "entrant_withdrew";
   seq: number;
@@ -795,7 +803,7 @@ export type ErrorFrame = {
 };
 
 /** A fact. The table stamps `seq` and `at` as it records it. */
-export type Event = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered | ChinesePokerTableCreated | CardsDealt | HandSet | ChinesePokerHandEnded | PineappleTableCreated | ButtonCut | ButtonPlaced | CardsSet | TurnPassed | PineappleHandEnded | OpenFaceTableCreated | OpenFaceHandEnded;
+export type Event = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered | ChinesePokerTableCreated | CardsDealt | HandSet | ChinesePokerHandEnded | PineappleTableCreated | ButtonCut | ButtonPlaced | CardsSet | TurnPassed | PineappleHandEnded | OpenFaceTableCreated | OpenFaceHandEnded;
 
 /** Events after `after`. `seq` is the log's head; `mark` goes with the last event here. */
 export type EventPage = {
@@ -1108,6 +1116,12 @@ export type NewTitle = {
 
 export type NewTournament = EastWestNewTournament | ChinesePokerNewTournament | PineappleNewTournament | OpenFaceNewTournament;
 
+/** End the break, and start the next round. For the host. */
+export type NextRound = {
+  type: "next_round";
+  id: string;
+};
+
 /** Who sits in a seat. */
 export type Occupant = {
   player: string;
@@ -1118,7 +1132,7 @@ export type Occupant = {
   program: boolean;
 };
 
-export type OpenFaceEvent = OpenFaceTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | OpenFaceHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
+export type OpenFaceEvent = OpenFaceTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | OpenFaceHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type OpenFaceHandEnded = {
@@ -1151,7 +1165,7 @@ export type OpenFaceNewTable = {
   title?: string | null;
 };
 
-/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. With `break_seconds: null`, the host starts each later round too. With `invited`, only those players may enter. */
 export type OpenFaceNewTournament = {
   name: string;
   game: "open-face";
@@ -1173,6 +1187,9 @@ export type OpenFaceNewTournament = {
   rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  /** Default: `0`. */
+  break_seconds?: number | null;
+  invited?: string[] | null;
 };
 
 /** Open-face Chinese Poker's house rules. */
@@ -1294,6 +1311,7 @@ export type OpenFaceTableCreated = {
   wait_seconds: number | null;
   show_seconds: number | null;
   rating_version: number;
+  tournament_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -1345,7 +1363,7 @@ export type OwnData = {
   chat: OwnLines[];
   reports: OwnReport[];
   moderation: Sanction[];
-  tournaments: ((TournamentCreated | EntrantJoined | EntrantWithdrew | TournamentStarted | RoundPaired | RoundStarted | ResultRecorded | TournamentEnded)[])[];
+  tournaments: TournamentEvent[][];
   logs: Event[][];
 };
 
@@ -1395,7 +1413,7 @@ export type PasskeyOptions = {
   options: { [name: string]: any };
 };
 
-export type PineappleEvent = PineappleTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | PineappleHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
+export type PineappleEvent = PineappleTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | PineappleHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
 export type PineappleHandEnded = {
@@ -1428,7 +1446,7 @@ export type PineappleNewTable = {
   title?: string | null;
 };
 
-/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. */
+/** `rounds` is for a Swiss, and `seats` defaults to 2. With no `starts`, the host starts it. With `break_seconds: null`, the host starts each later round too. With `invited`, only those players may enter. */
 export type PineappleNewTournament = {
   name: string;
   game: "pineapple";
@@ -1450,6 +1468,9 @@ export type PineappleNewTournament = {
   rated?: boolean;
   /** Default: `"human"`. */
   bot_pace?: BotPace;
+  /** Default: `0`. */
+  break_seconds?: number | null;
+  invited?: string[] | null;
 };
 
 /** Pineapple's house rules. */
@@ -1555,6 +1576,7 @@ export type PineappleTableCreated = {
   wait_seconds: number | null;
   show_seconds: number | null;
   rating_version: number;
+  tournament_version: number;
 };
 
 /** A table as one viewer sees it at one `seq`. Sending `legal[0]` with an `id` is always a valid move. */
@@ -1701,6 +1723,18 @@ export type Profile = {
   moderator: boolean;
 };
 
+/** The `applicationServerKey` with which a browser subscribes, in base64url. */
+export type PushKey = {
+  key: string;
+};
+
+/** From a browser's `PushSubscription`: its endpoint, and its two keys in base64url. */
+export type PushSubscription = {
+  endpoint: string;
+  p256dh: string;
+  auth: string;
+};
+
 /** How many people, and how many programs, wait for a quick match of one game and size. */
 export type QueueLength = {
   game: string;
@@ -1786,7 +1820,7 @@ export type Remove = {
   seat: number;
 };
 
-/** Withdraw a player or a bot for good. For the host. */
+/** Disqualify a player or a bot. For the host. */
 export type RemoveEntrant = {
   type: "remove";
   id: string;
@@ -1833,6 +1867,14 @@ export type ResultRecorded = {
   absent: string[];
 };
 
+/** The break before this round is over. */
+export type RoundCalled = {
+  type: "round_called";
+  seq: number;
+  at: number;
+  round: number;
+};
+
 /** Who meets whom in the next round. Its tables may not exist until `round_started`. */
 export type RoundPaired = {
   type: "round_paired";
@@ -1870,6 +1912,14 @@ export type Sanction = {
 };
 
 export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest | PineappleScoreRequest | OpenFaceScoreRequest;
+
+/** A tournament's table starts without those who did not come. The seats in `kept` become 0, 1, … in that order. */
+export type SeatsClosed = {
+  type: "seats_closed";
+  seq: number;
+  at: number;
+  kept: number[];
+};
 
 /** What the server sends on `/v1/tables/{id}/socket`. */
 export type ServerFrame = Welcome | Update | Ack | ErrorFrame | Pong | Presence | Chat;
@@ -2067,7 +2117,7 @@ export type SsoVisit = {
   key: string;
 };
 
-/** A line of the standings. `tiebreak` is the sum of the opponents' points; `score`, that of the table scores. */
+/** A line of the standings. One who is not `placed` comes after all who are, and can win nothing. */
 export type Standing = {
   player: string;
   name: string;
@@ -2078,6 +2128,8 @@ export type Standing = {
   withdrawn: boolean;
   bot: BotLevel | null;
   program: boolean;
+  disqualified: boolean;
+  placed: boolean;
 };
 
 /** A page of a league table, best first. */
@@ -2298,7 +2350,7 @@ export type TournamentAccepted = {
   view: TournamentView;
 };
 
-export type TournamentCommand = JoinTournament | WithdrawFromTournament | StartTournament | CancelTournament | AddBotEntrant | RemoveEntrant;
+export type TournamentCommand = JoinTournament | WithdrawFromTournament | StartTournament | NextRound | CancelTournament | AddBotEntrant | RemoveEntrant;
 
 /** A tournament's settings. With no `rounds`, the number of entrants decides; with no `starts`, the host does. */
 export type TournamentCreated = {
@@ -2320,6 +2372,9 @@ export type TournamentCreated = {
   private: boolean;
   rated: boolean;
   bot_pace: BotPace;
+  break_seconds: number | null;
+  invited: string[] | null;
+  standings_version: number;
 };
 
 /** Every tournament ends with exactly one of these. `winners` are the players in first place. */
@@ -2331,7 +2386,7 @@ export type TournamentEnded = {
   winners: string[];
 };
 
-export type TournamentEvent = TournamentCreated | EntrantJoined | EntrantWithdrew | TournamentStarted | RoundPaired | RoundStarted | ResultRecorded | TournamentEnded;
+export type TournamentEvent = TournamentCreated | EntrantJoined | EntrantWithdrew | TournamentStarted | RoundCalled | RoundPaired | RoundStarted | ResultRecorded | TournamentEnded;
 
 /** Events after `after`. `seq` is the log's head; `mark` goes with the last event here. */
 export type TournamentEventPage = {
@@ -2423,6 +2478,10 @@ export type TournamentView = {
   tables: string[][];
   pairings: RoundTable[];
   byes: string[];
+  break_seconds: number | null;
+  on_break: boolean;
+  resumes: number | null;
+  invited: string[] | null;
   abridged: boolean;
 };
 

@@ -5,6 +5,7 @@ import { History, PlayerRecord } from "../pages/player.js";
 import { problemNote } from "../parts/notices.js";
 import { h, html } from "../ui.js";
 import { OwnAccount } from "./own-account.js";
+import { Pushing } from "./push.js";
 import { SignIn } from "./sign-in.js";
 import { WaysIn } from "./ways-in.js";
 
@@ -23,6 +24,6 @@ export function AccountPage() {
     ${account ? h(PlayerRecord, { profile: account }) : html`<h1><bdi>${player.name}</bdi></h1>`}
     ${account?.moderator && html`<div><a class="button primary" href="/admin">Open the moderators' console</a></div>`}
     ${problemNote(problem)}${h(History, { player: player.id })}
-    ${account && [h(WaysIn, { account, token: player.token }), h(OwnAccount, { profile: account })]}
+    ${account && [h(WaysIn, { account, token: player.token }), h(Pushing, {}), h(OwnAccount, { profile: account })]}
   </div>`;
 }

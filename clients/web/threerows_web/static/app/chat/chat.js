@@ -26,6 +26,9 @@ const Report = lazy(async () => (await import("../account/report.js")).Report);
 /** The ids of those whose lines this browser hides, everywhere. They are not told. */
 const muted = new SavedStore("muted", /** @type {string[]} */ ([]));
 
+/** The line being written. A table's chat is drawn anew when play starts. */
+const unsent = { id: "", text: "", focused: false };
+
 /**
  * @param {object} props
  * @param {Talking} props.stream
@@ -41,7 +44,24 @@ export function Chat({ stream, say, status, where, host, known, audience, unused
   const lines = useLines(stream);
   const { player } = useIdentity();
   const hidden = muted.use();
-  const [draft, setDraft] = useState("");
+  const id = where.table ?? where.tournament ?? "";
+  const [draft, setDraft] = useState(unsent.id === id ? unsent.text : "");
+  const field = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (lines && unsent.id === id && unsent.focused) field.current?.focus({ preventScroll: true });
+  }, [Boolean(lines)]);
+  useLayoutEffect(
+    () => () => {
+      const input = field.current;
+      if (input instanceof HTMLInputElement)
+        Object.assign(unsent, {
+          id,
+          text: input.value,
+          focused: Boolean(input.value) && input === document.activeElement,
+        });
+    },
+    [],
+  );
   const [speaking, setSpeaking] = useState(false);
   const [reported, setReported] = useState(/** @type {ChatLine | null} */ (null));
   const { blocks = [], moderator = false } = useAccount() ?? {};
@@ -59,7 +79,7 @@ export function Chat({ stream, say, status, where, host, known, audience, unused
   const writing = html`${!player && h(NameField, {})}
     <form class="copy-field" onSubmit=${submit}>
       <input aria-label="Say something" placeholder="Say something" maxlength=${LONGEST} dir="auto" autocomplete="off"
-        enterkeyhint="send" value=${draft} onInput=${(/** @type {Event} */ event) => setDraft(typed(event))} />
+        enterkeyhint="send" ref=${field} value=${draft} onInput=${(/** @type {Event} */ event) => setDraft(typed(event))} />
       <button class="button">Send</button>
     </form>
     <div class="phrases">
@@ -82,7 +102,7 @@ export function Chat({ stream, say, status, where, host, known, audience, unused
       .filter(Boolean)
       .map((mark) => html`<span class="tag">${mark}</span>${" "}`);
   const remove = (/** @type {ChatLine} */ line) =>
-    run(() => ask((client) => client.deleteLine(where.table ?? where.tournament ?? "", line.player, line.id)));
+    run(() => ask((client) => client.deleteLine(id, line.player, line.id)));
   /** @param {ChatLine} line @returns {[string, () => void][]} */
   const actions = (line) => [
     ["Mute", () => muted.set([line.player, ...hidden].slice(0, MOST_MUTED))],

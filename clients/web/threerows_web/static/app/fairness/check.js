@@ -24,7 +24,7 @@ export const replacedDeck = (hand) =>
 export function checkHand(game, events, hand) {
   const seed = hand.ended?.seed ?? "";
   /** @type {string[]} */
-  const entropies = [];
+  let entropies = [];
   // The chain in force, and the hand after which it starts.
   let [commitment, after, dealt, replacedFrom] = ["", 0, 0, 0];
   for (const event of events.slice(0, hand.events[0].seq)) {
@@ -33,6 +33,7 @@ export function checkHand(game, events, hand) {
     if (event.type === "deck_replaced") replacedFrom ||= dealt + 1;
     if (event.type === "hand_started") dealt = event.hand;
     if (event.type === "player_joined") entropies[event.seat] = event.entropy;
+    if (event.type === "seats_closed") entropies = event.kept.map((seat) => entropies[seat]);
   }
   const mix = entropies.join(",");
   const shuffled = (/** @type {string} */ purpose) =>
@@ -49,5 +50,14 @@ export function checkHand(game, events, hand) {
   };
   const record = checkRecord(events);
   const checks = [committed, ...record.checks, ...game.checkDeal(hand, shuffled)];
-  return { commitment, seed, mix, deck: shuffled("deal"), checks, own: record.own, replacedFrom };
+  return {
+    commitment,
+    seed,
+    links: hand.number - after,
+    mix,
+    deck: shuffled("deal"),
+    checks,
+    own: record.own,
+    replacedFrom,
+  };
 }

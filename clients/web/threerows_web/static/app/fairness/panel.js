@@ -1,16 +1,18 @@
-import { Chip } from "../cards/card.js";
 import { icon } from "../parts/icons.js";
-import { h, html, useMemo } from "../ui.js";
+import { html, useMemo } from "../ui.js";
+import { counted } from "../words.js";
 import { checkHand, replacedDeck } from "./check.js";
+import { sha256 } from "./sha256.js";
 
 /** @import { Scene } from "../table/scene.js" */
 
 /** @param {{scene: Scene}} props */
 export function DealCheck({ scene: { game, connection, hand } }) {
-  const { commitment, seed, mix, deck, checks, own, replacedFrom } = useMemo(
+  const { commitment, seed, links, mix, deck, checks, own, replacedFrom } = useMemo(
     () => checkHand(game, connection.events, hand),
     [hand.ended],
   );
+  const keyOf = (/** @type {string} */ card) => `${seed}|${mix}|deal|${card}`;
   const fair = checks.every(({ holds }) => holds);
   return html`<div class="stack deal-check">
     <h2 class=${fair ? "gain" : "loss"}>
@@ -31,9 +33,13 @@ export function DealCheck({ scene: { game, connection, hand } }) {
       <dl>
         <dt>Commitment</dt><dd><code>${commitment}</code></dd>
         <dt>Seed of hand ${hand.number}</dt><dd><code>${seed}</code></dd>
-        <dt>The players' entropy</dt><dd><code>${mix}</code></dd>
-        <dt>The deck, in order of SHA-256(seed|entropy|deal|card)</dt>
-        <dd class="chips">${deck.map((card) => h(Chip, { card }))}</dd>
+        <dt>Hash the seed's text ${counted(links, "time")} to get the commitment</dt>
+        <dd><code>printf %s ${seed} | sha256sum</code></dd>
+        <dt>The players' entropy, by seat</dt><dd><code>${mix}</code></dd>
+        <dt>Hash each card like this</dt>
+        <dd><code>printf %s '${keyOf(deck[0])}' | sha256sum</code></dd>
+        <dt>The deck, top first, is in order of those hashes</dt>
+        <dd class="hashes">${deck.map((card) => html`<code>${card} ${sha256(keyOf(card)).slice(0, 8)}</code> `)}</dd>
       </dl>
     </details>
     <p class="fine">

@@ -25,8 +25,12 @@ const TITLES = {
   turn: "Your turn",
   started: "Your game has started",
   drawn: "Your table is ready",
+  awaited: "Your opponent is waiting",
   challenge: "You are challenged",
   rematch: "Rematch offered",
+  ended: "",
+  removed: "",
+  withdrawn: "",
   declined: "",
   closed: "",
   dropped: "",
@@ -37,8 +41,12 @@ const BUTTONS = {
   turn: "Your move elsewhere",
   started: "Another game began",
   drawn: "Your table is ready",
+  awaited: "Your opponent is waiting",
   challenge: "You are challenged",
   rematch: "Rematch offered",
+  ended: "A game has ended",
+  removed: "Removed from a table",
+  withdrawn: "Challenge withdrawn",
   declined: "Invitation declined",
   closed: "A table closed",
   dropped: "Search called off",
@@ -59,6 +67,8 @@ const isOnScreen = (table) => location.pathname.replace(/\/$/, "") === `/t/${tab
 /** What an open table has to say. @param {OwnTable} own @param {string} player @returns {Notice["kind"] | null} */
 function kindOf(own, player) {
   const { view } = own;
+  const unseated = view.status === "waiting" && view.seat === null && view.rated && isOwner(view, player);
+  if (unseated && company(own).seated.length && !view.rematch_of) return "awaited";
   if (isInvited(view, player)) {
     if (view.tournament) return "drawn";
     if (view.rematch_of) return company(own).there.length && !isOnScreen(view.rematch_of) ? "rematch" : null;
@@ -69,21 +79,44 @@ function kindOf(own, player) {
   return awaitsMe(view) ? "turn" : notesOn(view.table).visited ? null : "started";
 }
 
-/** What is left to say of a wait that came to nothing. @param {Change} change @param {string} player */
-function farewell({ before, view, missed }, player) {
-  if (before?.status !== "waiting" || before.tournament || isOnScreen(view.table)) return null;
+/** What is left to say of a table that is no longer the player's. @param {Change} change @param {string} player */
+function farewell({ before, view, missed, removed }, player) {
+  if (!before) return null;
+  if (view.status === "ended" && view.hand && view.seat !== null) {
+    if (isOnScreen(view.table)) noteOn(view.table, { dismissed: "ended" }); // for the other tabs
+    return before.seats[view.seat]?.resigned ? null : "ended";
+  }
+  if (before.status !== "waiting" || before.tournament || isOnScreen(view.table)) return null;
+  if (removed) return "removed";
   if (before.queue) return before.seat !== null && view.seat === null && missed ? "dropped" : null;
   if (view.status !== "ended" || view.hand || view.rematch || view.declined.includes(player)) return null;
-  if (before.seat === null && !isOwner(view, player)) return null;
+  if (before.seat === null && !isOwner(view, player)) return view.rematch_of ? null : "withdrawn";
   if (view.declined.length > before.declined.length) return "declined";
   return isOwner(view, player) && !missed ? null : "closed";
 }
 
-/** A rated clock is running, so a seeker is taken to their match, unless they are at another. @param {Change} change */
+/** @param {Summary} view */
+function outcomeOf({ winners, seat, reason }) {
+  if (!winners?.length) return reason === "completed" ? "It was a draw." : "It has no winner.";
+  return `You ${winners.includes(seat ?? -1) ? "won" : "lost"}${reason === "timeout" ? " on time" : ""}.`;
+}
+
+/** Whether a clock is running at the table on screen, against another person. */
+const isBusy = () =>
+  ownTables.value.some(
+    (own) => own.view.deadline && isOnScreen(own.view.table) && company(own).seated.length && own.view.seat !== null,
+  );
+
+/** A rated clock is running, so whoever waited for a match is taken to it. @param {Change} change */
 function goIfPaired({ before, view }) {
-  const paired = view.queue && view.seat !== null && before?.status === "waiting" && view.status === "playing";
-  const busy = ownTables.value.some((own) => own.view.status === "playing" && isOnScreen(own.view.table));
-  if (paired && !busy && !document.hidden) navigate(`/t/${view.table}`);
+  const hurried = view.rated && (view.turn_seconds ?? 0) < 3600 && !view.tournament;
+  if (!hurried || before?.status !== "waiting" || before.seat === null || view.status !== "playing") return;
+  const go = () => {
+    const unseen = !notesOn(view.table).visited && ownTables.value.some((own) => own.view.table === view.table);
+    if (unseen && !isOnScreen(view.table) && !isBusy()) navigate(`/t/${view.table}`);
+  };
+  if (document.hidden) document.addEventListener("visibilitychange", go, { once: true });
+  else go();
 }
 
 /** @param {Summary} view */
@@ -147,7 +180,9 @@ export function Notices({ player, folded }) {
 /** @param {Notice} notice */
 function NoticeCard({ kind, view }) {
   const { run, busy, problem } = useAction();
-  const [named] = useNames(kind === "challenge" ? [view.host] : kind === "declined" ? view.declined.slice(-1) : []);
+  const [named] = useNames(
+    kind === "challenge" || kind === "withdrawn" ? [view.host] : kind === "declined" ? view.declined.slice(-1) : [],
+  );
   const others = listed(seatNames(view).filter((name, seat) => name && seat !== view.seat));
   const send = (/** @type {"decline" | "leave"} */ type) => () =>
     run(() => ask((client) => client.send(view.table, { type })));
@@ -162,6 +197,13 @@ function NoticeCard({ kind, view }) {
     turn: [`Your move against ${others}`, go],
     started: [`Your game with ${others} has started`, go],
     drawn: ["Your tournament table is ready", sit("Take your seat")],
+    awaited: [`${others} came while you were away`, sit("Take your seat")],
+    ended: [
+      `Your game with ${others} has ended. ${outcomeOf(view)}`,
+      html`<a class="button slim" href="/t/${view.table}">See it</a>`,
+    ],
+    removed: ["The host has removed you from a table"],
+    withdrawn: [`The challenge from ${named} was withdrawn`],
     challenge: [`${named} challenges you`, answers],
     rematch: [`${others} would like a rematch`, answers],
     declined: [`${named} declined your invitation`],

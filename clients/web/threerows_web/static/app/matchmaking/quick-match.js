@@ -4,7 +4,7 @@ import { ask } from "../identity.js";
 import { problemNote } from "../parts/notices.js";
 import { navigate } from "../router.js";
 import { quickMatch } from "../table/opening.js";
-import { html, useState } from "../ui.js";
+import { html, useEffect, useId, useState } from "../ui.js";
 import { ownTables } from "./own-tables.js";
 
 /** @import { QueueLength } from "../../sdk/types.js" */
@@ -24,7 +24,17 @@ export function QuickMatch({ game, queues = [] }) {
       seats,
       others: people - Number(seeking.some(({ view }) => view.seats.length === seats)),
     }));
-  const seek = (/** @type {number} */ seats) => quickMatch(game, seats).then((table) => navigate(`/t/${table}`));
+  const seek = (/** @type {number} */ seats) =>
+    quickMatch(game, seats)
+      .then((table) => navigate(`/t/${table}`))
+      .finally(() => setChoosing(false));
+  const own = useId();
+  useEffect(() => {
+    const close = (/** @type {Event} */ { target }) =>
+      target instanceof Element && !target.closest(`[data-sizes="${own}"]`) && setChoosing(false);
+    addEventListener("pointerdown", close);
+    return () => removeEventListener("pointerdown", close);
+  }, []);
   const waiting = sizes.reduce((sum, { others }) => sum + Math.max(0, others), 0);
   const asks = sizes.length > 1;
   // The sizes may not have come yet.
@@ -36,14 +46,14 @@ export function QuickMatch({ game, queues = [] }) {
     else await seek(known[0].seats);
   };
   return html`
-    <button class="button slim" aria-disabled=${busy} aria-expanded=${asks ? choosing : undefined}
+    <button class="button slim" data-sizes=${own} aria-disabled=${busy} aria-expanded=${asks ? choosing : undefined}
       onClick=${() => run(press)}>
       Quick match
     </button>
     ${waiting > 0 && html`<span class="tag seekers">${waiting} waiting for a quick match</span>`}
     ${
       choosing &&
-      html`<div class="panel sizes" role="group" aria-label="Table size">
+      html`<div class="panel sizes" data-sizes=${own} role="group" aria-label="Table size">
       ${sizes.map(
         ({
           seats,

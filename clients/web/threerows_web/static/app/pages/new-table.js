@@ -1,5 +1,6 @@
 import { useGameChoice } from "../games/choice.js";
 import { useAction, useAnswer, useTitle } from "../hooks.js";
+import { useIdentity } from "../identity.js";
 import { Choice, NameField, Switch, setting } from "../parts/controls.js";
 import { HouseRules, readRules, seatsIn, useGames } from "../parts/house-rules.js";
 import { problemNote } from "../parts/notices.js";
@@ -22,9 +23,13 @@ export function NewTablePage() {
   const [game, gameChoice] = useGameChoice();
   const { latest: games, problem } = useGames();
   const info = games?.find(({ id }) => id === game.id);
+  const { player } = useIdentity();
+  let refusal = problem ?? unknown;
+  if (guest && guest.id === player?.id) refusal = "This is your own challenge link. Send it to someone else.";
+  else if (guest && (guest.deleted || !guest.invitations)) refusal = `${isolated(guest.name)} takes no challenges.`;
   return html`<div class="page narrow">
     <div class="cluster spread"><h1 class="name">${heading}</h1>${gameChoice}</div>
-    ${problemNote(problem ?? unknown)}${info && (guest || !invite) && h(TableForm, { game: info, guest })}
+    ${problemNote(refusal)}${info && !refusal && (guest || !invite) && h(TableForm, { game: info, guest })}
   </div>`;
 }
 

@@ -1,9 +1,9 @@
-import { useIdentity } from "../identity.js";
+import { pushedTo, useIdentity } from "../identity.js";
 import { lazy } from "../lazy.js";
 import { preferences, usePreferences } from "../preferences.js";
 import { useSignInLink } from "../router.js";
 import { sound } from "../sound.js";
-import { h, html } from "../ui.js";
+import { h, html, useEffect } from "../ui.js";
 import { Choice, Switch, setting } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -26,6 +26,9 @@ const FULL = /^\/(t\/|tv|scorer|replay)|\/projector\/?$/;
 export function Header({ path }) {
   const { player } = useIdentity();
   const signInLink = useSignInLink();
+  useEffect(() => {
+    if (pushedTo.value && pushedTo.value !== player?.id) import("../account/push.js").then(({ stop }) => stop());
+  }, [player?.id]);
   const chosen = usePreferences();
   const theme = h(Choice, {
     label: "Theme",
@@ -54,7 +57,7 @@ export function Header({ path }) {
     <a class="brand display" href="/"><img src=${ICON} alt="" width="28" height="28" />Three Rows</a>
     <nav aria-label="Site">
       ${LINKS.map(
-        ([href, text]) => html`<a href=${href} data-resume=${href === "/scorer" || undefined}
+        ([href, text]) => html`<a href=${href}
         aria-current=${href === path ? "page" : undefined}>
         ${text}
       </a>`,

@@ -6,15 +6,17 @@ import { counted, signed, tone } from "../words.js";
 /** Keeps the address a size that any server takes. */
 export const MOST_HANDS = 200;
 
-/** Each hand's points by seat, from text such as `3.-3_-1.1`. @param {string | null} text */
+/** @typedef {(number | undefined)[]} Hand Points by column. Someone who sat it out has none. */
+
+/** From text such as `3.-3_-1..1`. @param {string | null} text @returns {Hand[]} */
 export const readHands = (text) =>
   (text ?? "")
     .split("_")
-    .filter((hand) => /^-?\d{1,5}(\.-?\d{1,5}){1,3}$/.test(hand))
+    .filter((hand) => /^(-?\d{1,5})?(\.(-?\d{1,5})?){1,39}$/.test(hand))
     .slice(0, MOST_HANDS)
-    .map((hand) => hand.split(".").map(Number));
+    .map((hand) => hand.split(".").map((points) => (points ? Number(points) : undefined)));
 
-/** @param {readonly (readonly number[])[]} hands */
+/** @param {readonly Hand[]} hands */
 export const writeHands = (hands) => hands.map((points) => points.join(".")).join("_") || null;
 
 /** @param {{seats: number[], points: number}[]} debts @param {string[]} names */
@@ -32,14 +34,14 @@ export function debtList(debts, names) {
 
 /**
  * `current` is the hand on the sheet, once it is settled.
- * @param {{hands: number[][], current?: number[], names: string[], onChange: (hands: number[][]) => void}} props
+ * @param {{hands: Hand[], current?: Hand, names: string[], onChange: (hands: Hand[]) => void}} props
  */
 export function RunningTotal({ hands, current, names, onChange }) {
   const all = current ? [...hands, current] : hands;
   const cell = (/** @type {number | undefined} */ points) =>
     points === undefined ? html`<td class="quiet">–</td>` : html`<td class=${tone(points)}>${signed(points)}</td>`;
   const total = (/** @type {number} */ seat) => all.reduce((sum, points) => sum + (points[seat] ?? 0), 0);
-  /** @param {string} label @param {string} question @param {number[][]} kept */
+  /** @param {string} label @param {string} question @param {Hand[]} kept */
   const drop = (label, question, kept) =>
     h(Confirm, { label, question, class: "slim", onConfirm: () => onChange(kept) });
   return html`<section class="panel stack" aria-label="Running total">

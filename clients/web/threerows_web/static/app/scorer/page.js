@@ -1,4 +1,4 @@
-// Settles hands played with real cards. The address holds everything, and the server nothing.
+// Settles hands played with real cards. The address and this browser hold everything, and the server nothing.
 import { ThreeRowsError } from "../../sdk/threerows.js";
 import { scorer as chinesePoker } from "../games/chinese-poker/scorer.js";
 import { useGameChoice } from "../games/choice.js";
@@ -9,10 +9,11 @@ import { Choice, CopyButton } from "../parts/controls.js";
 import { HouseRules, ruleKey, useGames } from "../parts/house-rules.js";
 import { problemNote } from "../parts/notices.js";
 import { useQuery } from "../router.js";
-import { h, html, range, typed, useEffect, useRef, useState } from "../ui.js";
+import { h, html, range, typed, useEffect, useLayoutEffect, useRef, useState } from "../ui.js";
 import { counted } from "../words.js";
 import { MOST_HANDS, RunningTotal, debtList, writeHands } from "./answer.js";
 import { nextWithRoom, tapped } from "./entries.js";
+import { adopt, keep, resume } from "./evening.js";
 import { CardField, Picker } from "./fields.js";
 import { keysOf, readSheet } from "./sheet.js";
 
@@ -30,6 +31,7 @@ import { keysOf, readSheet } from "./sheet.js";
  * @property {Field[]} shared The fields that belong to no seat.
  * @property {(seat: number, stance: string) => Field[]} fields
  * @property {(rules: Rules) => string[]} stances What a seat may have done with its cards; the usual thing first.
+ * @property {(result: any, seat: number) => string | null} [nextStance] What a seat has earned for the next hand.
  * @property {(cardsIn: (id: string) => string[], stances: string[]) => Position} position
  * @property {(client: Client, position: any, rules: Rules) => Promise<Foul[]>} [fouls] Where a refused foul lies.
  * @property {{name: string, value: string, label: string}} [foulRule] The house rule under which a foul is scored.
@@ -44,6 +46,7 @@ const SCORERS = { "east-west": eastWest, "chinese-poker": chinesePoker, pineappl
 
 export function ScorerPage() {
   useTitle("Scorer");
+  useState(resume);
   const [game, gameChoice] = useGameChoice();
   const { latest: games, problem } = useGames();
   const info = games?.find(({ id }) => id === game.id);
@@ -83,6 +86,11 @@ function Sheet({ game, info }) {
   const [cleared, setCleared] = useState(/** @type {Changes | null} */ (null));
   const answer = useRef(/** @type {HTMLElement | null} */ (null));
 
+  const totals = useRef(/** @type {HTMLElement | null} */ (null));
+  const [added, setAdded] = useState(0);
+  useLayoutEffect(keep, [query]);
+  useEffect(() => void (added && totals.current?.scrollIntoView({ block: "nearest" })), [added]);
+
   const sheet = readSheet(game, info, query, active.typing ? active.id : null);
   const { seats, rules, ruleProblem, hands, names, entries, position } = sheet;
   const next = nextWithRoom(entries, active.id);
@@ -99,6 +107,7 @@ function Sheet({ game, info }) {
   const write = (/** @type {string} */ id, /** @type {string} */ text) => {
     change({ [keys.cards(id)]: text || null });
     setCleared(null);
+    setAdded(0);
   };
   const onTap = (/** @type {string} */ card) => {
     const outcome = tapped(entries, active, card);
@@ -107,15 +116,24 @@ function Sheet({ game, info }) {
     write(outcome.id, outcome.text);
     setActive({ id: outcome.id, tapped: card });
   };
-  /** Take the hand off the sheet, in a way that can be undone. @param {number[][]} total */
-  const clear = (total) => {
-    const hand = [...query].filter(([key]) => key.startsWith(keys.hand));
+  const current = result && sheet.everyone.map((_, column) => result.points[sheet.columnOf.indexOf(column)]);
+  /** Take the hand off the sheet, in a way that can be undone. @param {Changes} more */
+  const clear = (more = {}) => {
+    const stances = range(seats).map(keys.stance);
+    const hand = [...query.keys()].filter((key) => key.startsWith(keys.hand) && !stances.includes(key));
     if (!hand.length) return;
-    setCleared({ ...Object.fromEntries(hand), [keys.total]: writeHands(hands) });
-    change({ ...Object.fromEntries(hand.map(([key]) => [key, null])), [keys.total]: writeHands(total) });
+    const changes = { ...Object.fromEntries(hand.map((key) => [key, null])), ...more };
+    setCleared(Object.fromEntries(Object.keys(changes).map((key) => [key, query.get(key)])));
+    change(changes);
     setActive({ id: null });
     setRefusal("");
-    scrollTo(0, 0);
+  };
+  const add = () => {
+    const stances = range(seats).map((seat) => [keys.stance(seat), scorer.nextStance?.(result, seat) ?? null]);
+    const total = { [keys.total]: writeHands([...hands, current]), [keys.columns]: sheet.everyone.join("\n") };
+    adopt();
+    clear({ ...Object.fromEntries(stances), ...total });
+    setAdded(hands.length + 1);
   };
   const undo = () => {
     change(cleared ?? {});
@@ -170,7 +188,7 @@ function Sheet({ game, info }) {
     </button>`;
   const total = h(RunningTotal, {
     hands,
-    current: result?.points,
+    current,
     names: sheet.everyone,
     onChange: (hands) => {
       change({ [keys.total]: writeHands(hands) });
@@ -179,7 +197,7 @@ function Sheet({ game, info }) {
   });
   const nextHand =
     hands.length < MOST_HANDS
-      ? html`<button class="button primary" onClick=${() => clear([...hands, result.points])}>Add to the total</button>`
+      ? html`<button class="button primary" onClick=${add}>Add to the total</button>`
       : html`<p class="fine">The total holds ${MOST_HANDS} hands at most.</p>`;
 
   return html`
@@ -191,7 +209,7 @@ function Sheet({ game, info }) {
         </details>
         <div class="cluster spread">
           ${sizes.length > 1 && players}
-          <button class="button slim" onClick=${cleared ? undo : () => clear(hands)}>${cleared ? "Undo" : "Clear"}</button>
+          <button class="button slim" onClick=${cleared ? undo : () => clear()}>${cleared ? "Undo" : "Clear"}</button>
         </div>
         ${sheet.shared.length > 0 && html`<div class="panel">${fieldsFor(sheet.shared)}</div>`}
         <div class="seat-fields">${range(seats).map(seatPanel)}</div>
@@ -214,7 +232,13 @@ function Sheet({ game, info }) {
               <div class="cluster">${nextHand}${h(CopyButton, { label: "Copy link", text: location.href })}</div>`
           }
         </section>
-        ${hands.length > 0 && total}
+        ${
+          hands.length > 0 &&
+          html`<div class="stack totals" ref=${totals}>
+            ${total}
+            ${added === hands.length && html`<p class="cluster spread" role="status">Hand ${added} is in the total.<button class="button slim" onClick=${() => scrollTo(0, 0)}>Next hand</button></p>`}
+          </div>`
+        }
       </div>
     </div>
     ${result && html`<div class="stage">${h(scorer.Showdown, { position, result, names })}</div>`}`;

@@ -16,7 +16,24 @@ export const keysOf = ({ id }) => ({
   cards: (/** @type {string} */ field) => `${id}-${field}`,
   stance: (/** @type {number} */ seat) => `${id}-${seat}`,
   total: `total.${id}`,
+  /** Whose each column of the total is, a name to a line. */
+  columns: `who.${id}`,
 });
+
+/**
+ * Points go with a name, wherever it sits. A new name gets a new column, or that of its seat if that was never named.
+ * @param {string[]} earlier @param {string[]} names @param {Game} game
+ */
+function withSeated(earlier, names, game) {
+  const everyone = [...earlier];
+  const columnOf = names.map((name, seat) => {
+    const known = everyone.findIndex((other) => other.toLowerCase() === name.toLowerCase());
+    const column = [known, everyone.indexOf(game.seatName(seat)), everyone.length].find((each) => each >= 0) ?? 0;
+    everyone[column] = name;
+    return column;
+  });
+  return { everyone, columnOf };
+}
 
 /**
  * @param {Game} game @param {GameInfo} info @param {URLSearchParams} query
@@ -28,12 +45,11 @@ export function readSheet(game, info, query, typing) {
   const seats = seatsIn(info, query);
   const { rules, problems } = readRules(info, query, seats);
   const hands = readHands(query.get(keys.total));
-  // Someone who has left the table keeps their column in the total.
-  const columns = Math.max(seats, ...hands.map((points) => points.length));
-  const everyone = toldApart(
-    range(columns).map((seat) => query.get(keys.name(seat))?.trim().slice(0, 40) || game.seatName(seat)),
-  );
-  const names = everyone.slice(0, seats);
+  const seated = (/** @type {number} */ count) =>
+    toldApart(range(count).map((seat) => query.get(keys.name(seat))?.trim().slice(0, 40) || game.seatName(seat)));
+  const names = seated(seats);
+  const earlier = query.get(keys.columns)?.split("\n") ?? seated(Math.max(0, ...hands.map((points) => points.length)));
+  const { everyone, columnOf } = withSeated(hands.length ? earlier : [], names, game);
   const offered = scorer.stances(rules);
   const stances = names.map((_, seat) => offered.find((each) => each === query.get(keys.stance(seat))) ?? offered[0]);
 
@@ -46,5 +62,19 @@ export function readSheet(game, info, query, typing) {
   const entries = readEntries(fields, texts, game.deck, typing);
   const position = scorer.position((id) => entries.find((entry) => entry.id === id)?.cards ?? [], stances);
   const ruleProblem = Object.values(problems).at(0);
-  return { seats, rules, ruleProblem, hands, everyone, names, offered, stances, shared, own, entries, position };
+  return {
+    seats,
+    rules,
+    ruleProblem,
+    hands,
+    everyone,
+    columnOf,
+    names,
+    offered,
+    stances,
+    shared,
+    own,
+    entries,
+    position,
+  };
 }

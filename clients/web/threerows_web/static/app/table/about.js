@@ -14,6 +14,7 @@ import { CLOCK_RULE, RATED_CLOCK_RULE } from "./clock.js";
 
 /** @import { TableProps } from "./page.js" */
 
+const RatingChange = lazy(async () => (await import("./rating.js")).RatingChange);
 const PasskeyOffer = lazy(async () => (await import("../account/passkeys.js")).PasskeyOffer);
 
 /** @param {string} table @param {number} [at] A moment of its log. */
@@ -49,7 +50,7 @@ export function About({ connection, view, game, at }) {
   return html`<section class="panel stack about">
     <div class="cluster spread"><h1>${game.name}</h1><a class="fine" href="/rules?game=${game.id}">How to play</a></div>
     ${tags.length > 0 && html`<p class="cluster">${tags.map((tag) => html`<span class="tag">${tag}</span>`)}</p>`}
-    ${view.status === "ended" && view.rated && view.seat !== null && h(PasskeyOffer, {})}
+    ${view.status === "ended" && view.rated && view.seat !== null && [h(RatingChange, { view, now: connection.now() }), h(PasskeyOffer, {})]}
     ${
       rules.length > 0 &&
       html`<details open=${!view.hand}>

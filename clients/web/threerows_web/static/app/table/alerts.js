@@ -38,6 +38,16 @@ function newDeck({ log, view }) {
   return h(Banner, { key: hand.events[0].seq, text });
 }
 
+/** That another player has left a match that goes on, until the viewer's next move. @param {Scene} scene */
+function resignation({ log, view, names }) {
+  const last = log.resignations.at(-1);
+  if (!last || last.seat === view.seat || view.status === "ended" || !log.hands.at(-1)?.events.includes(last))
+    return null;
+  const moved = log.steps.some(({ event }) => event.seq > last.seq && "auto" in event && event.seat === view.seat);
+  const text = `${names[last.seat]} ${last.auto ? "ran out of time" : "resigned"}. Their cards are played for them.`;
+  return moved ? null : h(Banner, { key: last.seq, text });
+}
+
 /** @param {{scene: Scene}} props */
 export function Alerts({ scene }) {
   const { connection, view, game } = scene;
@@ -49,7 +59,8 @@ export function Alerts({ scene }) {
   const dealtAgain = newDeck(scene);
   if (dealtAgain) return dealtAgain;
   const missed = view.seat === null || view.seats[view.seat]?.resigned ? [] : misses(scene);
-  if (!missed.length || (view.status === "ended" && !scene.log.hands.at(-1)?.events.includes(missed[0]))) return null;
+  if (!missed.length) return resignation(scene);
+  if (view.status === "ended" && !scene.log.hands.at(-1)?.events.includes(missed[0])) return null;
   const left = MISSES_TO_FORFEIT - missed.length;
   const warning = view.status === "ended" ? "" : ` Miss ${left} more${left > 1 ? " in a row" : ""} and you forfeit.`;
   const played = game.madeForYou?.(missed[0]) ?? "a move was made for you";

@@ -43,3 +43,9 @@ export function removedFrom(events) {
     return event.type === "player_left" && event.removed ? [seated[event.seat]] : [];
   });
 }
+
+/** Whether a player had a seat here, and has it no more. @param {readonly Event[]} events @param {string} [player] */
+export function hasStoodUp(events, player) {
+  const sat = events.filter((event) => event.type === "player_joined").findLast((event) => event.player === player);
+  return Boolean(sat && events.slice(sat.seq).some((event) => event.type === "player_left" && event.seat === sat.seat));
+}

@@ -5,7 +5,8 @@ import { askAsPlayer, playerId } from "../identity.js";
 import { navigate } from "../router.js";
 import { noteOn, notesOn } from "../store.js";
 
-/** @import { TableSettings } from "../../sdk/threerows.js" */
+/** @import { Summary } from "../../sdk/types.js" */
+/** @import { Client, TableSettings } from "../../sdk/threerows.js" */
 /** @typedef {"easy" | "medium" | "strong"} Level */
 
 const MOST_TRIES = 20;
@@ -37,6 +38,37 @@ export const sitDown = (table, seat) =>
     }
   });
 
+/** @param {string} host @param {readonly string[] | null} [invited] */
+const party = (host, invited) => String([...new Set([host, ...(invited ?? [])])].sort());
+
+/** Whether a table is for the same people, on the same terms. @param {Summary} table @param {TableSettings} settings */
+const offers = (table, { invited, seats, hands, turn_seconds, rated, private: unlisted, options = {} }) =>
+  party(table.host, table.invited) === party(playerId(), invited) &&
+  String([table.seats.length, table.hands, table.turn_seconds, table.rated, table.private]) ===
+    String([seats, hands, turn_seconds, rated, unlisted]) &&
+  Object.entries(options).every(
+    ([name, value]) => JSON.stringify(Object(table.options)[name]) === JSON.stringify(value),
+  );
+
+/**
+ * A table for these guests. Where the same invitation already stands, from anyone, that is the table.
+ * @param {Client} client @param {string} game @param {TableSettings} settings
+ */
+export async function invite(client, game, settings) {
+  const standing = async () => {
+    const { tables } = await client.tables({ mine: true, status: "waiting", game });
+    return tables.findLast((table) => table.invited && !table.tournament && offers(table, settings));
+  };
+  const found = await standing();
+  if (found) return found;
+  // Two who ask at once each make one, and then both find the older.
+  const made = await client.createTable(game, settings);
+  const oldest = (await standing()) ?? made;
+  if (oldest.table === made.table) return made;
+  await client.send(made.table, { type: "cancel" });
+  return oldest;
+}
+
 /**
  * Create a table, take its first seat and go there. `bots` fill the other seats.
  * @param {string} game
@@ -45,8 +77,10 @@ export const sitDown = (table, seat) =>
  */
 export async function openTable(game, settings, { bots } = {}) {
   await askAsPlayer(async (client) => {
-    const { table, seats } = await client.createTable(game, settings);
-    await sitDown(table);
+    const { table, seats, seat } = await (settings.invited
+      ? invite(client, game, settings)
+      : client.createTable(game, settings));
+    if (seat === null) await sitDown(table);
     if (bots) await Promise.all(seats.slice(1).map(() => client.send(table, { type: "add_bot", level: bots })));
     navigate(`/t/${table}`);
   });

@@ -1,12 +1,14 @@
 // One address for players, spectators and replays.
 import { useGame } from "../games/index.js";
 import { useTitle } from "../hooks.js";
+import { playerId } from "../identity.js";
 import { lazy } from "../lazy.js";
 import { DeadEnd } from "../parts/notices.js";
 import { h, html, useState } from "../ui.js";
 import { About } from "./about.js";
-import { Alerts } from "./alerts.js";
+import { Alerts, Banner } from "./alerts.js";
 import { useConnection } from "./connection.js";
+import { hasStoodUp } from "./guests.js";
 import { isMatch } from "./log.js";
 import { Moves } from "./moves.js";
 import { Review } from "./review.js";
@@ -32,7 +34,9 @@ export function TablePage({ id }) {
   if (!game) return h(DeadEnd, { title: "No table to show", text: "This page cannot draw that game. Try a reload." });
   const { tournament, status, seat } = ready.view;
   const lost = current?.state === "reconnecting";
+  const unseated = ready.view.queue && status !== "ended" && hasStoodUp(ready.events, playerId());
   return html`
+    ${unseated && h(Banner, { text: "Your search has ended, so you have no seat here. A lost connection ends a search." })}
     <div role="status">${lost && html`<p class="banner lost">Connection lost. Reconnecting…</p>`}</div>
     ${tournament && h(TournamentBar, { tournament, table: id, busy: status === "playing" && seat !== null })}
     ${h(ready.view.hand ? Match : WaitingRoom, { connection: ready, view: ready.view, game })}`;

@@ -4,10 +4,10 @@ import { ask, playerId } from "../identity.js";
 import { company, isInvited, ownTables } from "../matchmaking/own-tables.js";
 import { navigate } from "../router.js";
 import { listed, seatNames } from "../words.js";
-import { sitDown } from "./opening.js";
+import { invite, sitDown } from "./opening.js";
 
 /** @import { Client, Table } from "../../sdk/threerows.js" */
-/** @import { View } from "../../sdk/types.js" */
+/** @import { Summary, View } from "../../sdk/types.js" */
 /** @import { OwnTable } from "../matchmaking/own-tables.js" */
 /** @import { Scene } from "./scene.js" */
 
@@ -41,6 +41,7 @@ export function useRematch(connection, view) {
   const action = useAction();
   const play = () =>
     ask(async (client) => {
+      /** @type {Summary} */
       let next = await client.view(await connection.rematch());
       if (!isOpenToMe(next)) next = await inviteAgain(client, view, next.rated);
       if (next.seat === null) await sitDown(next.table);
@@ -49,7 +50,7 @@ export function useRematch(connection, view) {
   return { ...action, rematch: () => action.run(play) };
 }
 
-/** A rematch that has been played is still the one to go to. @param {View} view */
+/** A rematch that has been played is still the one to go to. @param {Summary} view */
 const isOpenToMe = (view) =>
   view.seat === null ? isInvited(view, playerId()) : view.status === "waiting" || view.hand > 0;
 
@@ -61,7 +62,8 @@ async function inviteAgain(client, view, rated) {
   const { game, seats, hands, options, turn_seconds } = view;
   const invited = seats.flatMap((occupant) => (occupant && !occupant.bot ? [occupant.player] : []));
   const settings = { seats: seats.length, hands, options, turn_seconds, private: view.private, rated, invited };
-  const created = await client.createTable(game, settings);
+  const created = await invite(client, game, settings);
+  if (created.seats.some(Boolean) || created.host !== playerId()) return created;
   for (const bot of seats.map((occupant) => occupant?.bot)) {
     if (bot) await client.send(created.table, { type: "add_bot", level: bot });
   }

@@ -9,11 +9,12 @@ import { useScrollToCurrent } from "./moves.js";
 export function ScoreSheet({ scene }) {
   const { view, log, names, cursor } = scene;
   const sheet = useScrollToCurrent(scene.hand.number);
+  const extra = view.hand - (view.hands - view.hands_left);
   const lines = log.hands.map(
-    ({ number, ended, steps }) => html`<tr key=${number}>
+    ({ number, ended, steps, events: [start] }) => html`<tr key=${number}>
     <th scope="row">
       <button aria-label="Hand ${number}" aria-current=${number === scene.hand.number ? "true" : undefined}
-        onClick=${() => cursor.visit(steps[steps.length - 1].seq)}>${number}</button>
+        onClick=${() => cursor.visit(steps[steps.length - 1].seq)}>${number}${"extra" in start && start.extra && "*"}</button>
     </th>
     ${names.map((_, seat) => {
       const points = ended?.result?.points[seat];
@@ -24,13 +25,13 @@ export function ScoreSheet({ scene }) {
   </tr>`,
   );
   return html`<section class="panel stack" aria-label="Score sheet">
-    <div class="cluster spread"><h2>Score sheet</h2><span class="fine">Hand ${view.hands - view.hands_left} of ${view.hands}</span></div>
+    <div class="cluster spread"><h2>Score sheet</h2><span class="fine">Hand ${view.hands - view.hands_left} of ${view.hands}${extra > 0 && `, and ${extra} extra*`}</span></div>
     <div class="score-sheet" ref=${sheet}><table>
       <thead>
         <tr>
           <th scope="col">
             Hand</th>${names.map(
-              (name) => html`<th scope="col" class="name">${name}
+              (name) => html`<th scope="col" class="name" title=${name}>${name}
           </th>`,
             )}
         </tr>

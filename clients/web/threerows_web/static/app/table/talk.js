@@ -6,7 +6,7 @@ import { h } from "../ui.js";
 
 /** There is none for someone who plays alone against bots, until a line is said. @param {TableProps} table */
 export function Talk({ connection, view }) {
-  const waitsForEnd = view.seat === null && view.status !== "ended";
+  const waitsForEnd = view.status === "playing" && (view.seat === null || view.seats[view.seat]?.resigned);
   return h(Chat, {
     stream: connection,
     say: (client, text) => client.say(view.table, text),

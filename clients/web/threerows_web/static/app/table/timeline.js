@@ -11,7 +11,7 @@ const SHOWDOWN_PAUSE = 3500;
 
 /** @param {{scene: Scene}} props */
 export function Timeline({ scene }) {
-  const { log, step, hand, cursor, result, legal } = scene;
+  const { log, step, hand, cursor, result, view } = scene;
   const { direction } = cursor;
   const panel = useRef(/** @type {HTMLElement | null} */ (null));
   const place = log.steps.indexOf(step);
@@ -30,9 +30,10 @@ export function Timeline({ scene }) {
   const playOn = () => jump(place + direction, within(place + 2 * direction) === place + 2 * direction ? direction : 0);
   useTimeout(direction ? playOn : null, result ? SHOWDOWN_PAUSE : STEP_PAUSE, `${place} ${direction}`);
 
-  // While a move is asked for, a stray key must not take the table away: only the timeline's own controls do.
+  const playing = view.status === "playing" && view.seat !== null && !view.seats[view.seat]?.resigned;
+  // In mid-game a stray key must not take the table away: only the timeline's own controls do.
   const deliberate = (/** @type {() => void} */ action) => () => {
-    if (!legal.length || panel.current?.contains(document.activeElement)) action();
+    if (!playing || cursor.mode !== "present" || panel.current?.contains(document.activeElement)) action();
   };
   useKeys({
     ArrowLeft: deliberate(() => jump(place - 1)),

@@ -7,12 +7,12 @@ import { isInvited, isOwner } from "../matchmaking/own-tables.js";
 import { Choice, Confirm, CopyField, NameField } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { problemNote } from "../parts/notices.js";
-import { navigate } from "../router.js";
+import { navigate, useSignInLink } from "../router.js";
 import { h, html, useEffect, useRef, useState } from "../ui.js";
 import { counted, duration } from "../words.js";
 import { About, linkTo } from "./about.js";
 import { CLOCK_RULE, RATED_CLOCK_RULE } from "./clock.js";
-import { Expiry, Guests, removedFrom } from "./guests.js";
+import { Expiry, Guests, hasStoodUp, removedFrom } from "./guests.js";
 import { LEVELS, sitDown } from "./opening.js";
 import { Plate } from "./plate.js";
 import { Talk } from "./talk.js";
@@ -24,6 +24,7 @@ import { Talk } from "./talk.js";
 /** @param {View} view @param {string} [player] */
 function headingOf(view, player) {
   const free = view.seats.filter((occupant) => !occupant).length;
+  if (view.status !== "waiting" && view.tournament) return "This table was not played";
   if (view.status !== "waiting")
     return view.declined.length ? "The invitation was declined" : "This table closed before it filled";
   if (view.rematch_of) return "Waiting for the rematch";
@@ -60,6 +61,8 @@ export function WaitingRoom({ connection, view, game }) {
   const canAddBot = open && (seated || owner) && takesBot(view);
   const taken = view.seats.filter(Boolean).length;
   const alone = view.seats.every((occupant) => !occupant || occupant.bot || occupant.player === player);
+  const left = view.rated && !view.queue && hasStoodUp(connection.events, view.host);
+  const signIn = html`<a class="button primary" href=${useSignInLink()}>Invited? Sign in to take your seat</a>`;
   const heading = headingOf(view, player);
   useTitle(heading);
 
@@ -108,7 +111,11 @@ export function WaitingRoom({ connection, view, game }) {
       button(`Play with ${taken}`, () => connection.send({ type: "rematch" }), ""),
     invited && !owner && !view.tournament && button("Decline", quit("decline"), ""),
     // A host who leaves nobody behind takes the table away too.
-    seated && button("Leave the table", quit(owner && alone ? "cancel" : "leave")),
+    seated &&
+      button(
+        owner && alone && view.invited && !view.rematch_of ? "Withdraw the challenge" : "Leave the table",
+        quit(owner && alone ? "cancel" : "leave"),
+      ),
     owner && !(seated && alone) && h(Confirm, { ...close, class: "bare" }),
   ];
 
@@ -121,7 +128,9 @@ export function WaitingRoom({ connection, view, game }) {
       ${open && view.rematch_of && !view.rated && html`<p class="fine">This rematch is not rated.</p>`}
       ${open && removed && html`<p role="status">The host has removed you from this table.</p>`}
       ${open && view.queue === "programs" && html`<p class="fine">This quick match is for programs.</p>`}
-      ${open && !seated && h(NameField, {})}
+      ${open && seated && left && html`<p role="status">Your opponent has left the site. The game starts only when they are back.</p>`}
+      ${!open && view.tournament && html`<p>${seated ? "Too few came, so it counts as won by those who did." : "Whoever did not sit down in time has forfeited the round."}</p>`}
+      ${open && !seated && (view.invited && !player ? signIn : h(NameField, {}))}
       ${
         open &&
         html`<ul class="seats">

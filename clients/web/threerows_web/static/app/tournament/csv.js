@@ -1,5 +1,6 @@
 // The standings as a file for a spreadsheet.
 import { saveFile } from "../parts/saving.js";
+import { namesIn } from "./wording.js";
 
 /** @import { TournamentView } from "../../sdk/types.js" */
 
@@ -21,10 +22,11 @@ function textCell(name) {
 const numberCell = (points) => Number(points.toFixed(4));
 
 /** @param {TournamentView} view */
-export function saveStandings({ tournament, standings }) {
-  const rows = standings.map(({ place, name, points, tiebreak, score, withdrawn, player }) => [
-    place,
-    textCell(name),
+export function saveStandings(view) {
+  const names = namesIn(view);
+  const rows = view.standings.map(({ place, placed, points, tiebreak, score, withdrawn, player }) => [
+    placed ? place : "",
+    textCell(names.get(player) ?? ""),
     numberCell(points),
     numberCell(tiebreak),
     score,
@@ -32,5 +34,5 @@ export function saveStandings({ tournament, standings }) {
     player,
   ]);
   const text = BYTE_ORDER_MARK + [HEADINGS, ...rows].map((row) => `${row.join(",")}\r\n`).join("");
-  saveFile(`standings-${tournament}.csv`, text, "text/csv;charset=utf-8");
+  saveFile(`standings-${view.tournament}.csv`, text, "text/csv;charset=utf-8");
 }

@@ -1,6 +1,6 @@
 import { useGameChoice } from "../games/choice.js";
 import { useAction, useTitle } from "../hooks.js";
-import { askAsPlayer } from "../identity.js";
+import { askAsPlayer, playerId } from "../identity.js";
 import { Choice, NameField, Switch, setting } from "../parts/controls.js";
 import { HouseRules, readRules, useGames } from "../parts/house-rules.js";
 import { problemNote } from "../parts/notices.js";
@@ -12,6 +12,7 @@ import { duration } from "../words.js";
 /** @import { GameInfo } from "../../sdk/types.js" */
 
 const CLOCKS = [15, 30, 60, 120, 300, 3600, 86400];
+const BREAKS = [30, 60, 120, 300, 600, 900, 1800, 3600, 86400];
 const WAITS = [30, 60, 120, 300, 600, 3600, 86400];
 
 export function NewTournamentPage() {
@@ -44,6 +45,7 @@ function readForm(game, query) {
     turn_seconds: oneOf(CLOCKS, "clock") ?? 60,
     show_seconds: oneOf(WAITS, "wait") ?? 120,
     starts: (starts && new Date(starts).getTime()) || null,
+    break_seconds: query.get("break") === "host" ? null : (oneOf(BREAKS, "break") ?? 0),
     private: query.get("private") === "true",
     rated,
   };
@@ -54,12 +56,18 @@ function TournamentForm({ game }) {
   const [query, change] = useQuery();
   const form = readForm(game, query);
   const swiss = form.format === "swiss";
+  const guests = (query.get("invited") ?? "")
+    .split(/[\s,;]+/)
+    .flatMap((link) => link.replace(/\/$/, "").split("/").at(-1) || []);
   const { run, busy, problem } = useAction();
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
     run(async () => {
       const name = (query.get("name") ?? "").trim();
-      const { tournament } = await askAsPlayer((client) => client.createTournament(name, game.id, form));
+      const { tournament } = await askAsPlayer((client) => {
+        const invited = guests.length ? [...new Set([playerId(), ...guests])] : null;
+        return client.createTournament(name, game.id, { ...form, invited });
+      });
       navigate(`/tournaments/${tournament}`);
     });
   };
@@ -71,6 +79,12 @@ function TournamentForm({ game }) {
   const time = (name, label, choices, value) => html`<select aria-label=${label} value=${value}
       onChange=${(/** @type {Event} */ event) => change({ [name]: typed(event) })}>
     ${choices.map((seconds) => html`<option value=${seconds}>${duration(seconds)}</option>`)}
+  </select>`;
+  const pause = html`<select aria-label="Between rounds" value=${form.break_seconds ?? "host"}
+      onChange=${(/** @type {Event} */ event) => change({ break: typed(event) })}>
+    <option value="0">No break</option>
+    ${BREAKS.map((seconds) => html`<option value=${seconds}>${duration(seconds)}</option>`)}
+    <option value="host">Until I say</option>
   </select>`;
   const format = h(Choice, {
     label: "Format",
@@ -101,6 +115,8 @@ function TournamentForm({ game }) {
         ${swiss && setting("Rounds", "By default, enough to find a winner: four for a dozen players.", field("rounds", "Rounds", { type: "number", min: 1, max: 30, placeholder: "Auto" }))}
         ${setting("Start", "Leave it empty to start it yourself.", field("starts", "Start", { type: "datetime-local" }))}
         ${setting("Time to sit down", "Whoever is later forfeits the round, and after two is withdrawn.", time("wait", "Time to sit down", WAITS, form.show_seconds))}
+        ${setting("Between rounds", "You can always end a break early.", pause)}
+        ${setting("Entry list", "Optional. Paste the links to the players' pages. Only they and you may join.", field("invited", "Entry list", { size: 28 }))}
         ${setting("Private", "Not listed. Only those with the link can join or watch.", privacy)}
       </div>
     </section>

@@ -47,7 +47,7 @@ export function TournamentPage({ id }) {
           ${[...traits(view), ...rules.map(({ text }) => text)].map((trait) => html`<span class="tag">${trait}</span>`)}
         </div>
       </div>
-      ${open && h(Entry, { view, own })}
+      ${h(Entry, { view, events, own })}
       ${view.podium.length > 0 && html`<section class="felt prize-giving">${h(Podium, { view })}</section>`}
       <div class="columns">
         <div class="stack">
@@ -55,7 +55,7 @@ export function TournamentPage({ id }) {
         </div>
         <div class="stack">
           ${open && player === view.host && h(Hosting, { view })}
-          ${stream && h(Chat, { stream, say: (client, text) => client.sayInTournament(id, text), status: view.status, where: { tournament: id }, host: view.host, known: view.standings })}
+          ${stream && h(Chat, { stream, say: (client, text) => client.sayInTournament(id, text), status: view.status, where: { tournament: id }, host: view.host, known: view.standings, audience: own.table ? "Hidden from you until your game ends" : "" })}
           <section class="panel stack" aria-label="Share">
             <h2>Share</h2>
             ${h(CopyField, { label: "Tournament link", text: linkTo(id), action: "Copy link" })}
@@ -82,7 +82,7 @@ function Field({ view, player }) {
   const lines = view.standings.filter((line, place) => all || place < FIRST_SHOWN || line.player === player);
   const mayEdit = player === view.host && view.status !== "ended" && lines.length > 0;
   const remove = (/** @type {Standing} */ line) =>
-    !line.withdrawn &&
+    !line.disqualified &&
     h(Confirm, {
       label: html`Remove<span class="unseen-text"> ${names.get(line.player)}</span>`,
       question: "For good?",
@@ -106,7 +106,8 @@ function Field({ view, player }) {
       view.round > 0 &&
       html`<p class="fine">
       A win is 1 point${view.seats > 2 ? ", and a lower finish the share of the table that you beat" : " and a draw ½"}.
-      The tiebreak is your opponents’ points; after that, the score at the tables counts.
+      The tiebreak is ${view.seats > 2 ? "the average points at each of your tables" : "your opponents’ points"}, and your
+      own for a bye. After that, the score at the tables counts.
     </p>`
     }
   </section>`;

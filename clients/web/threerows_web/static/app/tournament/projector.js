@@ -8,7 +8,7 @@ import { counted } from "../words.js";
 import { useTournament } from "./following.js";
 import { RoundTables } from "./rounds.js";
 import { Podium, Standings } from "./standings.js";
-import { linkTo, namesIn, progress, traits } from "./wording.js";
+import { afterBreak, linkTo, namesIn, progress, traits } from "./wording.js";
 
 const PAGE_EVERY = 10000;
 const LINES_A_PAGE = 12;
@@ -54,6 +54,7 @@ export function ProjectorPage({ id }) {
     </div>`;
   const underWay = html`<div>${h(Standings, { view, lines: pageOf(view.standings, LINES_A_PAGE, turn).items })}</div>
     <div class="stack">
+      ${view.on_break && html`<p class="display">${afterBreak(view)}</p>`}
       ${
         view.podium.length
           ? h(Podium, { view })

@@ -11,9 +11,9 @@ const MOST_ON_A_STEP = 4;
 const inPoints = (points) => `${pointsText(points)} ${points > 1 || !points ? "points" : "point"}`;
 
 /** @param {Standing} line @param {Map<string, string>} names */
-export const entrantName = ({ player, bot, program, withdrawn }, names) => html`
+export const entrantName = ({ player, bot, program, withdrawn, disqualified }, names) => html`
   ${bot ? html`<bdi class="name">${names.get(player)}</bdi>` : html`<a class="name" href="/p/${player}"><bdi>${names.get(player)}</bdi></a>`}
-  ${program && html` <span class="tag">Program</span>`}${withdrawn && html` <span class="tag">Withdrawn</span>`}`;
+  ${program && html` <span class="tag">Program</span>`}${withdrawn && html` <span class="tag">${disqualified ? "Disqualified" : "Withdrawn"}</span>`}`;
 
 /**
  * `extra` fills a last column.
@@ -31,7 +31,7 @@ export function Standings({ view, lines, own, extra }) {
     <tbody>
       ${lines.map(
         (line) => html`<tr key=${line.player} class=${classes(line.player === own && "own")}>
-          <td class="quiet">${line.place}</td>
+          <td class="quiet">${line.placed ? line.place : "–"}</td>
           <th scope="row">${entrantName(line, names)}</th>
           <td><b>${pointsText(line.points)}</b></td>
           <td class="quiet">${pointsText(line.tiebreak)}</td>
@@ -48,7 +48,7 @@ export function Podium({ view }) {
   const names = namesIn(view);
   const steps = new Map(view.podium.map((line) => [line.place, line]));
   const onStep = (/** @type {Standing} */ { place }) => {
-    const all = view.standings.filter((line) => line.place === place);
+    const all = view.standings.filter((line) => line.placed && line.place === place);
     const shown = all.slice(0, MOST_ON_A_STEP).map((line) => names.get(line.player));
     const more = all.length > shown.length && html`<span>and ${all.length - shown.length} more</span>`;
     return [...shown.map((name) => html`<bdi class="name display">${name}</bdi>`), more];

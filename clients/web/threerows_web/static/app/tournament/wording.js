@@ -47,8 +47,9 @@ export const traits = (tournament) =>
     tournament.private && "Private",
   ].filter((trait) => typeof trait === "string");
 
-/** How far it has come. @param {TournamentSummary} tournament */
-export function progress({ status, starts, round, rounds, reason, podium }) {
+/** How far it has come. @param {TournamentSummary & {on_break?: boolean}} tournament */
+export function progress({ status, starts, round, rounds, reason, podium, on_break }) {
+  if (on_break) return `Break after round ${round} of ${rounds}`;
   if (status === "waiting") return starts ? `Starts ${dayAndTime(starts)}` : "Open for entries";
   if (status === "playing") return round ? `Round ${round} of ${rounds}` : "Drawing the first round";
   if (reason === "abandoned") return round ? `Cancelled in round ${round}` : "Cancelled";
@@ -65,4 +66,10 @@ export function namesIn({ standings }) {
   const shown = (/** @type {Standing} */ { player, name }) =>
     uses.get(name) === 1 ? name : `${name} (${player.slice(0, 3)})`;
   return new Map(standings.map((line) => [line.player, shown(line)]));
+}
+
+/** What a break is waiting for. @param {TournamentView} view */
+export function afterBreak({ round, resumes }) {
+  const time = resumes && new Date(resumes).toLocaleTimeString(undefined, { timeStyle: "short" });
+  return `Round ${round + 1} starts ${time ? `at ${time}` : "when the host says"}.`;
 }

@@ -1,16 +1,16 @@
 // The games in play that are most worth watching, as small boards that are all followed on one socket.
-import { Client } from "../../sdk/threerows.js";
 import { gameFor } from "../games/index.js";
 import { useAnswer } from "../hooks.js";
-import { newClient, useIdentity } from "../identity.js";
+import { useIdentity } from "../identity.js";
 import { Switch } from "../parts/controls.js";
 import { problemNote } from "../parts/notices.js";
 import { TableLine } from "../parts/table-list.js";
 import { server } from "../server.js";
 import { SavedStore } from "../store.js";
 import { h, html, useLayoutEffect, useState } from "../ui.js";
+import { useSocket } from "./socket.js";
 
-/** @import { Socket } from "../../sdk/threerows.js" */
+/** @import { Client, Socket } from "../../sdk/threerows.js" */
 /** @import { Summary, View } from "../../sdk/types.js" */
 
 /** Whether lists show the games in which a built-in bot plays. */
@@ -72,27 +72,6 @@ export function LiveBoards({ count }) {
         : html`<p class="empty">${tables ? "No game is on." : "Loading…"}</p>`)
     }
   </section>`;
-}
-
-/**
- * Open only while it is `wanted` and the tab is in view. It has a key only where a private club asks for one.
- * @param {boolean} wanted
- */
-function useSocket(wanted) {
-  const [hidden, setHidden] = useState(document.hidden);
-  const [socket, setSocket] = useState(/** @type {Socket | null} */ (null));
-  useLayoutEffect(() => {
-    const changed = () => setHidden(document.hidden);
-    document.addEventListener("visibilitychange", changed);
-    return () => document.removeEventListener("visibilitychange", changed);
-  }, []);
-  useLayoutEffect(() => {
-    const opened =
-      wanted && !hidden ? (server.members_only ? newClient() : new Client()).socket({ patience: Infinity }) : null;
-    setSocket(opened);
-    return () => opened?.close();
-  }, [wanted, hidden]);
-  return socket;
 }
 
 /** @param {{table: Summary, socket: Socket | null}} props */

@@ -1,13 +1,24 @@
 // A table as any stranger sees it: the cards and the timeline, and nothing to act with.
 import { useGame } from "../games/index.js";
+import { Store } from "../store.js";
 import { useConnection } from "../table/connection.js";
 import { Stage, useScene } from "../table/stage.js";
-import { h, html } from "../ui.js";
+import { h, html, useEffect } from "../ui.js";
 
 /** @import { TableProps } from "../table/page.js" */
 
+/** Whether the viewer has picked an earlier moment. */
+export const lookingBack = new Store(false);
+
 /** @param {TableProps} table */
-const Board = (table) => h(Stage, { scene: useScene(table).scene });
+function Board(table) {
+  const { scene } = useScene(table);
+  useEffect(() => {
+    lookingBack.set(scene.cursor.mode === "past");
+    return () => lookingBack.set(false);
+  }, [scene.cursor.mode]);
+  return h(Stage, { scene });
+}
 
 /**
  * A hook: the table's present view, and what to draw. No key is sent, even for a player of that table.

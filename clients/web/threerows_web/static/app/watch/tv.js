@@ -5,30 +5,35 @@ import { traits } from "../parts/table-list.js";
 import { setQuery } from "../router.js";
 import { h, html, useLayoutEffect, useState } from "../ui.js";
 import { bestInPlay } from "./live.js";
-import { useSpectator } from "./spectator.js";
+import { lookingBack, useSpectator } from "./spectator.js";
 
 const RESULT_PAUSE = 8000;
 const IDLE_PAUSE = 90_000;
 const MOST_REMEMBERED = 100;
 
 export function TvPage() {
-  const [shown, setShown] = useState({ id: "", over: true });
+  const [shown, setShown] = useState({ id: "", over: true, asked: false });
   // A table that was left for being idle is not shown again until it has moved.
   const [left, setLeft] = useState(/** @type {{table: string, seq: number}[]} */ ([]));
-  const { value, problem } = useAnswer(shown.over ? (client) => bestInPlay(client) : null, [shown.id, left[0]], {
-    every: 3000,
-  });
+  const held = lookingBack.use() && !shown.asked;
+  const { value, problem } = useAnswer(
+    shown.over && !held ? (client) => bestInPlay(client) : null,
+    [shown.id, left[0]],
+    {
+      every: 3000,
+    },
+  );
   const next = value?.find(({ table, seq }) => !left.some((other) => other.table === table && other.seq >= seq));
   useLayoutEffect(() => {
     if (!shown.over || !next) return;
     setQuery({ at: null }); // a moment of the last game
-    setShown({ id: next.table, over: false });
+    setShown({ id: next.table, over: false, asked: false });
   }, [next, shown.over]);
   useTitle("TV");
 
-  const onOver = (/** @type {{table: string, seq: number}} */ { table, seq }) => {
+  const onOver = (/** @type {{table: string, seq: number}} */ { table, seq }, asked = false) => {
     setLeft([{ table, seq }, ...left].slice(0, MOST_REMEMBERED));
-    setShown({ ...shown, over: true });
+    setShown({ ...shown, over: true, asked });
   };
   if (shown.id) return h(Programme, { key: shown.id, ...shown, onOver });
   return html`<div class="page narrow dead-end">
@@ -41,12 +46,12 @@ export function TvPage() {
   </div>`;
 }
 
-/** @param {{id: string, over: boolean, onOver: (table: {table: string, seq: number}) => void}} props */
+/** @param {{id: string, over: boolean, onOver: (table: {table: string, seq: number}, asked: boolean) => void}} props */
 function Programme({ id, over, onOver }) {
   const { view, game, board } = useSpectator(id);
   const pause = view?.status === "playing" ? IDLE_PAUSE : RESULT_PAUSE;
-  const end = () => onOver({ table: id, seq: view?.status === "playing" ? view.seq : Infinity });
-  useTimeout(over ? null : end, pause, `${pause} ${view?.seq}`);
+  const end = (asked = false) => onOver({ table: id, seq: view?.status === "playing" ? view.seq : Infinity }, asked);
+  useTimeout(lookingBack.use() || over ? null : end, pause, `${pause} ${view?.seq}`);
   return html`<div class="table-page">
     <div>${board}</div>
     <section class="rail"><div class="panel stack about">
@@ -57,7 +62,7 @@ function Programme({ id, over, onOver }) {
       </p>
       <div class="cluster">
         <a class="button slim" href="/t/${id}">Stay with this game</a>
-        ${!over && html`<button class="button slim" onClick=${end}>Another game</button>`}
+        ${!over && html`<button class="button slim" onClick=${() => end(true)}>Another game</button>`}
       </div>
     </div></section>
   </div>`;

@@ -75,8 +75,8 @@ export function Arranger({ scene, draft, plate }) {
   const warning =
     foul !== null &&
     `Foul: the ${ROWS[foul + 1]} must beat the ${ROWS[foul]}${penalised ? ", or you lose every row" : ""}.`;
-  const onTime = view.deadline && draft.touched && foul === null;
-  const help = html`${onTime ? "If time runs out, these rows are set." : "Drag or tap two cards to swap them."}
+  const onTime = view.deadline && scene.connection.live && draft.touched && foul === null;
+  const help = html`${onTime ? "Stay on this page, and they are set if time runs out." : "Drag or tap two cards to swap them."}
     <span role="status" class="warning">${[advice, warning].filter(Boolean).join(" ")}</span>`;
 
   /** @param {number} place @param {number} row @param {number} column */
@@ -106,7 +106,7 @@ export function Arranger({ scene, draft, plate }) {
       <div class="cluster">
         ${tool("Sort by rank", () => arrange(sorted(cards, byRank)))}
         ${tool("Sort by suit", () => arrange(sorted(cards, bySuit)))}
-        ${!view.rated && tool([icon("spark"), "Arrange for me"], suggest)}
+        ${!view.rated && !view.tournament && tool([icon("spark"), "Arrange for me"], suggest)}
       </div>
     </div>
     ${

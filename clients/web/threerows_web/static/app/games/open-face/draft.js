@@ -78,7 +78,18 @@ export function useDraft({ connection, view, log, play: { variant } }) {
   }
 
   const ready = view.legal.length > 0 && !missing && !sending;
-  const ruinous = doomed && !wasDoomed;
+  const couldAvoid = () =>
+    place.fantasyland > 0 ||
+    !view.legal.length ||
+    view.legal.some(
+      (move) =>
+        move.type === "set_cards" &&
+        !isDoomed(
+          rowsIn(move).map((cards, row) => [...fixed[row], ...cards]),
+          [],
+        ),
+    );
+  const ruinous = useMemo(() => doomed && !wasDoomed && couldAvoid(), [doomed, turn, view.seq]);
   const set = () => send({ type: "set_cards", hand: view.hand, front: added[0], middle: added[1], back: added[2] });
   useBeforeDeadline(connection, LAST_MOMENT, () => {
     if (!ready || ruinous) return;

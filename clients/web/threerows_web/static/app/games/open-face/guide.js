@@ -33,8 +33,8 @@ export const lessons = (game, variant) => [
   {
     title: "Score, and reach Fantasyland",
     text:
-      "Against each player, a row is a point, and all three are three more. Big hands earn royalties on top. Queens " +
-      "or better in front earn Fantasyland: a hand with all your cards at once.",
+      "Against each player, a row is a point, and all three are three more. Big hands earn royalties on top. A pair of " +
+      "queens or better in front earn Fantasyland: a hand with all your cards at once.",
     picture: board("Qs Qh 3c/As Ah 7d 7c 5s/Kd Td 8d 4d 2d", ["Queens +7 ★", "Two pair", "Flush +4"]),
   },
 ];
@@ -44,7 +44,8 @@ export const finePoints = ({ dealt, middleStays }) => [
   {
     title: "Turns",
     points: [
-      "The highest cut has the first button (D). In every round the seat after it goes first, and it goes last.",
+      "The button (D) marks the dealer. In every round the seat after it goes first, and the dealer goes last.",
+      "Before the first hand each player is shown one card, the cut. The highest card gets the button.",
       "Everyone gets a round's cards as it starts, so you can arrange yours while the others play.",
       "The button moves on a seat before each hand, but not before one with Fantasyland.",
     ],
@@ -53,7 +54,7 @@ export const finePoints = ({ dealt, middleStays }) => [
     title: "Fouls and ties",
     points: [
       "A foul pays each legal board 6 points and that board's royalties, and earns none. Two fouls pay nothing.",
-      "Equal rows are no foul, but kickers count: 9 9 K in front of 9 9 Q 8 7 is one.",
+      "Equal rows are no foul. Kickers, the cards beside a pair, count: 9 9 K in front of 9 9 Q 8 7 is a foul.",
       "A tied row scores nothing. Three cards make no straight or flush. A 2 3 4 5 is the lowest straight.",
     ],
   },
@@ -81,7 +82,7 @@ export const finePoints = ({ dealt, middleStays }) => [
     points: [
       `You get ${dealt > 1 ? "14 cards at once, and set 13" : "13 cards at once, and set them"} face down before the ` +
         "others start, with three times the clock. A foul does not earn it.",
-      "It is an extra hand: it does not count toward the match, and is played even after the last one.",
+      "It is an extra hand: its points count, but it uses up none of the match's hands, and can follow the last.",
       `You stay with three of a kind in front${middleStays ? ", a full house or better in the middle," : ""} or ` +
         "four of a kind or better at the back.",
     ],

@@ -15,6 +15,7 @@ export const scorer = {
       return { front, middle, back, fantasyland: stance === IN_FANTASYLAND };
     }),
   }),
+  nextStance: (result, seat) => (result.seats[seat].fantasyland ? IN_FANTASYLAND : null),
   debts: closedScorer.debts,
   Showdown: lazy(async () => (await import("./showdown.js")).Scored),
 };

@@ -38,7 +38,7 @@ export function Setter({ scene, draft, suited }) {
     if (!byKeyboard.current) return;
     byKeyboard.current = false;
     const within = (/** @type {string} */ selector) => area.current?.closest(".felt")?.querySelector(selector);
-    const next = within(".in-hand [aria-pressed=true]") ?? within(".prompt .button") ?? within(".drafted");
+    const next = within(".in-hand [aria-pressed=true]") ?? within(".prompt .button") ?? within(".prompt");
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   });
 

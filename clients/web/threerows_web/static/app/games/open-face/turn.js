@@ -78,7 +78,10 @@ function instructions({ scene, draft }, trouble) {
   if (!holding) help = place.fantasyland && place.rows[0].length ? "Your board is face down until the showdown." : "";
   else if (!legal.length) help = "You can arrange your cards meanwhile.";
   else if (!missing)
-    help = view.deadline && !ruinous ? "If time runs out, these are set." : "Tap a card to take it back.";
+    help =
+      view.deadline && !ruinous && connection.live
+        ? "Stay on this page, and they are set if time runs out."
+        : "Tap a card to take it back.";
   const warning = doomed && (ruinous ? "This makes a foul certain." : "A foul is now certain.");
   const detail = html`${!warning && help}<span role="status" class="foul-warning">${warning}</span>`;
   if (!legal.length) return waiting(scene, detail);

@@ -1,0 +1,1 @@
+"""Web Push, for players who are away."""
