@@ -82,7 +82,7 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
 async def test_all_who_share_a_place_stand_on_its_step(browsers):
     places = [1, 2, 3, 3, 3, 3, 3, 8]
     standings = [
-        {"player": name, "name": name, "place": place, "points": 1}
+        {"player": name, "name": name, "place": place, "points": 1, "placed": True}
         for name, place in zip("ABCDEFGH", places, strict=True)
     ]
     page = await browsers.open("/replay")

@@ -106,6 +106,7 @@ async def test_a_dropped_log_is_replayed_and_verified(browsers):
     await expect(page.locator(".hand-ranks")).to_be_visible()
     await page.evaluate(_DROP, log)
     await expect(page.get_by_role("alert")).to_contain_text("This log checks out")
+    await expect(page.get_by_role("region", name="Timeline")).to_be_visible()
     await page.keyboard.press("Home")
     for _ in range(3):
         await page.keyboard.press("ArrowRight")

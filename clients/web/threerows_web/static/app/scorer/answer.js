@@ -47,7 +47,7 @@ export function RunningTotal({ hands, current, names, onChange }) {
   return html`<section class="panel stack" aria-label="Running total">
     <h2>Running total</h2>
     <div class="score-sheet" tabindex="0"><table>
-      <thead><tr>${["Hand", ...names].map((name) => html`<th scope="col" class="name">${name}</th>`)}</tr></thead>
+      <thead><tr>${["Hand", ...names].map((name) => html`<th scope="col"><span class="name" title=${name}>${name}</span></th>`)}</tr></thead>
       <tbody>
         ${all.map(
           (points, hand) => html`<tr>

@@ -30,10 +30,7 @@ export function ScoreSheet({ scene }) {
       <thead>
         <tr>
           <th scope="col">
-            Hand</th>${names.map(
-              (name) => html`<th scope="col" class="name" title=${name}>${name}
-          </th>`,
-            )}
+            Hand</th>${names.map((name) => html`<th scope="col"><span class="name" title=${name}>${name}</span></th>`)}
         </tr>
       </thead>
       <tbody>${lines}</tbody>

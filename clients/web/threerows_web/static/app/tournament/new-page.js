@@ -80,7 +80,7 @@ function TournamentForm({ game }) {
       onChange=${(/** @type {Event} */ event) => change({ [name]: typed(event) })}>
     ${choices.map((seconds) => html`<option value=${seconds}>${duration(seconds)}</option>`)}
   </select>`;
-  const pause = html`<select aria-label="Between rounds" value=${form.break_seconds ?? "host"}
+  const pause = html`<select aria-label="Break" value=${form.break_seconds ?? "host"}
       onChange=${(/** @type {Event} */ event) => change({ break: typed(event) })}>
     <option value="0">No break</option>
     ${BREAKS.map((seconds) => html`<option value=${seconds}>${duration(seconds)}</option>`)}
@@ -115,7 +115,7 @@ function TournamentForm({ game }) {
         ${swiss && setting("Rounds", "By default, enough to find a winner: four for a dozen players.", field("rounds", "Rounds", { type: "number", min: 1, max: 30, placeholder: "Auto" }))}
         ${setting("Start", "Leave it empty to start it yourself.", field("starts", "Start", { type: "datetime-local" }))}
         ${setting("Time to sit down", "Whoever is later forfeits the round, and after two is withdrawn.", time("wait", "Time to sit down", WAITS, form.show_seconds))}
-        ${setting("Between rounds", "You can always end a break early.", pause)}
+        ${setting("Break", "Between rounds. You can always end it early.", pause)}
         ${setting("Entry list", "Optional. Paste the links to the players' pages. Only they and you may join.", field("invited", "Entry list", { size: 28 }))}
         ${setting("Private", "Not listed. Only those with the link can join or watch.", privacy)}
       </div>

@@ -72,7 +72,7 @@ export function Settlement({ result, names, own, spare }) {
     <table aria-label="Points won from each player">
       <thead><tr>
         <th scope="col">Against</th>
-        ${names.map((name) => html`<th scope="col" class="name" title=${name}>${name}</th>`)}
+        ${names.map((name) => html`<th scope="col"><span class="name" title=${name}>${name}</span></th>`)}
         <th scope="col">Points</th>
       </tr></thead>
       <tbody>
