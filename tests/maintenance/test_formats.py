@@ -64,13 +64,16 @@ async def test_the_format_1_backup_opens_whole_and_its_games_carry_on(redis_url,
 
 
 @pytest.mark.parametrize("source", ["data folder", "backup"])
-async def test_format_2_opens_whole_and_its_games_and_tournament_carry_on(source, redis_url, start_server, tmp_path):
-    kept = kept_in("format-2")
+@pytest.mark.parametrize("format", ["format-2", "format-3"])
+async def test_a_later_format_opens_whole_and_its_games_and_tournament_carry_on(
+    format, source, redis_url, start_server, tmp_path
+):
+    kept = kept_in(format)
     tokens, tables = kept["tokens"], kept["tables"]
     if source == "backup":
-        store = await restored("format-2", redis_url, f"sqlite:///{tmp_path / 'archive'}")
+        store = await restored(format, redis_url, f"sqlite:///{tmp_path / 'archive'}")
     else:
-        with tarfile.open(FIXTURES / "format-2" / "data.tar.gz") as folder:
+        with tarfile.open(FIXTURES / format / "data.tar.gz") as folder:
             folder.extractall(tmp_path, filter="data")
         store = {"redis_url": None, "prefix": None, "data_dir": tmp_path}
     # Its waiting tables expired long ago. They last for as long as the grace after an outage does.
@@ -95,4 +98,4 @@ async def test_format_2_opens_whole_and_its_games_and_tournament_carry_on(source
 
 def test_the_exported_logs_of_every_format_verify(tmp_path, monkeypatch):
     monkeypatch.setenv("THREEROWS_CONFIG_DIR", str(tmp_path))
-    assert invoke("verify", *FIXTURES.glob("*/*.jsonl")).output.startswith("OK: 6 logs verified")
+    assert invoke("verify", *FIXTURES.glob("*/*.jsonl")).output.startswith("OK: 10 logs verified")
