@@ -71,14 +71,13 @@ async def test_players_hear_spectators_only_once_the_table_has_ended(near, far):
     assert "Good luck" not in str(await near.log(table))
 
 
-async def test_a_spectator_who_sits_down_stops_hearing_the_others(near):
-    host, fan = await near.players(2)
-    table = await near.table(host)
-    socket = await near.socket(table, fan, chat=True)
-    await say(near, table, host, "Anyone?")
-    await holds(socket, "Anyone?")
-    await socket.do(command("join"))
+async def test_a_player_who_resigns_starts_to_hear_the_spectators(near):
+    table, players = await near.started("chinese-poker", 3)
+    socket = await near.socket(table, players[0], chat=True)
+    await say(near, table, await near.player(), "Fold")
     await holds(socket)
+    await socket.do(command("resign"))
+    await holds(socket, "Fold")
 
 
 async def test_the_same_id_again_adds_nothing_but_is_each_players_own(near, far):
@@ -189,7 +188,7 @@ async def test_a_tournaments_lobby_is_one_room_on_the_socket_for_everything(near
 
         await socket.send(json.dumps({"type": "hello"}))
         await socket.send(json.dumps({"type": "follow", "table": table, "chat": True}))
-        assert await chat_of("table") == (table, True, [("spectators", "At the table")])
+        assert await chat_of("table") == (table, True, [("players", "At the table")])
         await socket.send(json.dumps({"type": "follow", "tournament": id, "chat": True}))
         assert await chat_of("tournament") == (id, True, [])
         body(await near.post(f"{path}/chat", {"id": "1", "text": "Hello"}, entrant), 201)

@@ -74,7 +74,7 @@ async def test_no_route_socket_or_page_tells_an_outsider_anything(club):
         (f"/t/{table}/embed", "/t/none/embed"),
         (f"/tournaments/{cup}", "/tournaments/none"),
     ):
-        assert (await near.get(path)).text == (await near.get(nowhere)).text
+        assert (await near.get(path)).text.replace(path, nowhere) == (await near.get(nowhere)).text
     assert (await near.view(table, club.cho))["title"] == "Secret title"
 
 
@@ -186,7 +186,9 @@ async def test_a_moderators_link_is_logged_and_shown_and_never_leads_into_a_game
     assert printed.geturl().startswith("https://cards.example/sign-in#")
     assert body(await near.post("/v1/sign-in", {"code": printed.fragment}), 201)["id"] == ann.id
     log = (await club.moderate("GET log", player=ann.id))["actions"]
-    assert [(each["action"], each["by"]) for each in log] == [("sign_in_link", None), ("sign_in_link", club.mod.id)]
+    assert [(each["action"], each["by"]) for each in log] == [
+        ("sign_in_link", by) for by in (None, club.mod.id, club.mod.id)
+    ]
 
 
 async def test_a_moderator_finds_private_games_and_sees_no_hidden_card(club):

@@ -12,6 +12,7 @@ from tests.domain.playing import HOUSE_RULES, Sitting, random_sitting
 from tests.protocol.conformance import ASYNCAPI, OPENAPI, validator
 from threerows_api.typescript import declarations
 from threerows_domain.games import GAMES
+from threerows_domain.table.events import SeatsClosed
 from threerows_domain.table.view import summary, view
 from threerows_protocol.specs import options_schema
 
@@ -43,6 +44,8 @@ def test_every_event_and_view_of_random_tables_fits_and_every_kind_of_event_occu
         for table in sitting.states:
             validator("View").validate(plain(view(table, 0)))
             validator("Summary").validate(plain(summary(table, None)))
+    validator("Event").validate(closed := plain(SeatsClosed(kept=(0, 2))))  # only at a tournament's table
+    seen.add(closed["type"])
     schemas = OPENAPI["components"]["schemas"]
     events = [schemas[member["$ref"].rpartition("/")[2]] for member in schemas["Event"]["anyOf"]]
     assert seen == {event["properties"]["type"]["const"] for event in events}

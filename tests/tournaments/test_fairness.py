@@ -68,7 +68,10 @@ def test_whoever_comes_gets_a_game_if_anyone_else_did_and_finishes_above_those_w
             state, log = decision.table, log + decision.events
         result = result_of(RoundTable("t", players), state, 120)
         assert (state.reason == "completed", audit(log).fault) == (len(came) > 1, None)
+        came &= set(state.people)  # the others were too late for a table that was called off
         assert {each for each, points in zip(players, result.points, strict=True) if points} >= came
+        assert set(state.people).isdisjoint(result.absent + result.excused)
+        assert {*state.people, *result.absent, *result.excused} == set(players)
         if len(came) > 1:
             assert (set(state.people), set(result.absent)) == (came, set(players) - came)
 
@@ -85,7 +88,7 @@ def test_with_random_absences_nobody_gains_by_staying_away(settings):
             draw = cup.pair()
             if "format" not in settings and any(not each.absences for each in cup.tournament.active):
                 assert not any(before[each].absences for each in draw.byes)
-            for each in draw.byes:
+            for each in draw.byes if "format" not in settings else ():
                 assert cup.tournament.entrant(each).points == before[each].points or not before[each].absences
             absent = {players[0], *(each for each in players if chance.random() < 0.15)}
             seated = {each for meeting in draw.tables for each in meeting}
@@ -101,6 +104,15 @@ def test_with_random_absences_nobody_gains_by_staying_away(settings):
         assert set(placed) <= came and [line.player for line in cup.view.standings][: len(placed)] == placed
         assert {*cup.events[-1].winners, *(line.player for line in cup.view.podium)} <= set(placed)
         assert fold(None, cup.events) == cup.tournament
+
+
+def test_a_no_show_whose_opponent_is_removed_has_no_place():
+    cup = Contest(4, rounds=1).start()
+    cup.pair(commands.Draw((("p0", "p1"), ("p2", "p3"))))
+    called_off = commands.TableResult(cup.tournament.pairings[0].table, (1, 0), (0, 0), ("p1",), ("p0",))
+    cup.send(SERVER, commands.RecordResults(results=(called_off,)))
+    settle(cup, ids(4))
+    assert (cup.events[-1].winners, lines(cup)["p0"].placed) == (("p2",), False)
 
 
 def test_a_bye_counts_as_a_game_against_ones_own_points():

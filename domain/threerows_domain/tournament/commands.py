@@ -66,6 +66,7 @@ class TableResult(Struct, frozen=True, gc=False):
     points: tuple[float, ...]
     scores: tuple[int, ...]
     absent: tuple[str, ...] = ()
+    excused: tuple[str, ...] = ()
 
 
 class ReachDeadline(Command, frozen=True, kw_only=True, tag="reach_deadline"):

@@ -4,7 +4,7 @@ from hashlib import sha256
 from itertools import count
 
 from msgspec import to_builtins
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from threerows_domain.games import game_named, read_options
 from threerows_domain.messages import Actor, Command, Event
@@ -225,9 +225,7 @@ def _count(decision: Decision, results: tuple[TableResult, ...]) -> None:
         if result.table not in awaited:
             continue
         awaited.remove(result.table)
-        decision.record(
-            ResultRecorded(table=result.table, points=result.points, scores=result.scores, absent=result.absent)
-        )
+        decision.record(ResultRecorded(**asdict(result)))
         for entrant in map(decision.tournament.entrant, result.absent):
             if entrant and not entrant.withdrawn and entrant.absences >= ABSENCES_TO_WITHDRAW:
                 decision.record(EntrantWithdrew(player=entrant.player, reason="absent"))

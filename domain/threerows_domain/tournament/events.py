@@ -97,6 +97,8 @@ class ResultRecorded(Event, frozen=True, kw_only=True, tag="result_recorded"):
     points: tuple[float, ...]
     scores: tuple[int, ...]
     absent: tuple[str, ...]
+    excused: tuple[str, ...] = ()
+    """Those who had not sat down, but still had time, when the table was called off. For them it is like a bye."""
 
 
 class TournamentEnded(Event, frozen=True, kw_only=True, tag="tournament_ended"):

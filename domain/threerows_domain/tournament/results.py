@@ -23,7 +23,8 @@ def result_of(pairing: RoundTable, table: Table, show_seconds: int) -> TableResu
     ]
     points = tuple(share if here else 0.0 for share, here in zip(_shares(finishes), came, strict=True))
     absent = tuple(player for player, here in zip(pairing.players, came, strict=True) if not here)
-    return TableResult(pairing.table, points, scores, absent)
+    unseated = (player for player, seat in zip(pairing.players, seats, strict=True) if seat is None)
+    return TableResult(pairing.table, points, scores, absent, tuple(each for each in unseated if each not in absent))
 
 
 def void_result(pairing: RoundTable) -> TableResult:

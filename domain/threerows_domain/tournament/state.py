@@ -204,14 +204,18 @@ def _break_from(tournament: Tournament, event: Event) -> int | None:
 
 
 def _rested(tournament: Tournament, number: int) -> Entrant:
-    """A bye is worth nothing to one who missed their last round."""
     entrant = tournament.entrants[number]
     if tournament.settings.standings_version == 1:
         return replace(entrant, points=entrant.points + POINT, byes=entrant.byes + 1)
-    if entrant.absences:
+    return replace(_given(tournament, number, POINT), byes=entrant.byes + 1)
+
+
+def _given(tournament: Tournament, number: int, points: int) -> Entrant:
+    """Points for no game. One who missed their last round gets none, except in a round robin, where all have a bye."""
+    entrant = tournament.entrants[number]
+    if entrant.absences and tournament.settings.format == "swiss":
         return entrant
-    counted = (*entrant.counted, Counted((number,), POINT))
-    return replace(entrant, points=entrant.points + POINT, byes=entrant.byes + 1, counted=counted)
+    return replace(entrant, points=entrant.points + points, counted=(*entrant.counted, Counted((number,), points)))
 
 
 def _counted(tournament: Tournament, event: ResultRecorded) -> dict[str, Any]:
@@ -232,7 +236,12 @@ def _counted(tournament: Tournament, event: ResultRecorded) -> dict[str, Any]:
         if tournament.settings.standings_version > 1:
             # Where tables differ in size, only an average over the whole table is the same for each winner.
             faced = (number,) if came == 1 else others if tournament.settings.seats == 2 else numbers
-            entrant = _missing(entrant) if absent else _coming(entrant, Counted(faced, points, score, max(1, came - 1)))
+            if absent:
+                entrant = _missing(entrant, tournament.settings.format == "swiss")
+            elif entrant.player in event.excused:
+                entrant = replace(_given(tournament, number, points), opponents=entrant.opponents)
+            else:
+                entrant = _coming(entrant, Counted(faced, points, score, max(1, came - 1)))
         entrants[number] = entrant
     pairings = with_item(tournament.pairings, place, pairing)
     was_last = len(tournament.unfinished) == 1
@@ -244,7 +253,7 @@ def _coming(entrant: Entrant, counted: Counted) -> Entrant:
     return replace(entrant, came=entrant.came + 1, counted=(*entrant.counted, counted))
 
 
-def _missing(entrant: Entrant) -> Entrant:
+def _missing(entrant: Entrant, swiss: bool) -> Entrant:
     """One who has never come was not there for their bye either."""
     entrant = replace(entrant, missed=entrant.missed + 1)
-    return entrant if entrant.came else replace(entrant, points=0, counted=())
+    return entrant if entrant.came or not swiss else replace(entrant, points=0, counted=())

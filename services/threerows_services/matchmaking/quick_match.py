@@ -23,6 +23,7 @@ from threerows_services.ids import new_id
 from threerows_services.limits.quotas import STREAM_BYTES
 from threerows_services.limits.rates import Caller
 from threerows_services.matchmaking.hosting import Hosting
+from threerows_services.matchmaking.seekers import is_slow
 from threerows_services.presence.heartbeat import Heartbeat
 from threerows_services.redis.keys import HOME
 from threerows_services.redis.store import Store
@@ -87,8 +88,9 @@ class QuickMatcher:
         return counts
 
     def _on_change(self, before: Table | None, table: Table) -> None:
-        if table.settings.queue == "people" and table.hand and not (before and before.hand):
-            self._store.background.spawn(self._end_searches(table.people))
+        if before and not before.hand and table.hand and not is_slow(table) and len(table.people) > 1:
+            people = [each.player for each in table.seats if each and not each.program]
+            self._store.background.spawn(self._end_searches(people))
 
     async def _end_searches(self, players: list[str]) -> None:
         """A person can play one timed game at a time."""

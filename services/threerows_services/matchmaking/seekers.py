@@ -13,15 +13,16 @@ from threerows_services.redis.store import Store
 from threerows_services.settings import Settings
 from threerows_services.tables.tables import LiveTable
 
-SLOW_SECONDS = 3600
-"""With a clock this long, or none, a player need not stay."""
+
+def is_slow(table: Table) -> bool:
+    """With a clock of an hour or more, or none, a player need not stay."""
+    return (table.settings.turn_seconds or 3600) >= 3600
 
 
 def needs_presence(table: Table) -> bool:
     """Whether starting it without someone would cost them rating. A tournament's players have chosen their time."""
     settings = table.settings
-    short = (settings.turn_seconds or SLOW_SECONDS) < SLOW_SECONDS
-    return settings.quick_match or (settings.rated and short and not settings.tournament)
+    return settings.quick_match or (settings.rated and not (is_slow(table) or settings.tournament))
 
 
 @dataclass

@@ -15,7 +15,7 @@ from msgspec.json import encode
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.state import Table
 from threerows_services.clock import now
-from threerows_services.matchmaking.seekers import SLOW_SECONDS
+from threerows_services.matchmaking.seekers import is_slow
 from threerows_services.presence.online import Online
 from threerows_services.presence.presence import Presence
 from threerows_services.push.subscriptions import Subscriptions
@@ -60,12 +60,11 @@ class Pushes:
         if before is None:
             news = table.settings.invited and "invited"
         elif not before.hand:
-            returned = before.seats.count(None) > table.seats.count(None) and table.owner in table.departed
+            returned = before.seats.count(None) > table.seats.count(None) and table.rated and table.departed
             news = "started" if table.hand else "accepted" if returned else None
         else:
-            slow = (table.settings.turn_seconds or SLOW_SECONDS) >= SLOW_SECONDS
             asked = table.asked_at != before.asked_at or len(table.to_act) >= len(before.to_act)
-            news = "turn" if slow and asked and table.seats is before.seats else None
+            news = "turn" if asked and is_slow(table) else None
         if table.status == "ended":
             self._news.pop(table.id, None)
         elif news and len(self._news) < _MOST_WAITING:
@@ -122,7 +121,7 @@ def _told(table: Table, news: str) -> list[tuple[str, str]]:
             title = "You are offered a rematch" if settings.rematch_of else "You are challenged"
             return [(player, title) for player in awaited - {settings.host}]
         case "accepted", "waiting":
-            return [(player, "Your opponent is waiting") for player in awaited & {settings.host}]
+            return [(player, "Your opponent is waiting") for player in awaited.intersection(table.departed)]
         case "started", "playing":
             return [(player, "Your game has started") for player in table.people]
         case "turn", "playing":

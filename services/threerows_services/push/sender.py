@@ -48,7 +48,7 @@ class Sender:
             "sub": to.site,
             "exp": int(time.time()) + _SIGNED_SECONDS,
         }
-        headers = {"Content-Encoding": "aes128gcm", "TTL": str(seconds), "Topic": topic, "Urgency": "high"}
+        headers = {"Content-Encoding": "aes128gcm", "ttl": str(seconds), "Topic": topic, "Urgency": "high"}
         headers |= (await self._signer()).sign(claims)
         try:
             async with self._http.stream("POST", to.endpoint, content=body, headers=headers) as answer:

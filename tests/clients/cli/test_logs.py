@@ -68,7 +68,7 @@ REFUSED = [
     (gzip.compress(TEXT.encode(), mtime=0), "Line 1: the file is compressed"),
     (TEXT.encode("cp1252", "replace"), "Line 2: the text is not valid UTF-8"),
     (TEXT.encode("utf-16")[:-1], f"Line {len(LINES)}: the text is not valid UTF-16"),
-    (TEXT.encode()[:-20], f"Line {len(LINES)}, column .*broken JSON"),
+    (TEXT.encode()[:-20], f"Line {len(LINES)}: the log stops in the middle"),
     (json.dumps(EVENTS).encode()[:-1], "Line 1: the file stops before the array is closed"),
     (with_line_3(LINES[2][:-1]), "Line 4, column 1: broken JSON in the event that starts on line 3"),
     (with_line_3("7"), "Line 3: an event should start here"),

@@ -73,6 +73,8 @@ export function followLinks(isScreen) {
     const modified = event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
     if (!link || modified || link.origin !== location.origin || link.hash || !isScreen(link.pathname)) return;
     event.preventDefault();
-    navigate(link.href);
+    if (link.href === address.value.href)
+      scrollTo(0, 0); // the screen is there, and may have amended its address
+    else navigate(link.href);
   });
 }

@@ -1865,6 +1865,7 @@ export type ResultRecorded = {
   points: number[];
   scores: number[];
   absent: string[];
+  excused: string[];
 };
 
 /** The break before this round is over. */

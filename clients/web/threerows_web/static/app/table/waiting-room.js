@@ -61,7 +61,10 @@ export function WaitingRoom({ connection, view, game }) {
   const canAddBot = open && (seated || owner) && takesBot(view);
   const taken = view.seats.filter(Boolean).length;
   const alone = view.seats.every((occupant) => !occupant || occupant.bot || occupant.player === player);
-  const left = view.rated && !view.queue && hasStoodUp(connection.events, view.host);
+  const left =
+    view.rated &&
+    !view.queue &&
+    [view.host, ...(view.invited ?? [])].some((id) => hasStoodUp(connection.events, id) && !view.declined.includes(id));
   const signIn = html`<a class="button primary" href=${useSignInLink()}>Invited? Sign in to take your seat</a>`;
   const heading = headingOf(view, player);
   useTitle(heading);

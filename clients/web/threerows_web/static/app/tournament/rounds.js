@@ -79,7 +79,7 @@ export function RoundTables({ view, round: { pairings, byes }, own = "", first =
     }),
   );
   return html`<ol class="pairings">${lines}</ol>
-    ${byes.length > 0 && html`<p class="fine">A bye, worth a point: ${listed(byes.map((player) => isolated(name(player))))}</p>`}`;
+    ${byes.length > 0 && html`<p class="fine">A bye: ${listed(byes.map((player) => isolated(name(player))))}</p>`}`;
 }
 
 /** This round, or an earlier one. @param {{view: TournamentView, events: readonly TournamentEvent[], own?: string}} props */

@@ -34,7 +34,7 @@ export const lessons = (game, variant) => [
     title: "Score, and reach Fantasyland",
     text:
       "Against each player, a row is a point, and all three are three more. Big hands earn royalties on top. A pair of " +
-      "queens or better in front earn Fantasyland: a hand with all your cards at once.",
+      "queens or better in front earns Fantasyland: a hand with all your cards at once.",
     picture: board("Qs Qh 3c/As Ah 7d 7c 5s/Kd Td 8d 4d 2d", ["Queens +7 ★", "Two pair", "Flush +4"]),
   },
 ];
