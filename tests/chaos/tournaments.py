@@ -28,6 +28,6 @@ def _violations(view: Json, events: list[Json], logs: Mapping[str, list[Json]]) 
     if unfinished := [table for table in tables if all(event["type"] != "table_ended" for event in logs[table])]:
         yield f"its tables {unfinished} never ended"
         return
-    expected = standings_from_logs([logs[table] for table in tables], byes_in(events))
+    expected = standings_from_logs([logs[table] for table in tables], byes_in(events), view["seats"])
     if standings_in(view) != expected:
         yield f"its standings are {standings_in(view)}, and its tables' logs give {expected}"
