@@ -107,7 +107,7 @@ async def test_the_host_sees_who_is_missing_and_calls_the_next_round(browsers, r
 
 
 async def test_the_scorer_keeps_totals_by_name_through_back_and_remembers_fantasyland(browsers):
-    page = await browsers.open("/rules")
+    page = await browsers.open("/rules", phone=True)
     await page.get_by_role("link", name="Scorer").click()
     await page.get_by_role("radio", name="Pineapple").check()
     await page.get_by_role("radio", name="2 players").check()
@@ -119,6 +119,7 @@ async def test_the_scorer_keeps_totals_by_name_through_back_and_remembers_fantas
             for row, cards in zip(("front", "middle", "back"), rows, strict=True):
                 await page.get_by_label(f"{name}'s {row}").fill(cards)
         await button(page, "Add to the total").click()
+        await expect(region(page, "Running total")).to_be_in_viewport(ratio=1)
 
     await add("Kay", "Hal")
     stance = page.get_by_role("radiogroup", name="What Kay did").get_by_role("radio", name="In Fantasyland")

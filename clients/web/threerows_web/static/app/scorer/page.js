@@ -4,7 +4,7 @@ import { scorer as chinesePoker } from "../games/chinese-poker/scorer.js";
 import { useGameChoice } from "../games/choice.js";
 import { scorer as eastWest } from "../games/east-west/scorer.js";
 import { scorer as openFace } from "../games/open-face/scorer.js";
-import { useAnswer, useTitle } from "../hooks.js";
+import { useAnswer, useTimeout, useTitle } from "../hooks.js";
 import { Choice, CopyButton } from "../parts/controls.js";
 import { HouseRules, ruleKey, useGames } from "../parts/house-rules.js";
 import { problemNote } from "../parts/notices.js";
@@ -89,7 +89,8 @@ function Sheet({ game, info }) {
   const totals = useRef(/** @type {HTMLElement | null} */ (null));
   const [added, setAdded] = useState(0);
   useLayoutEffect(keep, [query]);
-  useEffect(() => void (added && totals.current?.scrollIntoView({ block: "nearest" })), [added]);
+  // A moment later, since the deck comes back above it on a phone.
+  useTimeout(added ? () => totals.current?.scrollIntoView({ block: "end" }) : null, 100, added);
 
   const sheet = readSheet(game, info, query, active.typing ? active.id : null);
   const { seats, rules, ruleProblem, hands, names, entries, position } = sheet;
