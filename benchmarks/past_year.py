@@ -67,7 +67,8 @@ def _write(sql: Connection, games: int, players: int, regular: str) -> None:
     gained = 20 * (counts["won"] - counts["lost"]) + func.min(seats.position) % 20
     gained = case((seats.player == regular, 0), else_=gained)
     record = {"player": seats.player, "game": GAME, **counts, **{f"rated_{name}": counts[name] for name in counts}}
-    record |= {"rating": 1500 + gained, "merit": 3 * 10**9 + gained, "precision": 10**8, "board": "people"}
+    record |= {"rating": 1500 + gained, "merit": literal(3 * 10**9, BigInteger) + gained}
+    record |= {"precision": 10**8, "board": "people"}
     _insert(sql, schema.records, record | {"gained_from": '{"a":0,"b":0,"c":0}'}, by=seats.player)
 
     starts = sorted({month_of(end + days * DAY_MS) for days in range(-365, 32)})
