@@ -36,8 +36,9 @@ def page(sql: Connection, wanted: Filter, after: str | None, limit: int) -> Page
 
 def _conditions(wanted: Filter) -> list[Any]:
     own = has_seat(results, wanted.viewer)
-    listable = results.c.public | ((results.c.private | results.c.tournament) & own)
-    found = [own if wanted.mine else true() if wanted.everything else listable if wanted.viewer else results.c.public]
+    public = results.c.public.is_not(False)  # with `=`, SQLite would read all public games by an index, and sort them
+    listable = public | ((results.c.private | results.c.tournament) & own)
+    found = [own if wanted.mine else true() if wanted.everything else listable if wanted.viewer else public]
     found += [results.c[name] == value for name in ("rated", "bots") if (value := getattr(wanted, name)) is not None]
     if wanted.player:
         found.append(has_seat(results, wanted.player, lambda seat: seat.seat.is_not(None)))
