@@ -23,7 +23,7 @@ def view(points=1):
         {"player": "ann", "points": points, "tiebreak": 0, "score": 3},
         {"player": "bo", "points": 0, "tiebreak": 1, "score": -3},
     ]
-    return {"tournament": "cup", "rounds": 1, "tables": [["t"]], "standings": standings}
+    return {"tournament": "cup", "rounds": 1, "seats": 2, "tables": [["t"]], "standings": standings}
 
 
 def test_standings_must_follow_from_the_logs():
