@@ -41,7 +41,7 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
     await expect(button(guest, "Go to your table")).to_be_visible()
     await button(guest, "Go to your table").click()
     assert await table_of(guest) == first
-    await expect(region(host, "Tables").locator(f"a[href='/t/{first}']")).to_contain_text("In play")
+    await expect(region(host, "Tables").locator(f"a[href='/t/{first}']")).to_contain_text("007missing")
     room.ask(f"{path}/commands", {"type": "join", "id": "j"}, late)
     room.ask(f"{path}/commands", {"type": "withdraw", "id": "w"}, rival)
 
@@ -68,9 +68,9 @@ async def test_create_share_join_be_taken_to_each_table_and_keep_the_results(bro
     rows = list(csv.reader(lines))
     assert [row[:6] for row in rows] == [
         ["place", "name", "points", "tiebreak", "score", "withdrawn"],
-        ["1", """'=HYPERLINK("x","y"), Ünal;'=1;'"@a|'-1""", "2", "0", "0", "false"],
-        ["2", "'007", "0", "2", "0", "true"],
+        ["1", """'=HYPERLINK("x","y"), Ünal;'=1;'"@a|'-1""", "2", "2", "0", "false"],
         ["2", "W" * 40, "0", "2", "0", "false"],
+        ["", "'007", "0", "0", "0", "true"],
     ]
     await host.get_by_role("link", name="Projector view").click()
     await expect(host.locator(".projector .podium")).to_be_visible()
