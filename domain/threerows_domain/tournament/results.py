@@ -15,11 +15,10 @@ def result_of(pairing: RoundTable, table: Table, show_seconds: int) -> TableResu
     else:  # declined, or ended by an operator, while there was still time to come
         came = [player not in table.declined for player in pairing.players]
     scores = tuple(table.scores[seat] if table.hand and seat is not None else 0 for seat in seats)
-    stayed = [seat is None or not table.occupant(seat).resigned for seat in seats]
     # A table with no winner was drawn or cut short, and then its scores rank nobody.
     finishes = [
-        (here, not here or to_the_end, score if table.winners else 0)
-        for here, to_the_end, score in zip(came, stayed, scores, strict=True)
+        (here, seat is None or not table.occupant(seat).resigned, score if table.winners else 0)
+        for here, seat, score in zip(came, seats, scores, strict=True)
     ]
     points = tuple(share if here else 0.0 for share, here in zip(_shares(finishes), came, strict=True))
     absent = tuple(player for player, here in zip(pairing.players, came, strict=True) if not here)
