@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.adam import Adam
+from scripts.optimisers import Adam
 from threerows_domain.games.east_west.model import ROWS, EastWestOptions
 from threerows_domain.games.east_west.rules import PLACEMENTS, EastWest
 from threerows_domain.hands import Ranking

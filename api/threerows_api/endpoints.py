@@ -20,6 +20,7 @@ from threerows_api.routes import (
     rules,
     service,
     sign_in,
+    study,
     tables,
     tournaments,
 )
@@ -38,6 +39,8 @@ ROUTE_GROUPS = [
     finding.route,
     results.route,
     logs.route,
+    study.of_table,
+    study.route,
     tournaments.route,
     chat.route,
     moderation.route,

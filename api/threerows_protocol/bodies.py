@@ -50,7 +50,8 @@ class PlayerChanges(Request, frozen=True):
 class NewTable(Request, frozen=True):
     """`seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision.
 
-    With `invited`, only they and the host may sit. `rated` needs a clock and the default options.
+    With `invited`, only they and the host may sit. `rated` needs a clock, and the default options or progressive
+    Pineapple.
     """
 
     game: str

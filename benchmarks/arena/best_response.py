@@ -6,20 +6,21 @@ sets it, and once as `strong` does, which wins nothing from itself on average.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import chain
 from random import Random
 from statistics import fmean
-from time import process_time
 
 import numpy as np
 
-from benchmarks.arena.match import Tally
+from threerows_cli.duel.command import deals_for
+from threerows_cli.duel.cores import on_cores
 from threerows_domain.cards import FULL_DECK, Cards
 from threerows_domain.games.chinese_poker.model import HAND_SIZE, ChinesePokerOptions, Setting
 from threerows_engine.chinese_poker.arrangements import numbered, scale_for
 from threerows_engine.chinese_poker.book import Book, as_bits
 from threerows_engine.chinese_poker.expected_value import ExpectedValue
 from threerows_engine.chinese_poker.player import choose_setting
+from threerows_engine.duel import Mean
 
 GROUP = 100
 """Two groups of fresh hands meet each other, and give one independent sample."""
@@ -27,31 +28,20 @@ GROUP = 100
 _OPTIONS = ChinesePokerOptions()
 
 
-@dataclass
-class GroupTally(Tally):
-    """Here `deals` has the points a hand of each two groups."""
+def against_best_response(studied: int, hands: int, seed: int, jobs: int) -> Mean:
+    """The points a hand of `strong`, against an opponent who has `studied` so many of its hands."""
+    pairs = max(2, hands // (2 * GROUP))
+    groups = list(on_cores(_set_by_strong, deals_for(seed, 2 * (2 * pairs + studied // GROUP)), jobs))
+    seen, mean = _book_of(list(chain(*groups[2 * pairs :]))), Mean()
+    for first, second in zip(groups[:pairs], groups[pairs : 2 * pairs], strict=True):
+        mean.add(-fmean([*_gains(first, second, seen), *_gains(second, first, seen)]))
+    return mean
 
-    def result(self) -> str:
-        return f"{self.points:+.4f} ± {self.margin:.4f} points a hand over {2 * GROUP * len(self.deals):,} hands"
 
-
-def against_best_response(studied: int, hands: int, seed: int) -> Iterator[Tally]:
-    """The running tally of `strong`, against an opponent who has `studied` so many of its hands."""
-    random, tally = Random(f"study {seed}"), GroupTally("chinese-poker")
-
-    def set_by_strong(count: int) -> list[Setting]:
-        settings = []
-        for _ in range(count):
-            cards, start = tuple(random.sample(FULL_DECK, HAND_SIZE)), process_time()
-            settings.append(choose_setting(cards, _OPTIONS, 2, "strong", random))
-            tally.seconds.append(process_time() - start)
-        return settings
-
-    seen = _book_of(set_by_strong(studied))
-    for _ in range(max(2, hands // (2 * GROUP))):
-        first, second = set_by_strong(GROUP), set_by_strong(GROUP)
-        tally.deals.append(-fmean([*_gains(first, second, seen), *_gains(second, first, seen)]))
-        yield tally
+def _set_by_strong(seed: int) -> list[Setting]:
+    random = Random(f"study {seed}")
+    hands = (tuple(random.sample(FULL_DECK, HAND_SIZE)) for _ in range(GROUP))
+    return [choose_setting(cards, _OPTIONS, 2, "strong", random) for cards in hands]
 
 
 def _gains(settings: Sequence[Setting], others: Sequence[Setting], seen: Book) -> Iterator[float]:

@@ -26,10 +26,10 @@ COMPLETIONS = 300
 _BATCH = 1200  # larger batches fall out of the processor's cache
 
 
-def flat_monte_carlo(view: View, seed: int, *, paired: bool = False) -> Move:
+def flat_monte_carlo(view: View, seed: int) -> Move:
     """Heads up. Fantasyland counts at its worth, and is set as `strong` does.
 
-    As in East-West, each move has its own draws. If `paired`, all meet the same ones, which makes a stronger player.
+    As in East-West, each move has its own draws.
     """
     play, seat, dealt = view.play, view.seat, GAMES[view.game].cards_dealt
     if play.fantasyland[seat] or len(view.legal) == 1:
@@ -40,8 +40,8 @@ def flat_monte_carlo(view: View, seed: int, *, paired: bool = False) -> Move:
     moves = Turn(states_of(play.boards[seat]), numbered(play.cards[seat])[None]).boards
     count = moves.shape[1]
     draws = np.tile(decks, (count, 1))
-    if not paired:  # the opponent draws from the deck's other end
-        draws = random.permuted(draws[:, : decks.shape[1] - _to_draw(play.boards[1 - seat], dealt)], axis=1)
+    # The opponent draws from the deck's other end.
+    draws = random.permuted(draws[:, : decks.shape[1] - _to_draw(play.boards[1 - seat], dealt)], axis=1)
     ours = completed(moves.repeat(COMPLETIONS, axis=1), draws, dealt, bonus)
     if play.fantasyland[1 - seat]:
         points = position.points(outcomes_of(ours))

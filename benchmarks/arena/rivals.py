@@ -1,15 +1,16 @@
 """The yardsticks that the bots are measured against."""
 
+from functools import partial
 from random import Random
 
 import numpy as np
 
-from benchmarks.arena.tables import Player
 from threerows_domain.games import GAMES
 from threerows_domain.messages import Move
 from threerows_domain.table.commands import Level
 from threerows_domain.table.view import View
 from threerows_engine.bots import choose
+from threerows_engine.duel import Player
 from threerows_engine.east_west.positions import CARD_BITS, FULL, choices, live_cards, points, strengths
 from threerows_engine.quick import quick_move
 
@@ -17,7 +18,11 @@ COMPLETIONS = 300
 
 
 def bot(level: Level) -> Player:
-    return lambda view, seed: choose(view, level, seed)
+    return partial(_at_level, level)
+
+
+def _at_level(level: Level, view: View, seed: int) -> Move:
+    return choose(view, level, seed)
 
 
 def stand_in(view: View, seed: int) -> Move:

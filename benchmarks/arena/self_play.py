@@ -1,41 +1,37 @@
-"""An open-face player against itself, judged by the boards that it builds outside Fantasyland."""
+"""Open-face `strong` against itself: the boards that it builds outside Fantasyland, and what Fantasyland earns."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
-from benchmarks.arena.match import Tally
-from benchmarks.arena.tables import Hand, Player
+from benchmarks.arena.rivals import bot
+from threerows_cli.duel.cores import on_cores
 from threerows_domain.table.events import HandEnded
+from threerows_engine.duel import Hand, Mean
 
 WEIGHTS = (1, -6, 7)
-"""Of a board's royalties, a foul and a Fantasyland."""
+"""Of a board's royalties, a foul and a Fantasyland, in its score."""
 
 
-@dataclass
-class BoardTally(Tally):
-    """Here `deals` has a score for each board: its royalties − 6 for a foul + 7 for Fantasyland."""
+def self_play(game: str, deals: range, jobs: int) -> tuple[Mean, str]:
+    """The boards' score, and the rest in words."""
+    score, earned, boards = Mean(), Mean(), []
+    for hands in on_cores(partial(_ended_hands, game), deals, jobs):
+        for ended in hands:
+            for shown, dealt in zip(ended.result.seats, ended.shown.fantasyland, strict=True):
+                if not dealt:
+                    boards.append((shown.royalties, shown.status == "fouled", shown.fantasyland > 0))
+                    score.add(float(np.dot(WEIGHTS, boards[-1])))
+        entered = [seat for seat, shown in enumerate(hands[0].result.seats) if shown.fantasyland]
+        if len(entered) == 1:
+            earned.add(sum(ended.result.points[entered[0]] for ended in hands[1:]))
+    royalties, fouls, fantasylands = np.mean(boards, axis=0)
+    rates = f"royalties {royalties:.2f}, fouls {fouls:.1%}, Fantasyland {fantasylands:.1%}"
+    earns = f", which earned {earned:.1f} for a seat that entered it alone" if earned.count else ""
+    return score, f"over {len(boards):,} boards; {rates}{earns}"
 
-    boards: list[tuple[int, bool, bool]] = field(default_factory=list)
 
-    def result(self) -> str:
-        royalties, fouls, fantasylands = np.mean(self.boards, axis=0)
-        return (
-            f"{self.points:.2f} ± {self.margin:.2f} over {len(self.boards):,} boards"
-            f" (royalties {royalties:.2f}, fouls {fouls:.1%}, Fantasyland {fantasylands:.1%})"
-        )
-
-
-def self_play(game: str, player: Player, deals: range) -> Iterator[Tally]:
-    """The running tally, after each deal and the extra hands that it earns."""
-    tally = BoardTally(game)
-    for deal in deals:
-        hand = Hand(game, deal)
-        hand.play([tally.timed(player)] * 2)
-        for ended in (event for event in hand.events if isinstance(event, HandEnded)):
-            for shown, in_fantasyland in zip(ended.result.seats, ended.shown.fantasyland, strict=True):
-                if not in_fantasyland:
-                    tally.boards.append((shown.royalties, shown.status == "fouled", shown.fantasyland > 0))
-                    tally.deals.append(float(np.dot(WEIGHTS, tally.boards[-1])))
-        yield tally
+def _ended_hands(game: str, deal: int) -> list[HandEnded]:
+    hand = Hand(game, deal)
+    hand.play([bot("strong")] * 2)
+    return [event for event in hand.events if isinstance(event, HandEnded)]

@@ -60,7 +60,8 @@ def read_card(text: str, deck: Cards = FULL_DECK) -> Card:
 def read_cards(texts: Sequence[str], deck: Cards, sizes: Sequence[int], what: str) -> Cards:
     """Different cards from `deck`, as many as one of `sizes`. `what` names them in a refusal."""
     if len(texts) not in sizes:
-        raise Refusal("bad_card", f"{what} needs {' or '.join(map(str, sizes))} cards, not {len(texts)}.")
+        wanted = f"has room for {max(sizes)}" if 0 in sizes else f"needs {' or '.join(map(str, sizes))}"
+        raise Refusal("bad_card", f"{what} {wanted} {'card' if max(sizes) == 1 else 'cards'}, not {len(texts)}.")
     cards = tuple(read_card(text, deck) for text in texts)
     require_distinct(cards)
     return cards

@@ -9,6 +9,7 @@ from msgspec import Struct
 from threerows_domain.cards import Cards
 from threerows_domain.hands import Ranking
 from threerows_domain.messages import Event, Move, Moved, Options, Play, Result, Seat
+from threerows_domain.refusal import Refusal
 
 Shuffled = Callable[[str], Cards]
 """This hand's deck for a purpose, such as `deal`."""
@@ -40,6 +41,8 @@ class Game(ABC, Generic[Options, Play, Result]):
     play_type: type[Play]
     result_type: type[Result]
     position_type: type[Any]
+    rates: tuple[str, ...] = ()
+    """The names of what `counts` gives, for a player's statistics."""
 
     @abstractmethod
     def ranking(self, options: Options) -> Ranking:
@@ -102,6 +105,25 @@ class Game(ABC, Generic[Options, Play, Result]):
     @abstractmethod
     def seen(self, events: Sequence[Event], purpose: str) -> dict[int, str]:
         """The cards that a hand's logged events show, by their place in the deck for `purpose`."""
+
+    def read_turn(self, options: Options, play: Play, seat: Seat) -> Play:
+        """A position that someone entered, as a play in which only `seat` is to act and nothing else is hidden.
+
+        `seat` is one of the table's. Refuses a position that no table could reach, naming the card or the row.
+        """
+        raise Refusal("not_offered", f"{self.name} has no analysis of positions.")
+
+    def seats_in(self, play: Play) -> int:
+        """The size of the table, for `read_turn`."""
+        return self.seats[-1]
+
+    def counts(self, result: Result, seat: Seat) -> tuple[int, ...]:
+        """What one hand adds to each of a seat's `rates`."""
+        return ()
+
+    def require_ratable(self, options: Options) -> None:
+        if options != self.options_type():
+            raise Refusal("bad_request", "A rated game is played by the default options.")
 
     def clock_multiple(self, play: Play) -> int:
         """How many times the table's clock the seats to act are allowed."""

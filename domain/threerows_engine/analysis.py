@@ -3,10 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games import GAMES, load_part
 from threerows_domain.messages import Event, Moved
+from threerows_domain.review import given_up_by
 from threerows_domain.table.events import HandEnded, TableCreated
+from threerows_engine.grading import grade_of
 from threerows_engine.parts import Analysis
 
 
@@ -30,7 +34,8 @@ def analyse(
     moves: list[MoveAnalysis] = []
     for event in events:
         if isinstance(event, Moved):
-            moves.append(analyse_move(created, play, event, ended))
+            move = analyse_move(created, play, event, ended)
+            moves.append(replace(move, grade=grade_of(game.id, created.seats, move.loss)))
             if progress:
                 progress(len(moves), total)
         if isinstance(event, game.events):
@@ -51,7 +56,7 @@ class Share(NamedTuple):
 
 def luck_and_skill(moves: Sequence[MoveAnalysis]) -> tuple[Share, Share]:
     """West's and East's shares of an East-West hand. One that was cut short is taken as it stood at its last move."""
-    west, east = (sum(move.best_value - move.value for move in moves if move.seat == seat) for seat in (0, 1))
+    west, east = given_up_by(2, moves)
     points = moves[-1].value * (-1) ** moves[-1].seat if moves else 0.0
     luck = points - (east - west)
     return Share(luck, east - west, west), Share(0.0 - luck, west - east, east)

@@ -1,13 +1,15 @@
 """What a game's entry in the registry names, for the engine to call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any, NamedTuple
 
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.messages import Move, Seat
+from threerows_domain.spot import Spot
 from threerows_domain.table.commands import Level
 from threerows_domain.table.events import HandEnded, TableCreated
+from threerows_domain.table.state import Table
 from threerows_domain.table.view import View
 
 StandIn = Callable[[View, Seat], Move]
@@ -15,6 +17,28 @@ StandIn = Callable[[View, Seat], Move]
 
 Analysis = Callable[[TableCreated, Any, Any, HandEnded], MoveAnalysis]
 """Values a move, given the table, the play before it and its `Moved` event as a spectator saw them, and the end."""
+
+
+class Value(NamedTuple):
+    """The mover's expected points after a move, and its chances where the game has such things."""
+
+    move: Move
+    points: float
+    exact: bool = False
+    foul: float | None = None
+    fantasyland: float | None = None
+
+
+Values = Callable[[Spot], Iterable[Value]]
+"""Of every legal move. Where there are thousands: of the `BEST_FEW`, and then of the spot's own `moves`."""
+
+BEST_FEW = 20
+
+Luck = Callable[[Table, int], float]
+"""From a table and a seed: what the cards of the seat to act are worth, less the mean of those that it could have had.
+
+It must be zero on average, however the seats play.
+"""
 
 
 class Bots(NamedTuple):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from threerows_services.archive.archive import Archive
 from threerows_services.bots import turns as bots
-from threerows_services.bots.analyses import Analyses
 from threerows_services.chat.lines import EXPIRY_POLL_SECONDS, Chat
 from threerows_services.errors import SetupError, Unavailable
 from threerows_services.eventstore.aggregate import Aggregate
@@ -50,6 +49,8 @@ from threerows_services.redis.watchdog import Watchdog
 from threerows_services.results.finder import Finder
 from threerows_services.results.results import Results
 from threerows_services.settings import Settings
+from threerows_services.study.analyses import Analyses
+from threerows_services.study.positions import Positions
 from threerows_services.tables import new_decks
 from threerows_services.tables.aggregate import table_aggregate
 from threerows_services.tables.clocks import Clocks
@@ -147,6 +148,7 @@ class Node(Core):
         self.analysis_pool = ProcessPool(2, most_waiting=120, each=1, niceness=5)  # ahead of the bots
         self.pairing_pool = ProcessPool(1)
         self.analyses = Analyses(store, tables, self.analysis_pool, self.limits)
+        self.positions = Positions(store, tables, self.analysis_pool)
         self.sso: SingleSignOn | None = None
         if settings.oidc_issuer:
             from threerows_services.players import sso  # only now, since Authlib is slow to load

@@ -10,8 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
-from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.analysis import MoveAnalysis, ValuedMove
 from threerows_domain.messages import Event, Move
+from threerows_domain.spot import Spot
 from threerows_domain.table.commands import Level
 from threerows_domain.table.events import TableCreated
 from threerows_domain.table.view import View
@@ -89,3 +90,9 @@ def analyse_hand(created: TableCreated, events: Sequence[Event]) -> tuple[MoveAn
     from threerows_engine.analysis import analyse
 
     return analyse(created, events)
+
+
+def value_moves(spot: Spot) -> tuple[ValuedMove, ...]:
+    from threerows_engine.grading import graded
+
+    return graded(spot)

@@ -91,7 +91,7 @@ def fantasyland_board(cards):
             rest = tuple(card for card in cards if card not in front)
             back = fives_by_strength(rest, STANDARD)[0]
             board = Board(front, tuple(card for card in rest if card not in back), back)
-            if fantasyland_earned(OpenFaceOptions(), board, in_fantasyland=False):
+            if fantasyland_earned(OpenFaceOptions(), board):
                 return board
     return None
 

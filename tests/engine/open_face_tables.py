@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from benchmarks.arena.tables import Hand
 from threerows_domain.games.open_face.model import EMPTY_BOARD, Board, OpenFacePlay
 from threerows_domain.table.view import view
+from threerows_engine.duel import Hand
 
 
 def board(text):

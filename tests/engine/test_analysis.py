@@ -3,12 +3,12 @@
 import pytest
 
 from benchmarks.arena.rivals import at_random, back_first, stand_in
-from benchmarks.arena.tables import Hand
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games.chinese_poker.model import Arrange, Surrender
 from threerows_domain.games.east_west.model import CardPlaced, Place
 from threerows_domain.table.commands import Resign
 from threerows_engine.analysis import analyse, luck_and_skill
+from threerows_engine.duel import Hand
 
 
 def analysed(hand, progress=None):

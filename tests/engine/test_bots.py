@@ -6,11 +6,10 @@ from itertools import product
 from random import Random
 
 import pytest
+from benchmarks.arena.match import match
 from msgspec.structs import replace
 
-from benchmarks.arena.match import match
 from benchmarks.arena.rivals import at_random, bot, stand_in
-from benchmarks.arena.tables import Hand
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games import GAMES, REGISTRY
 from threerows_domain.games.registry import Registration
@@ -18,6 +17,7 @@ from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table.view import view
 from threerows_engine.analysis import analyse
 from threerows_engine.bots import choose
+from threerows_engine.duel import Hand
 from threerows_engine.quick import quick_move
 
 PLAYERS = {"stand-in": stand_in, "easy": bot("easy"), "medium": bot("medium"), "strong": bot("strong")}
@@ -115,7 +115,7 @@ def test_a_view_with_no_move_is_refused(player, seat):
 def test_no_stand_in_loads_numpy():
     code = """
 import sys
-from benchmarks.arena.tables import Hand
+from threerows_engine.duel import Hand
 from threerows_domain.games import GAMES
 from threerows_engine.quick import quick_move
 for game in GAMES:

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from benchmarks.arena.rivals import at_random
-from benchmarks.arena.tables import Hand
 from threerows_domain.cards import SHORT_DECK
 from threerows_domain.games.east_west.model import CardDrawn, CardPlaced, EastWestOptions, EastWestPlay
 from threerows_domain.games.east_west.rules import PLACEMENTS, EastWest
 from threerows_domain.hands import rank
+from threerows_engine.duel import Hand
 from threerows_engine.east_west.endgame import solve
 from threerows_engine.east_west.player import PLAYING_BUDGET, choose_row, weigh
 from threerows_engine.east_west.positions import choices

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from pettingzoo.test import api_test, seed_test
 
 from benchmarks.arena.rivals import at_random
-from benchmarks.arena.tables import Hand
 from tests.engine.open_face_tables import in_fantasyland
 from threerows_domain.cards import FULL_DECK
 from threerows_domain.games import GAMES, REGISTRY
 from threerows_domain.games.chinese_poker.model import Surrender
 from threerows_domain.games.registry import Registration
+from threerows_engine.duel import Hand
 from threerows_engine.encoding import Draft, move_by
 from threerows_engine.environment import env
 

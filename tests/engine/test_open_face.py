@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from benchmarks.arena.flat_open_face import completed, flat_monte_carlo
 from benchmarks.arena.rivals import at_random, bot, stand_in
-from benchmarks.arena.tables import Hand
 from scripts import tabulate_fantasyland, train_open_face
 from tests.engine.open_face_tables import holding, in_fantasyland
 from threerows_domain.cards import FULL_DECK
@@ -26,11 +25,12 @@ from threerows_domain.table.events import HandEnded
 from threerows_domain.table.view import view
 from threerows_engine.analysis import analyse
 from threerows_engine.bots import choose
+from threerows_engine.duel import Hand
 from threerows_engine.open_face.network import load
 from threerows_engine.open_face.outcomes import FANTASYLAND, LEGAL, ROYALTIES, WIDTH, outcomes_of
 from threerows_engine.open_face.position import Position, Stage
 from threerows_engine.open_face.rows import STRENGTH, numbered, states_of
-from threerows_engine.open_face.worth import WORTH_BY_CARDS, worth_of_entering, worth_of_staying
+from threerows_engine.open_face.worth import worth_of_entering, worth_of_staying
 from threerows_engine.quick import quick_move
 
 both_games = pytest.mark.parametrize("game", ["pineapple", "open-face"])
@@ -49,8 +49,8 @@ def played_until(game, deal, seats, turns, player=stand_in, **options):
 
 def weighed(seen):
     position = Position(seen.game, seen.options, seen.play, seen.seat)
-    moves, outcomes, points = position.weigh((Stage(99, 999, (1,), 1),), np.random.default_rng(0), including=0)
-    return position, list(zip(map(position.cards_added, moves), outcomes, points, strict=True))
+    outcomes, points = position.weigh((Stage(99, 999, 1),))
+    return position, list(zip(map(position.cards_added, range(len(points))), outcomes, points, strict=True))
 
 
 def test_the_arrays_judge_a_board_as_the_rules_do():
@@ -63,7 +63,7 @@ def test_the_arrays_judge_a_board_as_the_rules_do():
         outcome = outcomes_of(states_of(board))[0]
         assert outcome[LEGAL] == (not fouls(board))
         assert outcome[ROYALTIES] == (0 if fouls(board) else royalties(board))
-        assert outcome[FANTASYLAND] @ [14, 15, 16, 17] == fantasyland_earned(options, board, in_fantasyland=False)
+        assert outcome[FANTASYLAND] @ [14, 15, 16, 17] == fantasyland_earned(options, board)
 
 
 def most_in_fantasyland(cards, options):
@@ -75,14 +75,14 @@ def most_in_fantasyland(cards, options):
         for middle in combinations(rest, 5):
             for front in combinations([card for card in rest if card not in middle], 3):
                 total = paid["front"][front] + paid["middle"][middle] + in_back
-                if total + worth_of_staying(options) * (total >= 10) > best:  # every way to stay pays 10 or more
+                if total + worth_of_entering(options)[0] * (total >= 10) > best:  # every way to stay pays 10 or more
                     best = max(best, fantasyland_worth(Board(front, middle, back), options))
     return best
 
 
 def fantasyland_worth(board, options):
-    stays = bool(fantasyland_earned(options, board, in_fantasyland=True))
-    return -1 if fouls(board) else royalties(board) + stays * worth_of_staying(options)
+    stays = bool(fantasyland_earned(options, board, dealt=14))
+    return -1 if fouls(board) else royalties(board) + stays * worth_of_entering(options)[0]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_strong_gives_up_royalties_to_stay_but_never_more_than_that_is_worth():
 
     hands = [Random(deal).sample(FULL_DECK[:36], 14) for deal in range(25)]
     given_up = [paid(cards, "none") - paid(cards, "standard") for cards in hands]
-    assert min(given_up) == 0 < max(given_up) <= worth_of_staying(PineappleOptions())
+    assert min(given_up) == 0 < max(given_up) <= worth_of_staying(PineappleOptions(), 14)
 
 
 @pytest.mark.slow
@@ -123,7 +123,7 @@ def test_the_share_of_deals_that_can_stay_is_as_published(size, published):
 @pytest.mark.parametrize("level", ["easy", "medium", "strong"])
 def test_no_bot_fouls_in_fantasyland(level):
     random = Random(2)
-    for size in WORTH_BY_CARDS:
+    for size in range(13, 18):
         for deck in (FULL_DECK, FULL_DECK[:20]):
             cards = random.sample(deck, size)
             move = choose(in_fantasyland("open-face" if size == 13 else "pineapple", cards), level, 1)
@@ -136,7 +136,7 @@ def test_no_bot_fouls_in_fantasyland(level):
 def scores(seen, boards):
     """Each seat's points by the rules, with Fantasyland at its worth."""
     result = settle(seen.options, replace(seen.play, boards=tuple(boards)))
-    earned = [WORTH_BY_CARDS.get(shown.fantasyland, 0) for shown in result.seats]
+    earned = [worth_of_entering(seen.options)[0] * bool(shown.fantasyland) for shown in result.seats]
     return [points + len(earned) * ours - sum(earned) for points, ours in zip(result.points, earned, strict=True)]
 
 
@@ -269,20 +269,20 @@ def test_the_training_gradient_is_the_slope_of_the_loss():
     random = np.random.default_rng(1)
     network = train_open_face.untrained(random)
     network = network._replace(weights=[layer.astype(float) for layer in network.weights])
-    batch = random.random((8, len(network.weights[0]))), random.random((8, WIDTH)), random.random((8, WIDTH))
-    slopes, loss = train_open_face.gradients(network, *batch)
+    batch = random.random((8, len(network.weights[0]) + 2 * WIDTH))
+    slopes, loss = train_open_face.gradients(network, batch)
     for layer, slope in zip(network.weights, slopes, strict=False):
         place = np.unravel_index(np.abs(slope).argmax(), slope.shape)
         layer[place] += 1e-7
-        assert (train_open_face.gradients(network, *batch)[1] - loss) / 2e-7 == pytest.approx(slope[place], rel=1e-3)
+        assert (train_open_face.gradients(network, batch)[1] - loss) / 2e-7 == pytest.approx(slope[place], rel=1e-3)
         layer[place] -= 1e-7
 
 
 def test_the_scripts_write_the_same_tables_from_the_same_seed(tmp_path, monkeypatch):
-    monkeypatch.setattr(train_open_face, "DEALS", 8)
+    monkeypatch.setattr(train_open_face, "BATCHES", 8)
     for name in "ab":
-        train_open_face.train("pineapple", 200, 1, tmp_path / f"{name}.npz")
+        train_open_face.train("pineapple", 512, 1, tmp_path / f"{name}.npz")
     first, second = (load(tmp_path / f"{name}.npz") for name in "ab")
     assert all((one == other).all() for one, other in zip(first.weights, second.weights, strict=True))
     tabulate_fantasyland.tabulate(1, 1, tmp_path / "fantasyland.npz")
-    assert [outcome[LEGAL] for outcome in np.load(tmp_path / "fantasyland.npz").values()] == [1] * 5
+    assert [outcome[LEGAL] for outcome in np.load(tmp_path / "fantasyland.npz").values()] == [1] * 9

@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import tarfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,18 @@ async def hands_proved_once_played_out(table, *players):
     return checked.hands_proved
 
 
+async def check_statistics(url, token):
+    """They are filled in for the games that were stored before there were any."""
+    async with Client(url, token=token) as client:
+        me, points = await client.me(), Counter()
+        for table in (await client.history(me.id, limit=100)).tables:
+            points[table.game] += table.scores[table.seat] * (table.reason != "abandoned")
+        assert any(points.values())
+        for game, expected in points.items():
+            stats = await client.stats(me.id, game)
+            assert stats.hands * (stats.points_per_hand or 0) == pytest.approx(expected)
+
+
 async def test_the_format_1_backup_opens_whole_and_its_games_carry_on(redis_url, start_server):
     kept = kept_in("format-1")
     url = start_server(**await restored("format-1", redis_url)).url
@@ -79,6 +92,7 @@ async def test_a_later_format_opens_whole_and_its_games_and_tournament_carry_on(
     # Its waiting tables expired long ago. They last for as long as the grace after an outage does.
     url = start_server(**store, grace_seconds=600).url
     assert changed(ask(url, tokens, kept["answers"]), kept) == []
+    await check_statistics(url, tokens["Ann"])
 
     async with (
         Client(url, token=tokens["Ann"]) as ann,

@@ -76,6 +76,7 @@ def test_every_route_answers_as_documented(server):
         ask(commands, table, ask("GET /v1/tables/{id}/hint", table).json()["move"] | {"id": "b"})
         wait_until(lambda: ask("GET /v1/players/{id}/tables", player["id"]).json()["tables"])
         wait_until(lambda: ask("GET /v1/tables/{id}/analysis", table).status_code == 200)
+        wait_until(lambda: ask("GET /v1/tables/{id}/review", table).status_code == 200)
         for line in ask("GET /v1/tables/{id}/log", table).text.splitlines():
             validator("Event").validate(json.loads(line))
         log = ask("GET /v1/tables/{id}/log", table).content
@@ -85,6 +86,8 @@ def test_every_route_answers_as_documented(server):
         ask(commands, ask("POST /v1/quick-match").json()["table"], {"type": "leave", "id": "a"})
         ask("GET /v1/leaderboard", game="east-west")
         ask("GET /v1/standings", game="east-west")
+        ask("GET /v1/players/{id}/stats", player["id"], game="chinese-poker")
+        wait_until(lambda: ask("POST /v1/analyse").status_code == 200)
         ask("GET /v1/players", available="east-west")
         assert (ask("GET /openapi.json").json(), ask("GET /asyncapi.json").json()) == (OPENAPI, ASYNCAPI)
         ids = {"players": player["id"], "tournaments": ask("POST /v1/tournaments").json()["tournament"]}

@@ -1,17 +1,16 @@
-"""Watching and replaying: a table's view at any moment, its events, its log and its analysis."""
+"""Watching and replaying: a table's view at any moment, its events and its log."""
 
 from typing import Annotated, Any
 
-from litestar import Response
 from litestar.params import FromPath
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Struct
 
 from threerows_api.routes.context import AnyRequest
 from threerows_api.routes.routing import Context, JsonLines, Query, RouteGroup
 from threerows_domain.messages import Event
 from threerows_domain.refusal import Refusal
 from threerows_domain.table.view import View, view
-from threerows_protocol.bodies import Analysis, EventPage, State
+from threerows_protocol.bodies import EventPage
 from threerows_protocol.frames import MAX_SEQ
 from threerows_services.eventstore.live import LiveStream
 from threerows_services.eventstore.streams import Streams
@@ -79,20 +78,3 @@ async def get_log(request: AnyRequest, context: Context, id: FromPath[str]) -> J
     """Download the log, as a spectator sees it."""
     live = await context.node.tables.open(id)
     return JsonLines(request, context.node.tables.public_log(live.head, live.state.seq), f"{live.state.id}.jsonl")
-
-
-class AnalysisQuery(Struct, frozen=True):
-    """Which hand to analyse."""
-
-    hand: Annotated[int, Meta(ge=1, le=MAX_SEQ, description="By default the last that ended.")] | None = None
-
-
-@route("GET", "/v1/tables/{id:str}/analysis", "getAnalysis", limit="reads", pending=State, refusals=["wrong_status"])
-async def get_analysis(context: Context, id: FromPath[str], params: Query[AnalysisQuery]) -> Response[Analysis | State]:
-    """Analyse an ended hand."""
-    live = await context.node.tables.open(id)
-    encoded = await context.node.analyses.of(live, params.hand, context.caller)
-    if encoded is None:
-        return Response(State("working"), status_code=202, headers={"retry-after": "1"})
-    moves: Any = Raw(encoded)
-    return Response(Analysis(moves))

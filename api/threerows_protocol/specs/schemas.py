@@ -13,15 +13,17 @@ from msgspec import NODEFAULT, UNSET, structs, to_builtins
 from msgspec.json import schema as msgspec_schema
 from msgspec.json import schema_components
 
+from threerows_domain.analysis import BareMove
 from threerows_domain.cards import Card
 from threerows_domain.game import Game
-from threerows_domain.games import GAMES, game_named
+from threerows_domain.games import GAMES, MOVES, game_named
 from threerows_domain.messages import Command, Event, Move
 from threerows_domain.table.codec import event_types, filled
 from threerows_domain.table.view import Summary, View
 from threerows_protocol import bodies, frames
 from threerows_protocol.commands import COMMANDS
 from threerows_protocol.specs.annotations import alias_of, is_literal, named_parts, struct_class, union_members
+from threerows_protocol.study import MAX_MOVES, AnalyseRequest
 
 Schema = dict[str, Any]
 
@@ -44,6 +46,8 @@ class _Use(NamedTuple):
 
     game: Game | None
     sent: bool
+    bare: bool = False
+    """A move that belongs to no table: it has neither `id` nor `hand`."""
 
 
 class Schemas:
@@ -102,6 +106,8 @@ class Schemas:
 
     def _schema(self, kind: Any, use: _Use, name: str, field: str = "") -> Schema:
         """msgspec's schema, with our references for its own. `name` is for an enum or a union that has no alias."""
+        if kind == BareMove:
+            return self._bare_moves(MOVES, "BareMove")
         members = [member for member in union_members(kind) if struct_class(member)]
         if len(members) > 1:
             union = self.union(alias_of(kind) or name, (self._struct(member, use) for member in members))
@@ -162,6 +168,9 @@ class Schemas:
         kinds = event_types(game.id) if base is Event else game.moves
         return self.union(_prefix(game) + base.__name__, (self._struct(kind, use) for kind in kinds))
 
+    def _bare_moves(self, kinds: Iterable[type], name: str) -> Schema:
+        return self.union(name, (self._struct(kind, _Use(None, sent=False, bare=True)) for kind in kinds))
+
     def _object(self, kind: Any, use: _Use) -> Schema:
         cls: Any = struct_class(kind)
         config = cls.__struct_config__
@@ -169,7 +178,7 @@ class Schemas:
         required = list(properties)
         for field in structs.fields(kind):
             is_id = issubclass(cls, Command) and field.name == "id"
-            if is_id and not use.sent:
+            if (is_id and not use.sent) or (use.bare and field.name == "hand"):
                 continue
             schema = self._field(cls, field, use)
             is_address = issubclass(cls, Command) and field.name == "table"
@@ -190,6 +199,11 @@ class Schemas:
             return _constant(use.game.id)
         if use.game and use.sent and field.name == "options":
             return self._options(use.game)
+        if use.game and cls is AnalyseRequest and field.name == "play":
+            return self.answer(use.game.play_type)
+        if use.game and cls is AnalyseRequest and field.name == "moves":
+            move = self._bare_moves(use.game.moves, f"{_prefix(use.game)}BareMove")
+            return {"anyOf": [{"type": "array", "items": move, "maxItems": MAX_MOVES}, _NULL]}
         if use.game and issubclass(cls, bodies.Request) and field.name == "seats":
             # Every game's sizes are a range. An enum of numbers would become a class of its own in generated code.
             return {
@@ -238,6 +252,8 @@ def _struct_name(cls: type, use: _Use) -> str:
     is_generic = bool(getattr(cls, "__parameters__", ()))
     if use.game and (is_generic or issubclass(cls, bodies.Request)):
         return _prefix(use.game) + name
+    if use.bare:
+        return f"Bare{name}"
     if use.sent and not _is_only_sent(cls):
         return f"{name}Input"
     return f"{name}Move" if issubclass(cls, Move) and not use.sent else name

@@ -1,22 +1,19 @@
 """`threerows bot`."""
 
 import os
-import sys
-import traceback
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import click
 
+from threerows_cli.terminal.functions import load_function
 from threerows_cli.terminal.identity import config_folder
 from threerows_cli.terminal.links import server_option, tournament_link
 from threerows_cli.terminal.text import Failure, plain
 from threerows_client import BotOptions, ThreeRowsError
 from threerows_client.sync import Client, run_bot
-from threerows_domain.refusal import quoted
 
 _COUNT = click.IntRange(min=1)
 
@@ -68,7 +65,7 @@ def bot(
     It registers, keeps its token, takes the challenges that are within its bounds, and goes on with its open tables
     when it is started again. With --tournament and no --seek, it stops when the tournaments have ended.
     """
-    choose, name = _load(function), (name or function[-40:]).strip()
+    choose, name = load_function(function), (name or function[-40:]).strip()
     links = [tournament_link(text, server) for text in tournaments]
     server = links[0][0] if links else server
     if any(elsewhere != server for elsewhere, _ in links):
@@ -84,30 +81,6 @@ def bot(
         raise  # Whoever read the output has gone, which click handles.
     except OSError as error:
         raise Failure(f"Cannot keep the token ({error.filename}: {error.strerror}). See --token-file.") from None
-
-
-def _load(function: str) -> Any:
-    module, _, attribute = function.partition(":")
-    if not attribute:
-        raise Failure(f"{quoted(function)} names no function. For `play` in mybot.py, write mybot:play.")
-    if module.endswith(".py"):
-        sys.path.insert(0, str(Path(module).resolve().parent))
-        module = Path(module).stem
-    else:
-        sys.path.insert(0, os.getcwd())
-    try:
-        loaded = resolve_name(f"{module}:")
-    except Exception as error:
-        is_missing = isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}.")
-        if is_missing or not module.replace(".", "_").isidentifier():
-            raise Failure(f"There is no module {quoted(module)} in this folder or among those installed.") from None
-        traceback.print_exception(error)
-        raise Failure(f"Importing {quoted(module)} failed, as shown above.") from None
-    for part in attribute.split("."):
-        loaded = getattr(loaded, part, None)
-    if not callable(loaded):
-        raise Failure(f"{quoted(module)} has no function {quoted(attribute)}.")
-    return loaded
 
 
 def _usual_token_file(server: str, name: str) -> Path:

@@ -1,26 +1,24 @@
-"""`threerows rules`, `whoami`, `history`, `players`, `decline` and `leaderboard`."""
+"""`threerows rules`, `whoami`, `history`, `stats`, `players`, `decline` and `leaderboard`."""
 
-from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import click
 from msgspec import json
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from threerows_cli.terminal.challenges import invitation, is_invited
+from threerows_cli.terminal.house_rules import GAME, game_option
 from threerows_cli.terminal.identity import Identity, name_option, remember, sign_in, token_option
 from threerows_cli.terminal.links import Link, server_option, table_link
 from threerows_cli.terminal.online import open_client, run
 from threerows_cli.terminal.seats import name as seat_name
-from threerows_cli.terminal.text import open_console, signed, words
+from threerows_cli.terminal.text import counted, grid, open_console, signed, words
 from threerows_domain.games import GAMES
 from threerows_domain.table.commands import Decline
 from threerows_domain.table.view import Summary
 from threerows_protocol.bodies import Record
 
-_GAME = click.Choice(list(GAMES), case_sensitive=False)
 _RECORD = ("Rating", "Played", "Won", "Drawn", "Lost")
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 100), default=20, show_default=True, help="Lines to show."
@@ -29,7 +27,7 @@ _cursor_option = click.option("--cursor", help="Go on from where an earlier page
 
 
 @click.command()
-@click.argument("game", type=_GAME, required=False)
+@click.argument("game", type=GAME, required=False)
 def rules(game: str | None) -> None:
     """List the house rules that `play --rule` takes."""
     console = open_console()
@@ -70,7 +68,7 @@ def whoami(show_token: bool, new_token: bool, name: str | None, token: str | Non
             console.print(words(client.token or ""), soft_wrap=True)
             return
         console.print(words(f"{me.name} at {server}, player {me.id}", "bold"), soft_wrap=True)
-        console.print(_grid(("Game", *_RECORD), ([record.game, *_record(record)] for record in me.records)))
+        console.print(grid(("Game", *_RECORD), ([record.game, *_record(record)] for record in me.records)))
         for table in me.tables:
             about = invitations.get(table.table) or words(f"Open: {table.game}, {table.status}")
             console.print(Text.assemble(about, f", {Link(server, table.table)}"), soft_wrap=True)
@@ -80,7 +78,7 @@ def whoami(show_token: bool, new_token: bool, name: str | None, token: str | Non
 
 @click.command(short_help="List a player's finished tables.")
 @click.argument("player", required=False)
-@click.option("--game", type=_GAME, help="Only this game.")
+@click.option("--game", type=GAME, help="Only this game.")
 @_limit_option
 @_cursor_option
 @name_option
@@ -104,8 +102,38 @@ def history(
     run(ask())
 
 
+@click.command(short_help="Show a player's points a hand, and their rates.")
+@click.argument("player", required=False)
+@game_option
+@click.option("--since", type=click.DateTime(["%Y-%m-%d"]), help="Only matches that ended on this day or later.")
+@click.option("--until", type=click.DateTime(["%Y-%m-%d"]), help="Only matches that ended before this day.")
+@name_option
+@server_option
+def stats(
+    player: str | None, game: str, since: datetime | None, until: datetime | None, name: str | None, server: str
+) -> None:
+    """Show your points a hand and your rates at a game, or those of the PLAYER with that id."""
+
+    async def ask() -> None:
+        start, end = (max(0, round(1000 * day.timestamp())) if day else None for day in (since, until))
+        async with open_client(server) as client:
+            whose = player or (await sign_in(client, name, None, register=False)).id
+            found = await client.stats(whose, game, since=start, until=end)
+        console = open_console()
+        if found.points_per_hand is None:
+            console.print("No finished hands.")
+            return
+        margin = "" if found.margin is None else f" ± {found.margin:.2f}"
+        console.print(f"{found.points_per_hand:+.2f}{margin} points a hand, over {counted(found.hands, 'hand')}.")
+        console.print(grid(("Each hand", "On average"), ((rate, f"{mean:.3f}") for rate, mean in found.rates.items())))
+        if found.ratings:
+            console.print(f"Rating: from {found.ratings[0].rating} to {found.ratings[-1].rating}.")
+
+    run(ask())
+
+
 @click.command(short_help="List who can be challenged.")
-@click.argument("game", type=_GAME)
+@click.argument("game", type=GAME)
 @_limit_option
 @_cursor_option
 @server_option
@@ -122,7 +150,7 @@ def players(game: str, limit: int, cursor: str | None, server: str) -> None:
             if record.game == game
         ]
         if rows:
-            open_console().print(_grid(("Player", "Kind", "Rating", "Id"), rows))
+            open_console().print(grid(("Player", "Kind", "Rating", "Id"), rows))
         _page_end(bool(rows), page.cursor, f"Nobody is available. To be so yourself: threerows play {game} --wait")
 
     run(ask())
@@ -146,7 +174,7 @@ def decline(table: str, name: str | None, server: str) -> None:
 
 
 @click.command()
-@click.argument("game", type=_GAME)
+@click.argument("game", type=GAME)
 @click.option("--programs", is_flag=True, help="List programs instead of people.")
 @_limit_option
 @_cursor_option
@@ -159,7 +187,7 @@ def leaderboard(game: str, programs: bool, limit: int, cursor: str | None, serve
             page = await client.leaderboard(game, program=programs, limit=limit, cursor=cursor)
         if page.players:
             rows = ([leader.place, leader.name, *_rated_record(leader.record), leader.id] for leader in page.players)
-            open_console().print(_grid(("#", "Player", *_RECORD, "Id"), rows))
+            open_console().print(grid(("#", "Player", *_RECORD, "Id"), rows))
         _page_end(
             bool(page.players), page.cursor, "Nobody is rated yet. Quick matches are: threerows play GAME --quick"
         )
@@ -185,13 +213,6 @@ def _match(table: Summary, player: str) -> Text:
     scores = (Text.assemble(seat_name(table, seat), f" {signed(score)}") for seat, score in enumerate(table.scores))
     when = datetime.fromtimestamp(table.created / 1000).strftime("%Y-%m-%d %H:%M")
     return Text.assemble(words(f"{when}  {table.game}, {outcome or table.reason}: "), Text(", ").join(scores))
-
-
-def _grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    grid = Table(*headings, box=None, pad_edge=False)
-    for row in rows:
-        grid.add_row(*(words(str(cell)) for cell in row))
-    return grid
 
 
 def _page_end(has_lines: bool, cursor: str | None, if_empty: str) -> None:

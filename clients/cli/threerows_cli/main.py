@@ -1,5 +1,6 @@
 """The `threerows` command. Each subcommand is imported only when it is run, so that none pays for another."""
 
+import os
 from importlib import import_module
 
 import click
@@ -9,8 +10,11 @@ _MODULES = {
     "play": "play",
     "watch": "watch",
     "replay": "replay",
+    "review": "review",
+    "analyse": "analyse",
     "verify": "verify",
     "bot": "bot",
+    "duel": "duel.command",
     "tournament": "tournament",
     "export": "export",
     "rules": "card_room",
@@ -18,6 +22,7 @@ _MODULES = {
     "login": "account",
     "account": "account",
     "history": "card_room",
+    "stats": "card_room",
     "players": "card_room",
     "decline": "card_room",
     "leaderboard": "card_room",
@@ -44,5 +49,8 @@ class _Subcommands(click.Group):
 
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(package_name="threerows")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Three Rows: a server for East-West, Chinese Poker and its open-face kin."""
+    if context.invoked_subcommand != "bot":  # an author's own matrices may be large
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the engine's are too small to gain from threads

@@ -10,17 +10,18 @@ from rich.text import Text
 
 from threerows_cli.terminal.challenges import invitation, is_invited, player_id, wait_for_challenge
 from threerows_cli.terminal.deal_check import check_match, check_seat, recall_receipt
+from threerows_cli.terminal.house_rules import house_rules, rule_option
 from threerows_cli.terminal.identity import name_option, sign_in, token_option
 from threerows_cli.terminal.keyboard import Keyboard
 from threerows_cli.terminal.links import Link, server_option, table_link
-from threerows_cli.terminal.lobby import TableSpec, choose, house_rules, join_waiting, listed
+from threerows_cli.terminal.lobby import TableSpec, choose, join_waiting, listed
 from threerows_cli.terminal.online import open_client, run
 from threerows_cli.terminal.player import PlayerSession
 from threerows_cli.terminal.spectator import connect
 from threerows_cli.terminal.text import Failure, open_console, words
 from threerows_client import Client, Table, ThreeRowsError
 from threerows_domain.games import GAMES
-from threerows_domain.refusal import quoted
+from threerows_domain.refusal import Refusal, quoted
 from threerows_domain.table.commands import Level
 from threerows_domain.table.events import MAX_HANDS, BotPace
 from threerows_protocol.bodies import Me
@@ -60,14 +61,14 @@ class _Settings(NamedTuple):
 @click.option("--quick", is_flag=True, help="Quick match: a rated game with strangers, on a 60 s clock.")
 @click.option("--challenge", multiple=True, metavar="PLAYER", help="Keep a seat for a player's id or link. Repeatable.")
 @click.option("--wait", is_flag=True, help="Be listed as available at GAME, and wait to be challenged.")
-@click.option("--rated", is_flag=True, help="Open a rated table: no house rules, and by default a 60 s clock.")
+@click.option("--rated", is_flag=True, help="Open a rated table: by default with a 60 s clock.")
 @click.option("--title", metavar="TEXT", help="Open a table with this title.")
 @click.option("--new", is_flag=True, help="Open a new table even if one like it is waiting.")
 @click.option("--private", is_flag=True, help="Open a table that only its link leads to.")
 @click.option("--seats", type=click.IntRange(min=2), metavar="N", help="The table's size; by default, full.")
 @click.option("--hands", type=click.IntRange(1, MAX_HANDS), metavar="N", help="The match's length; by default, 1.")
 @click.option("--turn-seconds", type=click.IntRange(1, 604_800), metavar="N", help="A clock for each decision.")
-@click.option("--rule", multiple=True, metavar="NAME[=VALUE]", help="A house rule; see `threerows rules`. Repeatable.")
+@rule_option
 @click.option("--seat", type=click.IntRange(min=0), metavar="N", help="Where to sit, counting from 0.")
 @name_option
 @token_option
@@ -93,14 +94,20 @@ def _table_spec(game: str, settings: _Settings) -> TableSpec:
         settings.refuse("does not go with --quick, whose tables are all alike", "quick", "seats")
     if settings.wait:
         settings.refuse("does not go with --wait: the challenger chooses the table", "wait")
-    if settings.rated and (settings.bot or settings.rule):
-        raise click.UsageError(f"--{'bot' if settings.bot else 'rule'} does not go with --rated.")
+    options = house_rules(game, settings.rule)
+    if settings.rated and settings.bot:
+        raise click.UsageError("--bot does not go with --rated.")
+    if settings.rated:
+        try:
+            GAMES[game].require_ratable(options)
+        except Refusal as refusal:
+            raise click.UsageError(f"That --rule does not go with --rated. {refusal}") from None
     largest, guests = GAMES[game].seats[-1], set(map(player_id, settings.challenge))
     seats = settings.seats or (min(len(guests) + 1, largest) if guests and not settings.bot else largest)
     if seats not in GAMES[game].seats:
         raise Failure(f"{GAMES[game].name} is for {' or '.join(map(str, GAMES[game].seats))} players.")
     clock = settings.turn_seconds or (_RATED_TURN_SECONDS if settings.rated else None)
-    return TableSpec(game, seats, settings.hands or 1, house_rules(game, settings.rule), clock)
+    return TableSpec(game, seats, settings.hands or 1, options, clock)
 
 
 async def _play(

@@ -1,7 +1,6 @@
 """`threerows replay`."""
 
 import asyncio
-import os
 from collections.abc import Iterable
 
 import click
@@ -56,7 +55,6 @@ def _chosen(timeline: Timeline, at: int | None, hand: int | None) -> list[int]:
 
 
 def _commentator(timeline: Timeline, hand: int | None) -> Commentator:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more threads would only spin
     from threerows_cli.terminal.commentary import Commentary  # the engine takes a while to load
 
     return Commentary(timeline, hand)

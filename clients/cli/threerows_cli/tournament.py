@@ -8,9 +8,9 @@ from typing import Any, get_args
 import click
 from msgspec import json, to_builtins
 
+from threerows_cli.terminal.house_rules import house_rules, rule_option
 from threerows_cli.terminal.identity import name_option, remembered, sign_in, token_option
 from threerows_cli.terminal.links import server_option, tournament_link
-from threerows_cli.terminal.lobby import house_rules
 from threerows_cli.terminal.online import open_client, run
 from threerows_cli.terminal.standings import Commentary, progress, standings_grid
 from threerows_cli.terminal.text import Failure, counted, open_console, words
@@ -52,7 +52,7 @@ def tournament() -> None:
     metavar="'YYYY-MM-DD HH:MM'",
     help="When it starts by itself, in local time.",
 )
-@click.option("--rule", multiple=True, metavar="NAME[=VALUE]", help="A house rule; see `threerows rules`. Repeatable.")
+@rule_option
 @click.option("--bot", multiple=True, type=_LEVEL, help="Enter a built-in bot. Repeatable.")
 @click.option("--bot-pace", type=click.Choice(get_args(BotPace)), help="Whether bots pause before a move.")
 @click.option("--break-seconds", type=_SECONDS, metavar="N", help="A pause between rounds.")

@@ -303,11 +303,57 @@ export class Client extends ModerationRoutes {
    * @returns {Promise<Wire.MoveAnalysis[]>}
    */
   async analysis(table, { hand, patience = 120_000, signal } = {}) {
+    return (await this.#whenReady("GET", `${tablePath(table)}/analysis`, { query: { hand } }, { patience, signal }))
+      .moves;
+  }
+
+  /**
+   * A position's moves, best first. Where there are thousands, you get the best 20 and your own `moves`.
+   * @param {string} game
+   * @param {number} seat
+   * @param {object} play As that seat's view has it.
+   * @param {{options?: object, moves?: Wire.BareMove[], patience?: number, signal?: AbortSignal}} [more]
+   * @returns {Promise<Wire.ValuedMove[]>}
+   */
+  async analyse(game, seat, play, { options, moves, patience = 120_000, signal } = {}) {
+    const body = { game, seat, play, options, moves };
+    return (await this.#whenReady("POST", "/v1/analyse", { body }, { patience, signal })).moves;
+  }
+
+  /**
+   * An ended match's luck, skill and mistakes. `progress` is told how many hands are done, and of how many.
+   * @param {string} table
+   * @param {{progress?: (done: number, hands: number) => void, patience?: number, signal?: AbortSignal}} [options]
+   * @returns {Promise<Wire.Review>}
+   */
+  review(table, { progress, patience = 3_600_000, signal } = {}) {
+    return this.#whenReady("GET", `${tablePath(table)}/review`, {}, { patience, signal, progress });
+  }
+
+  /**
+   * A player's points a hand, rates and ratings, over the matches that ended in a span of time.
+   * @param {string} player
+   * @param {string} game
+   * @param {Span} [span]
+   * @returns {Promise<Wire.Stats>}
+   */
+  stats(player, game, span) {
+    return this.http.json("GET", `/v1/players/${encodeURIComponent(player)}/stats`, { query: { game, ...span } });
+  }
+
+  /**
+   * Ask again while the server works the answer out.
+   * @param {string} method @param {string} path @param {object} request
+   * @param {{patience: number, signal?: AbortSignal, progress?: (done: number, hands: number) => void}} waiting
+   */
+  async #whenReady(method, path, request, { patience, signal, progress }) {
     const deadline = Date.now() + patience;
     do {
       signal?.throwIfAborted();
-      const answer = await this.http.request("GET", `${tablePath(table)}/analysis`, { query: { hand } });
-      if (answer.status !== 202) return parsed(answer).moves;
+      const answer = await this.http.request(method, path, request);
+      const body = parsed(answer);
+      if (answer.status !== 202) return body;
+      progress?.(body.done, body.hands);
       await sleep(answer.retryAfter || 500);
     } while (Date.now() < deadline);
     throw new ThreeRowsError("unavailable", "The analysis is not ready yet.", { retry: true });

@@ -24,7 +24,7 @@ const LONGEST_RETRY_AFTER = 10_000;
  * @property {ReadableStream<Uint8Array> | null} [stream]
  */
 
-/** Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody. */
+/** Repeats do no harm, as commands and new tables carry ids. At worst one spends another use of a sign-up code. */
 export class Http {
   #client;
   #retries;

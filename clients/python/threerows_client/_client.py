@@ -14,8 +14,9 @@ from threerows_client._routes import Fields, plain
 from threerows_client._sign_in_routes import SignInRoutes
 from threerows_client._socket import Router, Socket, SoleSubscription
 from threerows_client._stream import Tournament
+from threerows_client._study_routes import StudyRoutes
 from threerows_client._table import Table
-from threerows_client._table_routes import TableRoutes, table_path
+from threerows_client._table_routes import table_path
 from threerows_client._tournament_routes import TournamentRoutes
 from threerows_domain.games import GAMES
 from threerows_domain.hands import Rank
@@ -26,7 +27,7 @@ from threerows_protocol.frames import Detail
 from threerows_protocol.verification import Verification
 
 
-class Client(PlayerRoutes, SignInRoutes, ModerationRoutes, ResultRoutes, TableRoutes, TournamentRoutes):
+class Client(PlayerRoutes, SignInRoutes, ModerationRoutes, ResultRoutes, StudyRoutes, TournamentRoutes):
     """One player, or without a `token` a spectator, at one server. Use it with `async with`.
 
     A request waits `timeout` seconds for its answer, and is repeated up to `retries` times if it may work next time.

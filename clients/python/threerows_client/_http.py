@@ -19,7 +19,7 @@ _LONGEST_RETRY_AFTER = 10
 
 
 class Http:
-    """Every route is safe to repeat: commands and new tables carry ids, and a spare player or token harms nobody."""
+    """Repeats do no harm, as commands and new tables carry ids. At worst one spends another use of a sign-up code."""
 
     def __init__(self, network: Network, timeout: float, retries: int) -> None:
         self._network = network

@@ -4,18 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from functools import cached_property
 from itertools import count
-from time import monotonic
 from typing import Any, Literal, Unpack
 
 from threerows_client._backoff import pause
 from threerows_client._commands import AnyCommand, fresh_id, lacks_hand, name_hand, to_wire
 from threerows_client._errors import ThreeRowsError
 from threerows_client._filters import TableFilter, known
-from threerows_client._http import retry_after, segment
+from threerows_client._http import segment
 from threerows_client._reading import parse, read
 from threerows_client._receipts import Receipt, ReceiptBook
 from threerows_client._routes import Fields, Routes, plain
-from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.messages import Move
 from threerows_domain.table.commands import Join
 from threerows_domain.table.events import BotPace
@@ -163,19 +161,6 @@ class TableRoutes(Routes):
         """The move that the strong bot would make in your seat. Not at rated tables."""
         response = await self._http.request("GET", f"{table_path(table)}/hint", self.token)
         return read(bodies.Hint, parse(response.content), await self._game_of(table)).move
-
-    async def analysis(self, table: str, *, hand: int | None = None, patience: float = 120) -> tuple[MoveAnalysis, ...]:
-        """Every move of an ended hand, by default the last. Waits up to `patience` seconds while it is worked out."""
-        deadline = monotonic() + patience
-        while True:
-            response = await self._http.request(
-                "GET", f"{table_path(table)}/analysis", self.token, query={"hand": hand}
-            )
-            if response.status_code != 202:
-                return read(bodies.Analysis, parse(response.content), await self._game_of(table)).moves
-            if monotonic() >= deadline:
-                raise ThreeRowsError("unavailable", "The analysis is not ready yet.", retry=True)
-            await asyncio.sleep(min(retry_after(response) or 0.5, deadline - monotonic()))
 
     async def chat(self, table: str) -> tuple[ChatLine, ...]:
         """The last lines of a table's chat that you may read."""

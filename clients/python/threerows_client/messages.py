@@ -2,7 +2,7 @@
 
 from threerows_client._reading import UnknownMove
 from threerows_client._receipts import Receipt
-from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.analysis import MoveAnalysis, ValuedMove
 from threerows_domain.games.chinese_poker.model import (
     Arrange,
     ChinesePokerOptions,
@@ -43,6 +43,7 @@ from threerows_domain.games.open_face.model import (
 from threerows_domain.games.rows import CardsDealt
 from threerows_domain.hands import Rank
 from threerows_domain.messages import Command, Event, Move
+from threerows_domain.review import HandReview, Mistake, Review, SeatReview
 from threerows_domain.table.commands import AddBot, Cancel, Decline, Join, Leave, Rematch, Remove, Resign
 from threerows_domain.table.declines import DeclineNote
 from threerows_domain.table.events import (
@@ -118,6 +119,7 @@ from threerows_protocol.moderation import (
     SignupCodeList,
 )
 from threerows_protocol.results import EndedTable, EndedTournament, Feed, LeagueLine, Standings
+from threerows_protocol.study import RatingPoint, Stats
 from threerows_protocol.tournaments import TournamentAccepted, TournamentEventPage, TournamentList
 from threerows_protocol.verification import Verification
 
@@ -165,6 +167,7 @@ __all__ = [
     "FinishedBoard",
     "GameInfo",
     "HandEnded",
+    "HandReview",
     "HandSet",
     "HandStarted",
     "InvitationDeclined",
@@ -177,6 +180,7 @@ __all__ = [
     "Me",
     "Member",
     "MemberList",
+    "Mistake",
     "Move",
     "MoveAnalysis",
     "NextRound",
@@ -197,6 +201,7 @@ __all__ = [
     "Profile",
     "QueueLength",
     "Rank",
+    "RatingPoint",
     "Receipt",
     "Rematch",
     "RematchOffered",
@@ -206,9 +211,11 @@ __all__ = [
     "ReportList",
     "Resign",
     "ResultRecorded",
+    "Review",
     "RoundCalled",
     "RoundPaired",
     "RoundStarted",
+    "SeatReview",
     "SeatsClosed",
     "ServerInfo",
     "ServerState",
@@ -222,6 +229,7 @@ __all__ = [
     "Standing",
     "Standings",
     "StartTournament",
+    "Stats",
     "Summary",
     "Surrender",
     "TableCreated",
@@ -238,6 +246,7 @@ __all__ = [
     "TournamentView",
     "TurnPassed",
     "UnknownMove",
+    "ValuedMove",
     "Verification",
     "View",
     "WithdrawFromTournament",

@@ -70,6 +70,9 @@ register(
         analysis="threerows_engine.east_west.analysis:analyse_move",
         encoding="threerows_engine.east_west.encoding:ENCODING",
         presenter="threerows_cli.terminal.games.east_west:PRESENTER",
+        values="threerows_engine.east_west.analysis:values",
+        luck="threerows_engine.east_west.luck:luck_of_draw",
+        mistake=0.12,
     ),
     Registration(
         ChinesePoker(),
@@ -78,6 +81,8 @@ register(
         analysis="threerows_engine.chinese_poker.analysis:analyse_move",
         encoding="threerows_engine.chinese_poker.encoding:ENCODING",
         presenter="threerows_cli.terminal.games.chinese_poker:PRESENTER",
+        values="threerows_engine.chinese_poker.analysis:values",
+        mistake=0.3,
     ),
     *(
         Registration(
@@ -87,6 +92,8 @@ register(
             analysis="threerows_engine.open_face.analysis:analyse_move",
             encoding="threerows_engine.open_face.encoding:ENCODING",
             presenter="threerows_cli.terminal.games.open_face:PRESENTER",
+            values="threerows_engine.open_face.analysis:values",
+            luck="threerows_engine.open_face.luck:luck_of_draw",
         )
         for rules in (Pineapple(), OpenFace())
     ),

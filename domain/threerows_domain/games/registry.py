@@ -8,7 +8,7 @@ from msgspec import inspect
 from threerows_domain.game import Game
 from threerows_domain.table import commands, events
 
-Part = Literal["stand_in", "bots", "analysis", "presenter", "encoding"]
+Part = Literal["stand_in", "bots", "analysis", "presenter", "encoding", "values", "luck"]
 
 
 class Registration(NamedTuple):
@@ -26,6 +26,12 @@ class Registration(NamedTuple):
     """Past versions of the rules, kept for the logs that were played under them."""
     encoding: str | None = None
     """Its views and moves as numbers, for the PettingZoo environment."""
+    values: str | None = None
+    """What each move of a position is worth."""
+    luck: str | None = None
+    """What a draw was worth, which a duel takes out of its result."""
+    mistake: float = 1.0
+    """The expected points that a move must give up, for each opponent, to be graded a mistake."""
 
 
 def require_no_collisions(games: Iterable[Game]) -> None:

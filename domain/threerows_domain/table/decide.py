@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from threerows_domain.game import Game
-from threerows_domain.games import read_options
 from threerows_domain.messages import Actor, Command, Move, Seat, tag_of
 from threerows_domain.refusal import Refusal
 from threerows_domain.shuffle import Shoe
@@ -109,8 +108,7 @@ def require_seats(game: Game, seats: int | None) -> int:
 def _require_ratable(settings: TableCreated, game: Game, bots: Mapping[Seat, Level] | None) -> None:
     if not settings.turn_seconds:
         raise Refusal("bad_request", "A rated table needs a clock: set `turn_seconds`.")
-    if settings.options != read_options(game, None):
-        raise Refusal("bad_request", "A rated table is played by the default options.")
+    game.require_ratable(settings.options)
     if bots:
         raise Refusal("bad_request", "A rated table takes no built-in bot.")
     if settings.invited is not None and len({settings.host, *settings.invited}) < settings.seats:

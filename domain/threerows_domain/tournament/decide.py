@@ -80,8 +80,8 @@ def create(settings: TournamentCreated, now: int) -> Decision:
         raise Refusal("bad_request", "A round robin's rounds follow from its entrants: leave out `rounds`.")
     if settings.rounds is not None and not 1 <= settings.rounds <= MAX_ROUNDS:
         raise Refusal("bad_request", f"A Swiss has 1 to {MAX_ROUNDS} rounds.")
-    if settings.rated and options != read_options(game, None):
-        raise Refusal("bad_request", "A rated tournament is played with the default options.")
+    if settings.rated:
+        game.require_ratable(options)
     if settings.starts is not None and not now < settings.starts <= now + MAX_DAYS_AHEAD * 24 * 3600 * 1000:
         cause = "has already passed" if settings.starts <= now else "is too far off"
         hint = " It is given in milliseconds since 1970." if settings.starts < now // 100 else ""

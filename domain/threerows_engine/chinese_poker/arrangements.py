@@ -87,24 +87,34 @@ def contenders(
     That leaves out fouls, and any split that another matches or beats in all three rows: no house rule favours it.
     Given a `worth` by (row, strength), it also leaves out those worth more than `slack` below the best.
     """
+    splits, rows = sound_splits(hand, options)
+    if worth is not None:
+        totals = worth[0].take(rows[0]) + worth[1].take(rows[1]) + worth[2].take(rows[2])
+        close = np.flatnonzero(totals >= totals.max() - slack)
+        splits, rows = splits.take(close), rows.take(close, axis=1)
+    kept = unbeaten(rows)
+    return splits.take(kept), rows.take(kept, axis=1)
+
+
+def sound_splits(hand: Ints, options: ChinesePokerOptions) -> tuple[Ints, Ints]:
+    """Every split that is no foul, and their strengths by (row, split)."""
     scale = scale_for(options)
     threes, fives = scale.strengths(hand[_THREES.T]), scale.strengths(hand[_FIVES.T])
     front, one, other = threes.take(SPLITS[0]), fives.take(SPLITS[1]), fives.take(SPLITS[2])
     middle, back = np.minimum(one, other), np.maximum(one, other)
     splits = np.flatnonzero((middle > front) & ((back > middle) | options.equal_rows))
-    rows = np.stack([front, middle, back]).take(splits, axis=1)
-    if worth is not None:
-        totals = worth[0].take(rows[0]) + worth[1].take(rows[1]) + worth[2].take(rows[2])
-        close = np.flatnonzero(totals >= totals.max() - slack)
-        splits, rows = splits.take(close), rows.take(close, axis=1)
-    kept, strengths = [], []
-    while len(splits):
+    return splits, np.stack([front, middle, back]).take(splits, axis=1)
+
+
+def unbeaten(rows: Ints) -> list[int]:
+    """The places of those strengths that no other matches or beats in all three rows."""
+    places, kept = np.arange(rows.shape[1]), []
+    while len(places):
         best = rows.sum(axis=0, dtype=np.int16).argmax()  # nothing can beat the highest total in every row
-        kept.append(splits[best])
-        strengths.append(rows[:, best].tolist())
+        kept.append(int(places[best]))
         left = np.flatnonzero((rows > rows[:, best, None]).any(axis=0))
-        splits, rows = splits.take(left), rows.take(left, axis=1)
-    return np.array(kept), np.array(strengths, np.int16).T
+        places, rows = places.take(left), rows.take(left, axis=1)
+    return kept
 
 
 def accepted_arrangements(hand: Ints, options: ChinesePokerOptions) -> Ints:

@@ -1,5 +1,8 @@
 """What each way of playing thirteen cards can expect to score, knowing only those cards and the house rules."""
 
+from heapq import nlargest
+from operator import itemgetter
+
 import numpy as np
 
 from threerows_domain.cards import Cards
@@ -7,7 +10,15 @@ from threerows_domain.games.chinese_poker.arranging import foul_in
 from threerows_domain.games.chinese_poker.model import ChinesePokerOptions, Setting
 from threerows_domain.games.chinese_poker.naturals import PRICES, best_natural
 from threerows_engine.arrays import Floats, Ints
-from threerows_engine.chinese_poker.arrangements import FOUL, contenders, numbered, scale_for, setting_of
+from threerows_engine.chinese_poker.arrangements import (
+    FOUL,
+    contenders,
+    numbered,
+    scale_for,
+    setting_of,
+    sound_splits,
+    unbeaten,
+)
 from threerows_engine.chinese_poker.book import NATURALS, Book, book_for, possible
 from threerows_engine.chinese_poker.payoffs import payoffs, row_worth
 
@@ -35,11 +46,22 @@ class ExpectedValue:
         worth = row_worth(self._strengths, self._ways, self._options) if adds_up else None
         splits, strengths = contenders(self._hand, self._options, worth)
         settings = (setting_of(self._hand, split, self._options) for split in splits)
-        values = dict(zip(settings, self._arranged(strengths).tolist(), strict=True))
-        if self._options.surrender:
-            values[Setting(surrender=True)] = self._surrendered()
-        if self._options.naturals != "none" and best_natural(self._cards):
-            values[Setting(declare=self._cards)] = self._declared()
+        return dict(zip(settings, self._arranged(strengths).tolist(), strict=True)) | self._unarranged()
+
+    def best(self, count: int) -> dict[Setting, float]:
+        """So many of the best settings, of which no two have rows of just the same strengths."""
+        splits, rows = sound_splits(self._hand, self._options)
+        _, distinct = np.unique(np.array([1 << 32, 1 << 16, 1]) @ rows, return_index=True)
+        splits, rows, values = splits[distinct], rows[:, distinct], self._unarranged()
+        while len(splits):
+            # Each round takes the splits that none of the rest beats, so no later round has a better one.
+            kept = unbeaten(rows)
+            settings = (setting_of(self._hand, split, self._options) for split in splits[kept])
+            found = dict(zip(settings, self._arranged(rows[:, kept]).tolist(), strict=True))
+            values = dict(nlargest(count, (values | found).items(), key=itemgetter(1)))
+            if values.keys().isdisjoint(found):
+                break
+            splits, rows = np.delete(splits, kept), np.delete(rows, kept, axis=1)
         return values
 
     def value(self, setting: Setting) -> float:
@@ -50,6 +72,12 @@ class ExpectedValue:
             return self._declared()
         rows = [scale_for(self._options).strengths(numbered(row)[:, None]) for row in setting.rows]
         return float(self._arranged(np.full((3, 1), FOUL) if foul_in(setting, self._options) else np.stack(rows))[0])
+
+    def _unarranged(self) -> dict[Setting, float]:
+        values = {Setting(surrender=True): self._surrendered()} if self._options.surrender else {}
+        if self._options.naturals != "none" and best_natural(self._cards):
+            values[Setting(declare=self._cards)] = self._declared()
+        return values
 
     def _arranged(self, strengths: Ints) -> Floats:
         points, lead = payoffs(strengths, self._strengths, self._options)

@@ -1,16 +1,20 @@
-"""What a placement was worth in East-West."""
+"""What a placement is worth in East-West."""
 
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games import GAMES
 from threerows_domain.games.east_west.model import CardPlaced, EastWestPlay, Place
+from threerows_domain.spot import Spot
 from threerows_domain.table.events import HandEnded, TableCreated
 from threerows_engine.east_west.player import weigh
-from threerows_engine.parts import rounded
+from threerows_engine.grading import judged
+from threerows_engine.parts import Value
+
+
+def values(spot: Spot) -> list[Value]:
+    rows, exact = weigh(spot.play, spot.seat, GAMES[spot.game].ranking(spot.options))
+    return [Value(Place(card=spot.play.drawn, row=row), points, exact) for row, points in rows.items()]
 
 
 def analyse_move(created: TableCreated, play: EastWestPlay, event: CardPlaced, ended: HandEnded) -> MoveAnalysis:
-    weighed = weigh(play, event.seat, GAMES[created.game].ranking(created.options))
-    values = {row: rounded(value) for row, value in weighed.values.items()}
-    row = max((event.row, *values), key=values.__getitem__)
-    best = Place(hand=ended.hand, card=event.card, row=row)
-    return MoveAnalysis(event.seq, event.seat, values[event.row], best, values[row], weighed.exact)
+    spot = Spot(created.game, created.options, play, event.seat, 2, (Place(card=event.card, row=event.row),))
+    return judged(spot, event.seq, ended.hand, (event.card,))

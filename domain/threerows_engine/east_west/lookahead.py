@@ -14,12 +14,16 @@ def look_ahead(positions: Ints, draws: int, ranking: Ranking) -> Floats:
         return judge(positions, ranking)
     kinds = kinds_of_draw(positions)
     parents, cards = np.nonzero(kinds)
-    placed, is_open = placements(positions.take(parents, axis=2), CARD_BITS[cards])
+    values = best_after(positions.take(parents, axis=2), CARD_BITS[cards], ranking, draws - 1)
+    return np.asarray(-np.bincount(parents, values * kinds[parents, cards]) / kinds.sum(axis=1))
+
+
+def best_after(positions: Ints, drawn: Ints, ranking: Ranking, draws: int = 0) -> Floats:
+    """Side 1's expected points once it has put each `drawn` card where the network likes best."""
+    placed, is_open = placements(positions, drawn)
     replies = np.full(is_open.shape, -np.inf)
     replies[is_open] = judge(placed, ranking)
-    if draws == 1:
-        values = replies.max(axis=1)
-    else:
-        best = (is_open.cumsum() - 1).reshape(is_open.shape)[np.arange(len(replies)), replies.argmax(axis=1)]
-        values = look_ahead(placed.take(best, axis=2), draws - 1, ranking)
-    return np.asarray(-np.bincount(parents, values * kinds[parents, cards]) / kinds.sum(axis=1))
+    if not draws:
+        return np.asarray(replies.max(axis=1))
+    best = (is_open.cumsum() - 1).reshape(is_open.shape)[np.arange(len(replies)), replies.argmax(axis=1)]
+    return look_ahead(placed.take(best, axis=2), draws, ranking)

@@ -101,11 +101,16 @@ def placements(positions: Ints, drawn: Ints) -> tuple[Ints, Flags]:
     return placed, is_open
 
 
+def before_placing(play: EastWestPlay, seat: Seat) -> Ints:
+    """The one position in which `seat` is about to draw."""
+    hands = [[[bits((play.board[row], *play.rows[side][row]))] for row in range(ROWS)] for side in (1 - seat, seat)]
+    return np.array(hands, np.uint32)
+
+
 def choices(play: EastWestPlay, seat: Seat) -> tuple[list[int], Ints]:
     """The open rows for the card that `seat` has drawn, and the position after each."""
     assert play.drawn is not None
-    hands = [[[bits((play.board[row], *play.rows[side][row]))] for row in range(ROWS)] for side in (1 - seat, seat)]
-    placed, is_open = placements(np.array(hands, np.uint32), np.array([bits([play.drawn])], np.uint32))
+    placed, is_open = placements(before_placing(play, seat), np.array([bits([play.drawn])], np.uint32))
     return np.flatnonzero(is_open).tolist(), placed
 
 

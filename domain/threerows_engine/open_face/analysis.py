@@ -1,4 +1,7 @@
-"""What a move was worth in an open-face game, by what its player could see."""
+"""What a move is worth in an open-face game, by what its player can see."""
+
+from itertools import islice
+from math import inf
 
 import numpy as np
 from msgspec.structs import replace
@@ -6,53 +9,58 @@ from msgspec.structs import replace
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.games import GAMES
 from threerows_domain.games.open_face.boards import royalty
-from threerows_domain.games.open_face.model import EMPTY_BOARD, FIRST_ROUND, Board, CardsSet, OpenFacePlay
+from threerows_domain.games.open_face.model import EMPTY_BOARD, FIRST_ROUND, Board, CardsSet, OpenFacePlay, SetCards
 from threerows_domain.games.open_face.rules import OpenFace, cards_in
+from threerows_domain.spot import Spot
 from threerows_domain.table.events import HandEnded, TableCreated
 from threerows_domain.tuples import with_item
-from threerows_engine.open_face.fantasyland import best_board, outcome_of
+from threerows_engine.arrays import Floats
+from threerows_engine.grading import judged
+from threerows_engine.open_face.fantasyland import best_boards, outcome_of
 from threerows_engine.open_face.outcomes import FANTASYLAND, LEGAL
 from threerows_engine.open_face.player import move_for
 from threerows_engine.open_face.position import Position, Stage
-from threerows_engine.open_face.search import EVERY_DRAW
-from threerows_engine.parts import rounded
+from threerows_engine.parts import BEST_FEW, Value, rounded
 
 STAGES = {
-    "pineapple": (Stage(8, 2.0, (60,), 0.5), Stage(3, 0.6, (360,), 0.8)),
-    "open-face": (Stage(10, 1.5, (EVERY_DRAW,), 1), Stage(3, 0.3, (EVERY_DRAW, EVERY_DRAW), 1)),
+    "pineapple": (Stage(5, 0.8, 1),),
+    "open-face": (Stage(16, inf, 1), Stage(3, 0.3, 2)),
 }
 _QUEENS = royalty("front", ("Qc", "Qd"))
 
 
-def analyse_move(created: TableCreated, play: OpenFacePlay, event: CardsSet, ended: HandEnded) -> MoveAnalysis:
-    seat, options = event.seat, created.options
-    play, played = _as_the_mover_saw_it(created.game, play, event, ended.shown)
-    position = Position(created.game, options, play, seat)
-    if play.fantasyland[seat]:
-        boards = [played, best_board(play.cards[seat] or (), options, position.prices)]
-        outcomes = np.stack([outcome_of(board, options) for board in boards])
-        points, made, exact = position.points(outcomes), 0, False
+def values(spot: Spot) -> list[Value]:
+    play, seat, options = spot.play, spot.seat, spot.options
+    position = Position(spot.game, options, play, seat)
+    if dealt := play.fantasyland[seat]:
+        boards = list(islice(best_boards(play.cards[seat], options, position.prices), BEST_FEW))
+        boards += [Board(move.front, move.middle, move.back) for move in spot.moves if isinstance(move, SetCards)]
+        outcomes = np.stack([outcome_of(board, options, dealt) for board in boards])
+        points, exact = position.points(outcomes), False
     else:
-        move = position.move_adding(played)
-        moves, outcomes, points = position.weigh(STAGES[created.game], np.random.default_rng(event.seq), move)
-        boards, made, exact = (
-            [position.cards_added(each) for each in moves],
-            moves.tolist().index(move),
-            position.is_exact,
-        )
-    values = [rounded(each) for each in points]
-    best = max((made, *range(len(values))), key=values.__getitem__)
+        outcomes, points = position.weigh(STAGES[spot.game])
+        boards, exact = list(map(position.cards_added, range(len(points)))), position.is_exact
+    return [
+        Value(move_for(added), worth, exact, *_chances(spot, added, outcome))
+        for added, worth, outcome in zip(boards, points.tolist(), outcomes, strict=True)
+    ]
 
-    def chances(move: int) -> tuple[float, float]:
-        legal = np.clip(outcomes[move, LEGAL], 0, 1)
-        fantasyland = np.clip(outcomes[move, FANTASYLAND].sum(), 0, legal)
-        front = (play.boards[seat] or EMPTY_BOARD).front + boards[move].front
-        if not play.fantasyland[seat] and royalty("front", front) >= _QUEENS:
-            fantasyland = legal  # only a foul can stop it, which two separate estimates would not quite say
-        return rounded(1 - legal), rounded(fantasyland * (options.fantasyland != "none"))
 
-    advice = move_for(played if best == made else boards[best], ended.hand)
-    return MoveAnalysis(event.seq, seat, values[made], advice, values[best], exact, *chances(made), *chances(best))
+def _chances(spot: Spot, added: Board, outcome: Floats) -> tuple[float, float]:
+    """Of a foul, and of Fantasyland."""
+    legal = min(max(outcome[LEGAL], 0), 1)
+    fantasyland = min(max(outcome[FANTASYLAND].sum(), 0), legal)
+    if not spot.play.fantasyland[spot.seat]:
+        front = spot.play.boards[spot.seat].front + added.front
+        # The front may have settled it, which an estimate would not quite say.
+        fantasyland = legal if royalty("front", front) >= _QUEENS else fantasyland * (len(front) < 3)
+    return rounded(1 - legal), rounded(fantasyland * (spot.options.fantasyland != "none"))
+
+
+def analyse_move(created: TableCreated, play: OpenFacePlay, event: CardsSet, ended: HandEnded) -> MoveAnalysis:
+    play, played = _as_the_mover_saw_it(created.game, play, event, ended.shown)
+    spot = Spot(created.game, created.options, play, event.seat, created.seats, (move_for(played),))
+    return judged(spot, event.seq, ended.hand, play.cards[event.seat] or ())
 
 
 def _as_the_mover_saw_it(

@@ -35,6 +35,12 @@ def in_order(boards: Ints) -> Flags:
     return np.asarray((front <= middle) & (middle <= back))
 
 
+def must_foul(boards: Ints) -> Flags:
+    """Whether a row of each unfinished board already beats a full row behind it."""
+    strengths, full = STRENGTH.take(boards), SIZE.take(boards[1:]) == ROOM[-1]
+    return np.asarray(((np.maximum.accumulate(strengths)[:-1] > strengths[1:]) & full).any(axis=0))
+
+
 def as_bits(cards: Ints) -> Ints:
     """The set of the cards that lie along the last axis."""
     return np.asarray(CARD_BITS.take(cards).sum(axis=-1))

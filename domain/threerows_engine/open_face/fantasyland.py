@@ -3,6 +3,7 @@
 A stronger back is never worse, so each front and middle need be tried only with the best five of the cards left.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -10,11 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from threerows_domain.cards import FULL_DECK, Cards
+from threerows_domain.games.open_face.boards import middle_stays
 from threerows_domain.games.open_face.model import Board, EitherOptions, PineappleOptions
 from threerows_domain.hands import CATEGORIES, Category
 from threerows_engine.arrays import Flags, Floats, Ints
-from threerows_engine.open_face.outcomes import BY_ROW, FANTASYLAND, outcomes_of
+from threerows_engine.open_face.outcomes import BY_ROW, FANTASYLAND, LEGAL, outcomes_of
 from threerows_engine.open_face.rows import EMPTY, ROOM, STRENGTH, add_card, numbered, states_of
+from threerows_engine.open_face.worth import stay_earns
 
 TYPICAL_FILE = Path(__file__).with_name("fantasyland.npz")
 
@@ -23,7 +26,14 @@ _PLACE_BITS = 13
 
 
 def best_board(cards: Cards, options: EitherOptions, prices: Floats) -> Board:
-    """The board whose outcome is worth most at `prices`, under which no row may lose by being stronger."""
+    return next(best_boards(cards, options, prices))
+
+
+def best_boards(cards: Cards, options: EitherOptions, prices: Floats) -> Iterator[Board]:
+    """Those whose outcomes are worth most at `prices` come first. No row may lose by being stronger at those prices.
+
+    No two have rows of just the same strengths.
+    """
     hand = np.sort(numbered(cards))
     (threes, three_sets), (fives, five_sets) = _choices(len(hand), ROOM[0]), _choices(len(hand), ROOM[1])
     fronts, others = _states(hand[threes]), _states(hand[fives])
@@ -46,10 +56,15 @@ def best_board(cards: Cards, options: EitherOptions, prices: Floats) -> Board:
     row_prices = prices.astype(np.float64)
     row_prices[FANTASYLAND] = 0  # a front of queens is not enough to stay
     values = sum((BY_ROW[row, states] @ row_prices)[picks] for row, (states, picks) in enumerate(rows))
-    values += prices[FANTASYLAND][0] * stays(np.stack([states[picks] for states, picks in rows]), options)
-    best = np.where(strength[back] >= strength[middle], values, -np.inf).argmax()
-    places = threes[front[best]], fives[middle[best]], fives[back[best]]
-    return Board(*(tuple(FULL_DECK[card] for card in hand[row][::-1]) for row in places))
+    boards = np.stack([states[picks] for states, picks in rows])
+    values += prices[FANTASYLAND][stay_earns(options, len(hand))] * stays(boards, options)
+    strengths = STRENGTH.take(boards)
+    values[strengths[2] < strengths[1]] = -np.inf
+    while values[best := values.argmax()] > -np.inf:
+        places = threes[front[best]], fives[middle[best]], fives[back[best]]
+        yield Board(*(tuple(FULL_DECK[card] for card in hand[row][::-1]) for row in places))
+        alike = np.flatnonzero(values == values[best])
+        values[alike[(strengths[:, alike] == strengths[:, best, None]).all(axis=0)]] = -np.inf
 
 
 def stays(boards: Ints, options: EitherOptions) -> Flags:
@@ -59,22 +74,32 @@ def stays(boards: Ints, options: EitherOptions) -> Flags:
         return np.asarray(STRENGTH.take(boards[row]) >> 20 >= CATEGORIES.index(category))
 
     staying = at_least(0, "three_of_a_kind") | at_least(2, "four_of_a_kind")
-    return staying if isinstance(options, PineappleOptions) else staying | at_least(1, "full_house")
+    return staying | at_least(1, "full_house") if middle_stays(options) else staying
 
 
-def outcome_of(board: Board, options: EitherOptions) -> Floats:
-    """Of a board set in Fantasyland. A stay earns what queens do, so it takes their part."""
+def outcome_of(board: Board, options: EitherOptions, dealt: int) -> Floats:
+    """Of a board set in Fantasyland."""
     states = states_of(board)
     outcome: Floats = outcomes_of(states)[0]
-    outcome[FANTASYLAND] = outcome[0] * stays(states, options)[0], 0, 0, 0
-    return outcome
+    return _staying(outcome, outcome[LEGAL] * stays(states, options)[0], options, dealt)
 
 
 @cache
-def typical_outcome(dealt: int) -> Floats:
+def typical_outcome(options: EitherOptions, dealt: int) -> Floats:
     """The mean outcome of well-set Fantasyland hands of so many cards, from `scripts/tabulate_fantasyland.py`."""
     with np.load(TYPICAL_FILE) as stored:
-        return np.asarray(stored[str(dealt)])
+        outcome = stored[typical_name(options, dealt)]
+    return _staying(outcome, outcome[FANTASYLAND].sum(), options, dealt)
+
+
+def typical_name(options: EitherOptions, dealt: int) -> str:
+    return f"{dealt}-middle-stays" if isinstance(options, PineappleOptions) and options.middle_stays else str(dealt)
+
+
+def _staying(outcome: Floats, chance: float, options: EitherOptions, dealt: int) -> Floats:
+    """A stay takes the part of the front that earns as many cards."""
+    outcome[FANTASYLAND] = chance * (np.arange(4) == stay_earns(options, dealt))
+    return outcome
 
 
 @cache

@@ -5,10 +5,8 @@ import numpy as np
 from threerows_domain.cards import RANKS
 from threerows_engine.arrays import Flags, Floats, Ints
 from threerows_engine.open_face.boards import CARD_BITS
-from threerows_engine.open_face.outcomes import BY_ROW, ROYALTIES
+from threerows_engine.open_face.outcomes import BY_ROW, FANTASYLAND, LEGAL, ROWS, ROYALTIES
 from threerows_engine.open_face.rows import MIXED, RANK_COUNTS, ROOM, SIZE, STRENGTH, SUIT
-
-FANTASYLAND_RULES = ("standard", "none", "progressive")
 
 _RANK_BITS = CARD_BITS.reshape(len(RANKS), -1).sum(axis=1)
 _SUIT_BITS = np.append(CARD_BITS.reshape(len(RANKS), -1).sum(axis=0), 0)
@@ -60,8 +58,17 @@ _HOLDINGS = [_holdings(row) for row in range(len(ROOM))]
 _OUTS = [_outs(row) for row in range(len(ROOM))]
 
 
-def features(boards: Ints, live: Ints, rule: Ints | int) -> Floats:
-    """By (board, feature). Each board has its set of `live` cards, and a place in `FANTASYLAND_RULES`."""
+def _aims(prices: Floats) -> Floats:
+    """What is worth playing for, from each opponent: no foul, Fantasyland, and a weak, fair or strong row."""
+    each = prices / prices[ROYALTIES]
+    return np.hstack([each[LEGAL] / 6, each[FANTASYLAND] / 16, each[ROWS].reshape(-1, 3).sum(axis=1) / 2])
+
+
+def features(boards: Ints, live: Ints, prices: Floats, discarded: int = 0) -> Floats:
+    """By (board, feature). Each board has its set of `live` cards, and all are played for the most at `prices`.
+
+    So many more cards were `discarded`. Which is not said, and they are taken to have been of no use.
+    """
     outs = [table.take(states, axis=0) for table, states in zip(_OUTS, boards, strict=True)]
     strengths, sizes, from_top = STRENGTH.take(boards), SIZE.take(boards), _FROM_TOP.take(boards)
     rescues, flags = [], []
@@ -76,9 +83,9 @@ def features(boards: Ints, live: Ints, rule: Ints | int) -> Floats:
             (outs[lower][:, 0] | outs[lower][:, 1]) * behind,
         ]
     wanted = np.concatenate([*outs, np.stack(rescues, axis=1), np.tile(_RANK_BITS, (len(live), 1))], axis=1)
-    left, placed = np.bitwise_count(live), sizes.sum(axis=0, dtype=np.uint8)
+    left, placed = np.bitwise_count(live) - discarded, sizes.sum(axis=0, dtype=np.uint8)
     chances = np.bitwise_count(wanted & live[:, None]) * (np.float32(7) / left)[:, None]
     flags += [placed > size for size in (5, 7, 9, 11)]
-    flags += [np.broadcast_to(rule == other, len(live)) for other in (1, 2)]
+    aims = np.tile(_aims(prices).astype(np.float32), (len(live), 1))
     holdings = (table.take(states, axis=0) for table, states in zip(_HOLDINGS, boards, strict=True))
-    return np.concatenate([*holdings, chances, np.stack(flags, axis=1), (left / np.float32(40))[:, None]], axis=1)
+    return np.hstack([*holdings, chances, np.stack(flags, axis=1), (left / np.float32(40))[:, None], aims])

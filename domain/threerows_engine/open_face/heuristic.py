@@ -114,7 +114,7 @@ def _fantasyland_values(cards: Cards, options: EitherOptions, hand: int) -> dict
     for setting in likely_settings(cards):
         if not fouls(board := Board(*setting.rows)):
             rows = (estimate(row, held, (0.0,) * 4) for row, held in zip(ROW_SIZES, board.rows, strict=True))
-            stays = bool(fantasyland_earned(options, board, in_fantasyland=True))
+            stays = bool(fantasyland_earned(options, board, dealt=len(cards)))
             move = SetCards(hand=hand, front=board.front, middle=board.middle, back=board.back)
-            values[move] = board_value(*rows) + stays * worth_of_staying(options)
+            values[move] = board_value(*rows) + stays * worth_of_staying(options, len(cards))
     return values

@@ -29,11 +29,11 @@ class Network(NamedTuple):
             outputs.append(sums if weights is self.weights[-1] else np.maximum(sums, 0, out=sums))
         return outputs
 
-    def predict(self, boards: Ints, live: Ints, rule: Ints | int) -> Floats:
-        """The expected outcomes by (board, part)."""
-        rules = np.broadcast_to(rule, len(live))
+    def predict(self, boards: Ints, live: Ints, prices: Floats, discarded: int = 0) -> Floats:
+        """The expected outcomes by (board, part), when each is played on for the most at `prices`."""
         batches = (slice(start, start + _BATCH) for start in range(0, len(live), _BATCH))
-        return np.concatenate([self.layers(features(boards[:, at], live[at], rules[at]))[-1] for at in batches])
+        inputs = (features(boards[:, at], live[at], prices, discarded) for at in batches)
+        return np.concatenate([self.layers(batch)[-1] for batch in inputs])
 
     def save(self, path: Path) -> None:
         np.savez(path, *(array.astype(np.float16) for array in (*self.weights, *self.biases, self.typical)))

@@ -1,5 +1,6 @@
 """The open-face games at each level."""
 
+from math import inf
 from random import Random
 
 import numpy as np
@@ -15,7 +16,6 @@ from threerows_engine.open_face.heuristic import move_values, stand_in
 from threerows_engine.open_face.network import network_for
 from threerows_engine.open_face.outcomes import FANTASYLAND, ROYALTIES, prices_against
 from threerows_engine.open_face.position import Position, Stage
-from threerows_engine.open_face.search import EVERY_DRAW
 from threerows_engine.open_face.worth import worth_of_entering
 from threerows_engine.parts import Bots
 
@@ -24,8 +24,8 @@ MEDIUM_NOISE = 1.0
 """In points for each opponent."""
 
 STAGES = {
-    "pineapple": (Stage(5, 1.0, (36,), 0.4), Stage(3, 0.4, (120,), 0.6)),
-    "open-face": (Stage(6, 0.8, (EVERY_DRAW,), 1), Stage(2, 0.1, (EVERY_DRAW, EVERY_DRAW), 1)),
+    "pineapple": (Stage(4, 0.6, 1),),
+    "open-face": (Stage(6, inf, 1), Stage(2, 0.1, 2)),
 }
 
 _TIE_BREAK = 1e-3
@@ -42,14 +42,11 @@ def choose(view: View, seat: Seat, level: Level, random: Random) -> SetCards:
     if level == "easy" or len(view.legal) == 1:
         values = move_values(view, seat)
         return max(values, key=lambda move: random.gauss(values[move], EASY_NOISE))
-    position, generator = (
-        Position(view.game, view.options, view.play, seat),
-        np.random.default_rng(random.getrandbits(64)),
-    )
-    moves, _, points = position.weigh(STAGES[view.game] if level == "strong" else (), generator)
+    position = Position(view.game, view.options, view.play, seat)
+    _, points = position.weigh(STAGES[view.game] if level == "strong" else (), choosing=True)
     if level == "medium" and not position.is_last_round:
-        points = generator.normal(points, MEDIUM_NOISE * (len(view.seats) - 1))
-    return move_for(position.cards_added(moves[points.argmax()]), view.hand)
+        points = np.random.default_rng(random.getrandbits(64)).normal(points, MEDIUM_NOISE * (len(view.seats) - 1))
+    return move_for(position.cards_added(int(points.argmax())), view.hand)
 
 
 def set_fantasyland(cards: Cards, options: EitherOptions, opponent: Floats) -> Board:
@@ -59,7 +56,7 @@ def set_fantasyland(cards: Cards, options: EitherOptions, opponent: Floats) -> B
     return best_board(cards, options, prices)
 
 
-def move_for(added: Board, hand: int) -> SetCards:
+def move_for(added: Board, hand: int | None = None) -> SetCards:
     return SetCards(hand=hand, front=added.front, middle=added.middle, back=added.back)
 
 

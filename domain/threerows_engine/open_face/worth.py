@@ -1,18 +1,32 @@
-"""What Fantasyland is worth, in points from each opponent. `scripts/tabulate_fantasyland.py` checks the figures."""
+"""What Fantasyland is worth, in points from each opponent. `scripts/tabulate_fantasyland.py` works the figures out."""
 
-from threerows_domain.games.open_face.boards import fantasyland_cards
-from threerows_domain.games.open_face.model import EitherOptions
+from threerows_domain.games.open_face.boards import cards_for_staying, fantasyland_cards
+from threerows_domain.games.open_face.model import EitherOptions, OpenFaceOptions, PineappleOptions
 
-WORTH_BY_CARDS = {13: 11.0, 14: 10.0, 15: 15.0, 16: 21.0, 17: 27.0}
+WORTH: dict[EitherOptions, tuple[float, ...]] = {
+    OpenFaceOptions(): (11.0,) * 4,
+    PineappleOptions(): (9.0,) * 4,
+    PineappleOptions(middle_stays=True): (9.0,) * 4,
+    PineappleOptions("progressive"): (7.0, 12.0, 17.0, 23.0),
+    PineappleOptions("progressive", middle_stays=True): (7.0, 12.0, 17.0, 23.0),
+    PineappleOptions("progressive", stay_keeps_cards=True): (7.0, 12.0, 17.0, 23.0),
+    PineappleOptions("progressive", stay_keeps_cards=True, middle_stays=True): (7.0, 12.0, 17.0, 23.0),
+}
 
 
 def worth_of_entering(options: EitherOptions) -> tuple[float, ...]:
     """With queens, kings, aces and trips in front."""
     if options.fantasyland == "none":
         return (0.0,) * 4
-    extra = options.fantasyland == "progressive"
-    return tuple(WORTH_BY_CARDS[fantasyland_cards(options) + extra * better] for better in range(4))
+    if isinstance(options, PineappleOptions) and options.fantasyland == "standard":
+        options = PineappleOptions(middle_stays=options.middle_stays)  # a stay has 14 cards either way
+    return WORTH[options]
 
 
-def worth_of_staying(options: EitherOptions) -> float:
-    return worth_of_entering(options)[0]
+def stay_earns(options: EitherOptions, dealt: int) -> int:
+    """Which of those four a stay is as good as."""
+    return cards_for_staying(options, dealt) - fantasyland_cards(options)
+
+
+def worth_of_staying(options: EitherOptions, dealt: int) -> float:
+    return worth_of_entering(options)[stay_earns(options, dealt)]

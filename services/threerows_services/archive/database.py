@@ -20,11 +20,15 @@ T = TypeVar("T")
 FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
 
 _LOCK = 0x3_2025
-_FROM_REVISION_1 = (
-    "DROP TABLE streams",
-    "DROP TABLE listings",
-    "ALTER TABLE identity ADD COLUMN pulse BIGINT DEFAULT '0' NOT NULL",
-)
+_CHANGES = {
+    "1": (
+        "DROP TABLE streams",
+        "DROP TABLE listings",
+        "ALTER TABLE identity ADD COLUMN pulse BIGINT DEFAULT '0' NOT NULL",
+    ),
+    "2": tuple(f"DROP TABLE {name}" for name in ("projections", "results", "seats", "records", "months")),
+}
+"""From each earlier revision. The missing tables are then created, and `ops/upgrade.py` fills them from the logs."""
 # A commit waits for the disk, and a node that freezes while it holds the lock loses it.
 _POSTGRESQL_BEGIN = """SELECT set_config('idle_in_transaction_session_timeout', '15s', true),
     set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true)"""
@@ -97,8 +101,8 @@ class Database:
         with self.transaction() as connection:
             lock(connection)
             found = _revision(connection)
-            if found == "1":  # format 2. `ops/upgrade.py` goes on to fill the new tables from the logs.
-                for change in _FROM_REVISION_1:
+            if found in _CHANGES:
+                for change in _CHANGES[found]:
                     connection.exec_driver_sql(change)
             elif found not in (None, REVISION):
                 raise SetupError(

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table, column
 
-REVISION = "2"
+REVISION = "3"
 
 # Ids must sort byte by byte, as they do in Redis, whatever the database's locale.
 _TEXT = String().with_variant(String(collation="C"), "postgresql")
@@ -76,6 +76,11 @@ def _listed() -> list[Column[Any]]:
     return [*_columns(_TEXT, "id", "game"), *flags, *_columns(BigInteger, "created", "ended")]
 
 
+def _partial_index(name: str, where_set: str, *columns: str) -> Index:
+    where = column(where_set).is_not(None)
+    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+
+
 _FILTERS, _TIMES = ("tournament", "game", "rated", "bots"), ("created", "ended")
 
 results = Table(
@@ -111,7 +116,25 @@ records = Table(
     Column("gained_from", _TEXT, nullable=False),
     Column("board", _TEXT),
     Column("merit", BigInteger),
+    Column("career", _TEXT, nullable=False),
     Index("records_by_merit", "game", "board", "merit", "player"),
+    sqlite_with_rowid=False,
+)
+
+careers = Table(
+    "careers",
+    metadata,
+    Column("position", BigInteger, primary_key=True),
+    Column("player", _TEXT, primary_key=True),
+    *_columns(_TEXT, "game", "sums"),
+    *_columns(BigInteger, "ended", "latest"),
+    Column("private", Boolean, nullable=False),
+    Column("late", _TEXT),
+    Column("number", Integer),
+    Column("rating", Integer),
+    Index("careers_by_time", "player", "game", "latest", "position"),
+    _partial_index("careers_late", "late", "player", "game", "latest", "ended"),
+    _partial_index("careers_rated", "number", "player", "game", "number"),
     sqlite_with_rowid=False,
 )
 

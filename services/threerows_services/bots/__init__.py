@@ -1,1 +1,1 @@
-"""The engine at work for the server: bots' turns, hints and analyses."""
+"""The built-in bots' turns, and hints."""

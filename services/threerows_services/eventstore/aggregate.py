@@ -40,6 +40,10 @@ def unchanged(value: Any) -> Any:
     return value
 
 
+def no_summary(summary: Any, state: Any, events: Sequence[Event]) -> Any:
+    return summary
+
+
 class Checkpoint(Struct, Generic[State], array_like=True):
     """A stream after one of its entries. With no `secret`, that of its first entry holds."""
 
@@ -90,3 +94,6 @@ class Aggregate(NamedTuple, Generic[State]):
     encoding: Encoding[State]
     index_writes: Callable[[State | None, State], list[Call]]
     """From one state to the next: writes to the stream's partition, which are applied atomically with the append."""
+    summarise: Callable[[Any, State, Sequence[Event]], Any] = no_summary
+    """For read models, what the last state does not keep: folds an entry's events, and the state after them, into a
+    summary that starts as `()`."""

@@ -41,10 +41,13 @@ class WholeLog:
         self.checkpoints: dict[int, bytes] = {}
         self.ends: list[str] = []
         """The ids of the entry that ended the stream, and of those since."""
+        self.summary: Any = ()
         replay, waiting = Replay(aggregate, stream_keys(_NO_KEYS, *self.name)), list[StoredEntry]()
         try:
             for stored in entries:
-                checkpoint, head = checkpoints.crossed(replay.feed(stored)), replay.head
+                entry = replay.feed(stored)
+                checkpoint, head = checkpoints.crossed(entry), replay.head
+                self.summary = aggregate.summarise(self.summary, head.state, entry.events)
                 if checkpoint:
                     self.checkpoints[checkpoint] = compress(checkpoints.text_of(head.state, head.mark))
                 if (ended := head.state.ended_at) is not None:

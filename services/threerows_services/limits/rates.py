@@ -47,7 +47,7 @@ DEFAULTS = {
     "lists": Limit("lists", 60, 12_000, 1200),
     "scoring": Limit("requests to rank or score", 60, 30_000, 6000),
     "analysis": Limit("new analyses", 60, 120, 30),
-    "bots": Limit("bots and hints", 60, 1200, 240),
+    "bots": Limit("bots, hints and positions", 60, 1200, 240),
     "changes": Limit("changes to accounts", 60, 600, 30),
     "sign_ins": Limit("attempts to sign in", 60, 600, 60),
     "reports": Limit("reports for one day", _DAY, 200, 20),

@@ -38,7 +38,7 @@ def record(database: Database, aggregates: Aggregates, raw: RawLogs, in_order: b
     whole = logs.fold_raw(aggregates, raw, damaged)
     if not in_order:
         whole.sort(key=lambda log: (log.ended, log.name[1]))
-    at_hand = {log.name: result_of(log.state) for log in whole}
+    at_hand = {log.name: result_of(log.state, log.summary) for log in whole}
     with database.transaction() as sql:
         logs.append(sql, whole)
         records = catch_up(sql, aggregates, at_hand)
@@ -92,7 +92,7 @@ class Rebuild:
         return True
 
     def _replace(self, sql: Connection, batch: "_Batch") -> None:
-        for table in (schema.results, schema.seats):
+        for table in (schema.results, schema.seats, schema.careers):
             sql.execute(delete(table).where(table.c.position.between(self.position + 1, batch.last)))
         logs.store(sql, batch.folded)  # their checkpoints
         _fold(sql, batch, self.totals)
@@ -133,19 +133,20 @@ def _read(sql: Connection, aggregates: Aggregates, after: int, most: int, at_han
     names = {row.position: (row.kind, row.id) for row in rows_after(sql, after, most)}
     damaged: list[DamagedLog] = []
     folded = logs.read_logs(sql, aggregates, [name for name in names.values() if name not in at_hand], damaged)
-    found = {log.name: result_of(log.state) for log in folded} | dict(at_hand)
+    found = {log.name: result_of(log.state, log.summary) for log in folded} | dict(at_hand)
     results = {at: found[name] for at, name in names.items() if name in found}
     return _Batch(max(names, default=after), results, folded, damaged)
 
 
 def _fold(sql: Connection, batch: _Batch, totals: Totals) -> None:
-    rows, seats = [], []
+    rows, seats, careers = [], [], []
     for at, result in batch.results.items():
-        totals.add(result)
+        careers += [row | {"position": at} for row in totals.add(result)]
         rows.append(result.row | {"position": at, "voided": totals.is_void(result)})
         seats += [seat | {"position": at} for seat in result.seats]
     put(sql, schema.results, rows)
     put(sql, schema.seats, seats)
+    put(sql, schema.careers, careers)
 
 
 def _save(sql: Connection, totals: Totals, position: int) -> None:

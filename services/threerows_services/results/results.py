@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from threerows_domain.stats import Sums
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.state import Tournament
 from threerows_services.archive.archive import Archive
@@ -13,12 +14,13 @@ from threerows_services.eventstore.streams import Streams
 from threerows_services.journal.journal import Journal
 from threerows_services.journal.logs import read_logs
 from threerows_services.journal.order import Name
+from threerows_services.journal.queues import settle
 from threerows_services.metrics import Metrics
 from threerows_services.players.player import flag
 from threerows_services.players.players import Players
 from threerows_services.process_pool import ProcessPool
 from threerows_services.redis.store import Store
-from threerows_services.results import feed, standings
+from threerows_services.results import careers, feed, standings
 from threerows_services.results.lists import Filter
 from threerows_services.results.recorder import Recorder
 from threerows_services.results.records import Records
@@ -80,6 +82,11 @@ class Results:
 
     async def standings(self, league: standings.League, skip: int, limit: int) -> list[Any]:
         return await self._archive.query(standings.page, league, skip, limit)
+
+    async def career(self, span: careers.Span) -> tuple[Sums, list[Any]]:
+        if not (self._archive.away or self._archive.incomplete):
+            await settle(self._store)  # so that a match which has just ended is in it
+        return await self._archive.query(careers.read, span)
 
     # What the journal needs done when a store has gone back
 

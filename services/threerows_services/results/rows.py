@@ -1,8 +1,10 @@
 """What an ended table or tournament adds to `results` and `seats`. Pure."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from threerows_domain import ratings
+from threerows_domain.stats import Sums
 from threerows_domain.table.state import Table
 from threerows_domain.tournament.state import Tournament
 
@@ -15,13 +17,16 @@ class Result(NamedTuple):
     row: Row
     seats: list[Row]
     match: ratings.RatedMatch | None
+    sums: dict[str, Sums]
+    """By player, for those with an `outcome`: their hands, added up."""
 
 
-def result_of(state: Table | Tournament) -> Result:
-    return _of_table(state) if isinstance(state, Table) else _of_tournament(state)
+def result_of(state: Table | Tournament, sums: Sequence[Sums] = ()) -> Result:
+    """`sums` are a table's, by seat."""
+    return _of_table(state, sums) if isinstance(state, Table) else _of_tournament(state)
 
 
-def _of_table(table: Table) -> Result:
+def _of_table(table: Table, sums: Sequence[Sums]) -> Result:
     """One at which no hand was dealt is of no interest to the public."""
     listed = _listed(table, table.ended_at, table.rated, table.has_bots)
     seats = {player: _member(listed, player) for player in table.members}
@@ -31,7 +36,8 @@ def _of_table(table: Table) -> Result:
             if table.hand and ratings.was_played(table):
                 seats[occupant.player] |= {"outcome": ratings.outcome(table, seat), "score": table.scores[seat]}
     public = bool(table.hand) and not table.settings.private
-    return Result(listed | {"public": public}, list(seats.values()), ratings.rated_match(table))
+    by_player = {player: sums[row["seat"]] if sums else () for player, row in seats.items() if row["outcome"]}
+    return Result(listed | {"public": public}, list(seats.values()), ratings.rated_match(table), by_player)
 
 
 def _of_tournament(tournament: Tournament) -> Result:
@@ -41,7 +47,7 @@ def _of_tournament(tournament: Tournament) -> Result:
     for number, entrant in enumerate(entrants):
         if not entrant.bot:
             seats[entrant.player] = _member(listed, entrant.player) | {"seat": number, "played": bool(tournament.round)}
-    return Result(listed | {"public": bool(tournament.round) and not settings.private}, list(seats.values()), None)
+    return Result(listed | {"public": bool(tournament.round) and not settings.private}, list(seats.values()), None, {})
 
 
 def _listed(state: Table | Tournament, ended: int | None, rated: bool, bots: bool) -> Row:

@@ -1,4 +1,4 @@
-"""The read models that add results up: each player's record and rating, and their totals for each month."""
+"""The read models that add results up: each player's record, rating and career, and their totals for each month."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
@@ -9,8 +9,10 @@ from msgspec import Struct, json
 from sqlalchemy import Connection, select
 
 from threerows_domain.ratings import NEWCOMER, Rating, rate
+from threerows_domain.stats import Sums
 from threerows_services.archive import schema
 from threerows_services.archive.database import put
+from threerows_services.results.careers import Career, Running, row_of
 from threerows_services.results.rows import Result, Row
 
 OUTCOMES = ("won", "drawn", "lost")
@@ -51,6 +53,7 @@ class Totals:
     def __init__(self, records: Records, accounts: Mapping[str, Account]) -> None:
         self.records = records
         self.accounts = accounts
+        self._careers: dict[tuple[str, str], Running] = {}
         self._months: defaultdict[tuple[str, int, str, bool], Counter[str]] = defaultdict(Counter)
 
     @classmethod
@@ -58,20 +61,22 @@ class Totals:
         """As they stand in SQL, for those who have a seat in these results."""
         wanted = {(seat["player"], seat["game"]) for result in results for seat in result.seats if seat["outcome"]}
         players = list({seat["player"] for result in results for seat in result.seats})
-        records, accounts = Records(), dict[str, Account]()
+        totals = cls({}, accounts := dict[str, Account]())
         for start in range(0, len(players), _IDS_A_QUERY):
             some = players[start : start + _IDS_A_QUERY]
             for row in sql.execute(select(schema.records).where(schema.records.c.player.in_(some))):
                 if (row.player, row.game) in wanted:
-                    records[row.player, row.game] = Record.in_row(row)
+                    totals.records[row.player, row.game] = Record.in_row(row)
+                    totals._careers[row.player, row.game] = json.decode(row.career, type=Running)
             found = sql.execute(select(schema.accounts).where(schema.accounts.c.player.in_(some)))
             accounts |= {row.player: Account(row.board, row.voided) for row in found}
-        return cls(records, accounts)
+        return totals
 
     def is_void(self, result: Result) -> bool:
         return any(seat["played"] and self.accounts.get(seat["player"], Account()).voided for seat in result.seats)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: Result) -> list[Row]:
+        """Gives its rows of `careers`."""
         row, void = result.row, self.is_void(result)
         game, in_league = row["game"], row["public"] and not (row["bots"] or void)
         for seat in result.seats:
@@ -86,6 +91,16 @@ class Totals:
             records = [self.records.setdefault((player, game), Record()) for player in result.match.players]
             for record, rating in zip(records, rate(result.match, [each.rating for each in records]), strict=True):
                 record.rating = rating
+        return [
+            self._career(row, player, sums, bool(result.match) and not void) for player, sums in result.sums.items()
+        ]
+
+    def _career(self, row: Row, player: str, sums: Sums, rated: bool) -> Row:
+        key = player, row["game"]
+        match = Career(private=sums, rated=int(rated)) if row["private"] else Career(public=sums, rated=int(rated))
+        running = self._careers[key] = self._careers.get(key, Running()).after(match, row["ended"])
+        figures = row_of(running, match, row["ended"], self.records[key].rating.skill.rating)
+        return {"player": player, "game": row["game"], "private": row["private"], **figures}
 
     def save(self, sql: Connection) -> None:
         put(sql, schema.records, [self._row(*key, record) for key, record in self.records.items()], existing="replace")
@@ -107,6 +122,7 @@ class Totals:
             "gained_from": json.encode(rating.gained_from).decode(),
             "board": self.accounts.get(player, Account()).board,
             "merit": (1 if rating.provisional else 3) * _MERIT_STEP + rating.gained if rating.matches else None,
+            "career": json.encode(self._careers.get((player, game), Running())).decode(),
         }
 
 

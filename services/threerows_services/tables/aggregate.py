@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from threerows_domain.messages import Actor, Command, Event, Move, Moved
 from threerows_domain.shuffle import Shoe
+from threerows_domain.stats import add_hands
 from threerows_domain.table.codec import event_types, table_type, union
 from threerows_domain.table.dealing import shoe_for
 from threerows_domain.table.decide import decide
@@ -26,7 +27,7 @@ _encode = Encoder().encode
 
 def table_aggregate(keys: Keys, settings: Settings) -> Aggregate[Table]:
     decider, encoding = Decider(_decide, evolve, _shoe), Encoding(_write_events, _codec, _mover)
-    return Aggregate("table", decider, encoding, partial(index_writes, keys, settings))
+    return Aggregate("table", decider, encoding, partial(index_writes, keys, settings), add_hands)
 
 
 def _shoe(table: Table, secret: str) -> Shoe:

@@ -1,7 +1,7 @@
 """Listing open tables. Each partition indexes its own, in the same script as the append that changes them."""
 
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from threerows_domain.games import GAMES
 from threerows_domain.table.state import Status, Table
@@ -30,11 +30,11 @@ async def positions(store: Store, names: Sequence[str], span: Range, limit: int,
     return await index.positions(store, indexes, span, limit)
 
 
-async def open_ids(store: Store, player: str, key: str = LOBBY) -> list[str]:
-    """The open tables that a player sits at, hosts or is invited to, newest first."""
+async def open_ids(store: Store, player: str, key: str = LOBBY, **only: Any) -> list[str]:
+    """The open tables that a player sits at, hosts or is invited to, newest first. `only` is for `lists_of`."""
     ids, span = list[str](), Range.of()
     while len(ids) < MAX_OPEN_IDS:
-        found = await positions(store, lists_of([player]), span, _IDS_A_PAGE, key)
+        found = await positions(store, lists_of([player], **only), span, _IDS_A_PAGE, key)
         ids += [id for _, id in found]
         if len(found) < _IDS_A_PAGE:
             break

@@ -1,8 +1,8 @@
 """This node's tables."""
 
 import secrets
-from collections.abc import AsyncIterator, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping
+from contextlib import aclosing, suppress
 
 from msgspec import Struct
 from msgspec.json import Encoder
@@ -58,14 +58,22 @@ class Tables(Streams[Table]):
         while high - low > checkpoints.SPAN:
             middle = (low + high) // 2
             low, high = (middle, high) if (await self.reader.at(head, middle)).hand < hand else (low, middle)
+        async with aclosing(self.hands(live, low)) as hands:
+            async for events in hands:
+                if isinstance(events[0], HandStarted) and events[0].hand == hand:
+                    return events
+        raise Rewound
+
+    async def hands(self, live: LiveTable, after: int = 0) -> AsyncGenerator[list[Event]]:
+        """The events of each hand that started `after` a `seq` and has ended."""
         found: list[Event] = []
-        async for events, _ in self.reader.events(head, low, None, end):
+        async for events, _ in self.reader.events(live.head, after, None, live.state.seq):
             for event in events:
-                if found or (isinstance(event, HandStarted) and event.hand == hand):
+                if found or isinstance(event, HandStarted):
                     found.append(event)
                     if isinstance(event, HandEnded):
-                        return found
-        raise Rewound
+                        yield found
+                        found = []
 
 
 def settings_fingerprint(settings: TableCreated) -> int:

@@ -42,6 +42,11 @@ test("a game by HTTP, with a hint and its analysis", async () => {
   assert.equal(played.table, table);
   assert.equal((await client.player(me.id)).records.find(({ game }) => game === "chinese-poker").played, 1);
   assert.deepEqual((await client.analysis(table, { hand: 1 })).map(({ seat }) => seat).sort(), [0, 1]);
+  const review = await client.review(table);
+  assert.deepEqual(review.seats.map(({ points }) => points), played.scores);
+  assert.equal((await client.stats(me.id, "chinese-poker")).points_per_hand, played.scores[played.seat]);
+  const { play } = await client.view(table);
+  assert.equal((await client.analyse("chinese-poker", 0, play, { options })).length, 20);
 
   const page = await client.events(table, { after: 2 });
   const { shown, result } = page.events.find(({ type }) => type === "hand_ended");

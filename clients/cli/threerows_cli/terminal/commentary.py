@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
+from threerows_cli.terminal.grades import grade_text
 from threerows_cli.terminal.seats import name
-from threerows_cli.terminal.text import Failure, open_console
+from threerows_cli.terminal.text import Failure, progress_bar
 from threerows_cli.terminal.timeline import Timeline
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.messages import Event, Moved
+from threerows_domain.review import Review, Reviewing, given_up_by
 from threerows_domain.table.events import HandEnded
 from threerows_engine.analysis import analyse
 
@@ -26,7 +27,7 @@ class Commentary:
         if not hands:
             raise Failure("Only a hand that has ended, and that verifies, can be analysed. This log has none to offer.")
         moves = sum(isinstance(event, Moved) for events in hands.values() for event in events)
-        with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=open_console(stderr=True)) as bar:
+        with progress_bar() as bar:
             task = bar.add_task("Analysing", total=moves)
             for number, events in hands.items():
                 self._hands[number] = analyse(self._created, events, lambda done, total: bar.advance(task))
@@ -34,17 +35,22 @@ class Commentary:
 
     def is_mistake(self, step: int) -> bool:
         move = self._moves.get(self._timeline.events[step].seq)
-        least = self._timeline.presenter.mistake * (self._created.seats - 1)
-        return move is not None and move.best_value - move.value >= least
+        return move is not None and move.grade in ("mistake", "blunder")
+
+    def review(self) -> Review:
+        reviewing = Reviewing(self._created.seats)
+        for event in self._timeline.events:
+            if isinstance(event, HandEnded) and event.hand in self._hands:
+                reviewing.add(event, self._hands[event.hand])
+        return reviewing.review()
 
     def on(self, step: int) -> Iterator[Text]:
         event, view = self._timeline.events[step], self._timeline.view(step)
         if move := self._moves.get(event.seq):
-            verdict = Text("Mistake. ", "bold red") if self.is_mistake(step) else Text()
+            verdict = grade_text(move.grade, ". ") if move.grade and move.grade != "good" else Text()
             yield from self._timeline.presenter.comment(move, verdict, view)
         elif isinstance(event, HandEnded) and (moves := self._hands.get(event.hand)):
-            for seat in range(len(view.seats)):
-                given_up = sum(move.best_value - move.value for move in moves if move.seat == seat)
+            for seat, given_up in enumerate(given_up_by(len(view.seats), moves)):
                 more = self._timeline.presenter.seat_summary(moves, seat)
                 yield Text.assemble("      ", name(view, seat), f" gave up {given_up:.2f} expected points{more}.")
 

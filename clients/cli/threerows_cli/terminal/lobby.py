@@ -5,7 +5,6 @@ from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
 import click
-from msgspec import DecodeError, json
 from rich.console import Console
 from rich.text import Text
 
@@ -15,9 +14,7 @@ from threerows_cli.terminal.presenter import can_present
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import Failure
 from threerows_client import Client, ThreeRowsError
-from threerows_domain.games import GAMES, read_options
 from threerows_domain.messages import Seat
-from threerows_domain.refusal import Refusal, quoted
 from threerows_domain.table.commands import Join
 from threerows_domain.table.view import Summary
 
@@ -37,24 +34,6 @@ class TableSpec(NamedTuple):
 
     def matches(self, table: Summary) -> bool:
         return self == (table.game, len(table.seats), table.hands, table.options, table.turn_seconds)
-
-
-def house_rules(game: str, rules: Sequence[str]) -> Any:
-    """A game's options from `NAME=VALUE` texts. A bare name switches a rule on."""
-    names = GAMES[game].options_type.__struct_fields__
-    options: dict[str, object] = {}
-    for text in rules:
-        rule, is_valued, value = (part.strip() for part in text.partition("="))
-        if rule.replace("-", "_") not in names:
-            raise Failure(f"{GAMES[game].name} has no house rule {quoted(rule)}. It has {', '.join(names)}.")
-        try:
-            options[rule.replace("-", "_")] = json.decode(value.lower(), type=bool | int) if is_valued else True
-        except (DecodeError, UnicodeError):
-            options[rule.replace("-", "_")] = value
-    try:
-        return read_options(GAMES[game], options)
-    except Refusal as refusal:
-        raise Failure(f"{refusal.message}. `threerows rules {game}` lists the choices.") from None
 
 
 async def join_waiting(client: Client, spec: TableSpec, seat: Seat | None) -> str | None:

@@ -2,15 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from threerows_cli.terminal.text import Failure
+from threerows_cli.terminal.typed import Typed
 from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.cards import Cards
 from threerows_domain.games import GAMES, load_part
 from threerows_domain.messages import Event, Move, Seat
+from threerows_domain.refusal import Refusal
 from threerows_domain.table.view import View
 
 NOISE = 0.05
@@ -32,8 +35,6 @@ class Presenter(ABC):
     """Events that the next one, or the drawing, makes needless to tell."""
     instant_keys: tuple[str, ...] = ()
     """Keys that are a whole move, with no Enter."""
-    mistake: float
-    """The expected points that a move must give up, for each opponent, to be called a mistake."""
 
     @abstractmethod
     def draw(self, view: View, away: Collection[Seat], draft: Move | None) -> RenderableType:
@@ -57,7 +58,15 @@ class Presenter(ABC):
 
     @abstractmethod
     def comment(self, move: MoveAnalysis, verdict: Text, view: View) -> Iterator[Text]:
-        """The engine's opinion of a move. `verdict` is empty unless it was a mistake."""
+        """The engine's opinion of a move. `verdict` is its grade, or empty if it was good."""
+
+    def position(self, typed: Typed) -> tuple[Any, tuple[Move, ...]]:
+        """For `threerows analyse`: the play as the first seat sees it, and any move to value. Raises `Refusal`."""
+        raise Refusal("not_offered", "This game's positions cannot be typed in.")
+
+    def notation(self, move: Move, held: Cards) -> Text:
+        """A move, on one line. `held` is what the mover had in hand."""
+        return Text(self.advice(move))
 
     def draft_of(self, view: View, suggested: Move | None = None) -> Move | None:
         """The draft that a turn starts from, or that shows a `suggested` move. `None` where moves need no draft."""

@@ -3,10 +3,16 @@
 import io
 import sys
 import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import click
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _UNPRINTED = ("Cc", "Cs", "Zl", "Zp")
 _REORDERING = ("LRE", "RLE", "PDF", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI")
@@ -42,6 +48,21 @@ def open_console(*, stderr: bool = False) -> Console:
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors="replace")  # a name may be in a script that the terminal's encoding lacks
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else words(str(cell)) for cell in row))
+    return table
+
+
+def progress_bar() -> "Progress":
+    """On standard error, and gone when it is done."""
+    from rich.progress import MofNCompleteColumn, Progress  # most commands need none
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=open_console(stderr=True), transient=True)
 
 
 class Failure(click.ClickException):

@@ -41,6 +41,7 @@ class ChinesePoker(Game[ChinesePokerOptions, ChinesePokerPlay, ChinesePokerResul
     play_type = ChinesePokerPlay
     result_type = ChinesePokerResult
     position_type = ChinesePokerPosition
+    rates = ("foul", "surrender", "royalties")
 
     def ranking(self, options: ChinesePokerOptions) -> Ranking:
         return ranking_for(options)
@@ -111,6 +112,20 @@ class ChinesePoker(Game[ChinesePokerOptions, ChinesePokerPlay, ChinesePokerResul
             except Refusal as refusal:
                 raise Refusal(refusal.code, f"Seat {seat + 1}: {refusal.message}") from None
         return ChinesePokerPlay(cards, settings)
+
+    def seats_in(self, play: ChinesePokerPlay) -> int:
+        return len(play.cards)
+
+    def read_turn(self, options: ChinesePokerOptions, play: ChinesePokerPlay, seat: Seat) -> ChinesePokerPlay:
+        cards = read_cards(play.cards[seat] or (), FULL_DECK, [HAND_SIZE], f"Seat {seat + 1}'s hand")
+        return self.evolve(self.undealt(len(play.cards)), CardsDealt(seat=seat, cards=cards))
+
+    def counts(self, result: ChinesePokerResult, seat: Seat) -> tuple[int, ...]:
+        """Royalties are those collected, from all opponents."""
+        status, pairs = result.seats[seat].status, [pair for pair in result.pairs if seat in pair.seats]
+        signed = ((item, 1 if pair.seats[0] == seat else -1) for pair in pairs for item in pair.items)
+        royalties = sum(max(0, sign * item.points) for item, sign in signed if item.kind == "royalty")
+        return status == "fouled", status == "surrendered", royalties
 
     def recall(self, event: Moved, shown: ChinesePokerPlay | None) -> Move | None:
         assert isinstance(event, HandSet)

@@ -25,6 +25,7 @@ from threerows_domain.hands import Ranking, rank, ranked_row, stronger
 from threerows_domain.messages import Event, Move, Moved, Seat
 from threerows_domain.refusal import Refusal
 
+SIDES = ("West", "East")
 PLACEMENTS = 2 * ROWS * ROW_ROOM
 _NO_ROWS: tuple[tuple[Cards, ...], ...] = (((),) * ROWS,) * 2
 
@@ -44,6 +45,7 @@ class EastWest(Game[EastWestOptions, EastWestPlay, EastWestResult]):
     play_type = EastWestPlay
     result_type = EastWestResult
     position_type = EastWestPosition
+    rates = ("won", "drawn", "sweep")
 
     def ranking(self, options: EastWestOptions) -> Ranking:
         return Ranking(10 if options.ace_low_straight else None, False, options.flush_beats_full_house)
@@ -124,10 +126,30 @@ class EastWest(Game[EastWestOptions, EastWestPlay, EastWestResult]):
         board = read_cards(position.board, self.deck, [ROWS], "The board")
         rows = tuple(
             tuple(read_cards(cards, self.deck, [ROW_ROOM], f"Each of {name}'s rows") for cards in side)
-            for name, side in zip(("West", "East"), position.rows, strict=True)
+            for name, side in zip(SIDES, position.rows, strict=True)
         )
         require_distinct(chain(board, *rows[WEST], *rows[EAST]))
         return EastWestPlay(None, board, rows, None)
+
+    def seats_in(self, play: EastWestPlay) -> int:
+        return len(play.rows)
+
+    def read_turn(self, options: EastWestOptions, play: EastWestPlay, seat: Seat) -> EastWestPlay:
+        board = read_cards(play.board, self.deck, [ROWS], "The board")
+        rows = tuple(map(_read_side, SIDES, play.rows))
+        (drawn,) = read_cards([] if play.drawn is None else [play.drawn], self.deck, [1], f"{SIDES[seat]}'s draw")
+        require_distinct(chain(board, [drawn], *rows[WEST], *rows[EAST]))
+        ours, theirs = (sum(map(len, rows[side])) for side in (seat, 1 - seat))
+        if ours == ROWS * ROW_ROOM:
+            raise Refusal("bad_card", f"{SIDES[seat]}'s rows are full, so there is no move to make.")
+        dealer = seat if theirs > ours else 1 - seat
+        if theirs - ours not in (0, 1) or play.dealer not in (None, dealer):
+            counts = f"{SIDES[seat]}'s rows hold {ours} cards and {SIDES[1 - seat]}'s hold {theirs}"
+            raise Refusal("bad_card", f"{counts}, so it is not {SIDES[seat]}'s turn. The dealer goes second.")
+        return EastWestPlay(dealer, board, rows, drawn)
+
+    def counts(self, result: EastWestResult, seat: Seat) -> tuple[int, ...]:
+        return result.points[seat] > 0, result.points[seat] == 0, result.row_winners.count(seat) == ROWS
 
     def recall(self, event: Moved, shown: EastWestPlay | None) -> Move:
         assert isinstance(event, CardPlaced)
@@ -149,6 +171,13 @@ def placed(play: EastWestPlay) -> int:
     """How many cards the two players have put down."""
     (a, b, c), (d, e, f) = play.rows
     return len(a) + len(b) + len(c) + len(d) + len(e) + len(f)
+
+
+def _read_side(name: str, side: tuple[Cards, ...]) -> tuple[Cards, ...]:
+    if len(side) != ROWS:
+        raise Refusal("bad_request", f"{name} has {ROWS} rows, not {len(side)}.")
+    sizes = range(ROW_ROOM + 1)
+    return tuple(read_cards(cards, SHORT_DECK, sizes, f"{name}'s row {row}") for row, cards in enumerate(side, 1))
 
 
 @lru_cache(maxsize=4096)

@@ -53,15 +53,31 @@ def fantasyland_cards(options: EitherOptions) -> int:
     return BOARD_SIZE + isinstance(options, PineappleOptions)
 
 
-def fantasyland_earned(options: EitherOptions, board: Board, *, in_fantasyland: bool) -> int:
-    """The cards that a full board earns for the next hand, or 0."""
+def fantasyland_sizes(options: EitherOptions) -> range:
+    """All the numbers of cards that Fantasyland can deal."""
+    least = fantasyland_cards(options)
+    return range(least, least + {"none": 0, "standard": 1, "progressive": 4}[options.fantasyland])
+
+
+def middle_stays(options: EitherOptions) -> bool:
+    """Whether a full house in the middle stays in Fantasyland."""
+    return not isinstance(options, PineappleOptions) or options.middle_stays
+
+
+def cards_for_staying(options: EitherOptions, dealt: int) -> int:
+    return dealt if isinstance(options, PineappleOptions) and options.stay_keeps_cards else fantasyland_cards(options)
+
+
+def fantasyland_earned(options: EitherOptions, board: Board, *, dealt: int = 0) -> int:
+    """The cards that a full board earns for the next hand, or 0. `dealt` is its own number, if set in Fantasyland."""
     if options.fantasyland == "none" or fouls(board):
         return 0
     cards, progressive = fantasyland_cards(options), options.fantasyland == "progressive"
     trips = _at_least(board.front, "three_of_a_kind")
-    if in_fantasyland:
-        middle_stays = not isinstance(options, PineappleOptions) and _at_least(board.middle, "full_house")
-        return cards if trips or middle_stays or _at_least(board.back, "four_of_a_kind") else 0
+    if dealt:
+        full_house = middle_stays(options) and _at_least(board.middle, "full_house")
+        stays = trips or full_house or _at_least(board.back, "four_of_a_kind")
+        return cards_for_staying(options, dealt) if stays else 0
     if trips:
         return cards + 3 * progressive
     if _at_least(board.front, "pair") and (pair := _matched_rank(board.front)) >= QUEEN:

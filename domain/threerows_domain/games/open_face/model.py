@@ -34,6 +34,14 @@ class PineappleOptions(Struct, frozen=True, forbid_unknown_fields=True, gc=False
             "Progressive: 15 for kings, 16 for aces and 17 for trips.",
         ),
     ] = "standard"
+    stay_keeps_cards: Annotated[
+        bool,
+        Meta(title="A stay keeps its cards", description="Progressive: stay with 15, 16 or 17 cards, and not with 14."),
+    ] = False
+    middle_stays: Annotated[
+        bool,
+        Meta(title="Stay on a full house", description="A full house or better in the middle stays in Fantasyland."),
+    ] = False
 
 
 EitherOptions = OpenFaceOptions | PineappleOptions
@@ -126,12 +134,16 @@ class OpenFaceResult(Struct, frozen=True, gc=False):
 
 
 class FinishedBoard(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    """A board to score. `fantasyland` says that it was set there, so it must stay rather than enter."""
+    """A board to score. `fantasyland` says that it was set there, so it must stay rather than enter.
+
+    Where a stay keeps its cards, `dealt` says how many there were, if more than 14.
+    """
 
     front: Cards
     middle: Cards
     back: Cards
     fantasyland: bool = False
+    dealt: Annotated[int, Meta(ge=13, le=17)] | None = None
 
 
 class OpenFacePosition(Struct, frozen=True, forbid_unknown_fields=True):

@@ -29,6 +29,7 @@ from threerows_domain.games.open_face.model import (
     TurnPassed,
 )
 from threerows_domain.games.open_face.scoring import settle
+from threerows_domain.games.open_face.turns import read_turn, require_fantasyland
 from threerows_domain.games.rows import ROW_SIZES, CardsDealt
 from threerows_domain.hands import STANDARD, Ranking
 from threerows_domain.messages import Event, Move, Moved, Seat
@@ -52,6 +53,7 @@ class OpenFace(Game[EitherOptions, OpenFacePlay, OpenFaceResult]):
     play_type = OpenFacePlay
     result_type = OpenFaceResult
     position_type: type[OpenFacePosition | PineapplePosition] = OpenFacePosition
+    rates = ("foul", "fantasyland", "royalties")
 
     cards_dealt = 1
     """In each round after the first."""
@@ -169,8 +171,20 @@ class OpenFace(Game[EitherOptions, OpenFacePlay, OpenFaceResult]):
     def read_position(self, options: EitherOptions, position: OpenFacePosition | PineapplePosition) -> OpenFacePlay:
         boards = tuple(_read_board(seat, board) for seat, board in enumerate(position.seats))
         require_distinct(chain(*(board.cards for board in boards)))
-        dealt = tuple(fantasyland_cards(options) if board.fantasyland else 0 for board in position.seats)
+        for seat, board in enumerate(position.seats):
+            require_fantasyland(options, seat, board.dealt or 0)
+        dealt = tuple((board.dealt or fantasyland_cards(options)) * board.fantasyland for board in position.seats)
         return replace(self.undealt(len(boards)), boards=boards, fantasyland=dealt)
+
+    def seats_in(self, play: OpenFacePlay) -> int:
+        return len(play.boards)
+
+    def read_turn(self, options: EitherOptions, play: OpenFacePlay, seat: Seat) -> OpenFacePlay:
+        return read_turn(options, play, seat, self.cards_dealt, self.cards_set)
+
+    def counts(self, result: OpenFaceResult, seat: Seat) -> tuple[int, ...]:
+        shown = result.seats[seat]
+        return shown.status == "fouled", shown.fantasyland > 0, shown.royalties
 
     def recall(self, event: Moved, shown: OpenFacePlay | None) -> Move | None:
         assert isinstance(event, CardsSet)
@@ -226,6 +240,10 @@ class Pineapple(OpenFace):
     cards_dealt = 3
     cards_set = 2
     cards_owned = 17
+
+    def require_ratable(self, options: EitherOptions) -> None:
+        if options.fantasyland != "progressive" and options != PineappleOptions():
+            raise Refusal("bad_request", "Rated Pineapple is played by the default options, or is progressive.")
 
 
 def turn_order(play: OpenFacePlay) -> list[Seat]:

@@ -13,7 +13,7 @@ SCOOP = 3
 
 def settle(options: EitherOptions, play: OpenFacePlay) -> OpenFaceResult:
     shown = tuple(
-        _show(options, board, bool(dealt)) for board, dealt in zip(play.boards, play.fantasyland, strict=True) if board
+        _show(options, board, dealt) for board, dealt in zip(play.boards, play.fantasyland, strict=True) if board
     )
     pairs = tuple(_compare(pair, shown[pair[0]], shown[pair[1]]) for pair in combinations(range(len(shown)), 2))
     points = [0] * len(shown)
@@ -23,11 +23,11 @@ def settle(options: EitherOptions, play: OpenFacePlay) -> OpenFaceResult:
     return OpenFaceResult(tuple(points), shown, pairs)
 
 
-def _show(options: EitherOptions, board: Board, in_fantasyland: bool) -> ShownBoard:
+def _show(options: EitherOptions, board: Board, dealt: int) -> ShownBoard:
     front, middle, back = (ranked_row(row, rank(row)) for row in board.rows)
     if fouls(board):
         return ShownBoard("fouled", front, middle, back, 0, 0)
-    earned = fantasyland_earned(options, board, in_fantasyland=in_fantasyland)
+    earned = fantasyland_earned(options, board, dealt=dealt)
     return ShownBoard("arranged", front, middle, back, royalties(board), earned)
 
 

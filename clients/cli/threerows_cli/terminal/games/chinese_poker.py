@@ -8,15 +8,18 @@ from rich.text import Text
 
 from threerows_cli.terminal.cards import FACE_DOWN, spread
 from threerows_cli.terminal.games.chinese_poker_draft import edited
-from threerows_cli.terminal.games.rows import by_rank, columns, settlement
+from threerows_cli.terminal.games.rows import by_rank, columns, in_rows, settlement
 from threerows_cli.terminal.presenter import NOISE, Presenter, Reply
 from threerows_cli.terminal.seats import name, nameplate
 from threerows_cli.terminal.text import signed, words
+from threerows_cli.terminal.typed import Typed
 from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.cards import Cards
 from threerows_domain.games.chinese_poker.arranging import foul_in, ranking_for
 from threerows_domain.games.chinese_poker.model import (
     HAND_SIZE,
     Arrange,
+    ChinesePokerPlay,
     Declare,
     HandSet,
     Setting,
@@ -37,7 +40,6 @@ Kh 7c           swap two cards; all thirteen set front, middle and back
 front Qs Qd     bring cards into the front, middle or back (f, m, b)
 ok              play these rows: the back must beat the middle, and that the front"""
     routine = (CardsDealt,)
-    mistake = 0.3
 
     def draw(self, view: View, away: Collection[Seat], draft: Move | None) -> RenderableType:
         lines = [line for seat in range(len(view.seats)) for line in _seat(view, seat, away, draft)]
@@ -64,7 +66,7 @@ ok              play these rows: the back must beat the middle, and that the fro
         return "arrange them as they now lie" if isinstance(move, Arrange) else tag_of(move)
 
     def comment(self, move: MoveAnalysis, verdict: Text, view: View) -> Iterator[Text]:
-        lost = move.best_value - move.value
+        lost = move.loss
         worth = Text.assemble("      ", verdict, f"Worth {move.value:+.2f} points")
         if lost < NOISE:
             yield worth.append(", about as much as any.")
@@ -73,6 +75,16 @@ ok              play these rows: the back must beat the middle, and that the fro
             yield from _arrangement(view, _setting(move.best))
         else:
             yield worth.append(f"; to {tag_of(move.best)} was {lost:.2f} better.")
+
+    def position(self, typed: Typed) -> tuple[ChinesePokerPlay, tuple[Move, ...]]:
+        typed.refuse("theirs", "board", "discards")
+        cards, rows = typed.whole_hand()
+        unseen = (None,) * ((typed.seats or 4) - 1)
+        moves = (Arrange(front=rows[0], middle=rows[1], back=rows[2]),) if any(rows) else ()
+        return ChinesePokerPlay((cards, *unseen), (None, *unseen)), moves
+
+    def notation(self, move: Move, held: Cards) -> Text:
+        return in_rows(_setting(move).rows) if isinstance(move, Arrange) else Text(tag_of(move))
 
     def draft_of(self, view: View, suggested: Move | None = None) -> Move | None:
         move = suggested or view.legal[0]

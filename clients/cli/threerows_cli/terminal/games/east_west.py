@@ -1,5 +1,6 @@
 """East-West as it lies on a real table: the board in the middle, West to the left, East to the right."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
@@ -10,7 +11,9 @@ from threerows_cli.terminal.cards import NO_CARD, face, spread
 from threerows_cli.terminal.presenter import NOISE, Presenter, Reply
 from threerows_cli.terminal.seats import name, nameplate
 from threerows_cli.terminal.text import points_text, words
+from threerows_cli.terminal.typed import Typed, cards_in, rows_in
 from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.cards import SHORT_DECK, Cards, read_cards
 from threerows_domain.games import GAMES
 from threerows_domain.games.east_west.model import (
     EAST,
@@ -41,7 +44,6 @@ class EastWestPresenter(Presenter):
     help = "1, 2, 3         put your card in that row; two of the three poker hands win"
     routine = (CardDrawn,)
     instant_keys = ("1", "2", "3")
-    mistake = 0.12
 
     def draw(self, view: View, away: Collection[Seat], draft: Move | None) -> RenderableType:
         return _table(view, away)
@@ -78,9 +80,19 @@ class EastWestPresenter(Presenter):
         filled = round(west * _BAR)
         bar = Text.assemble(("#" * filled, "cyan"), ("-" * (_BAR - filled), "magenta"))
         line = Text.assemble(f"      West {west:4.0%} ", bar, " exact " if move.exact else "       ", verdict)
-        if (lost := move.best_value - move.value) >= NOISE:
+        if (lost := move.loss) >= NOISE:
             line.append(f"Row {move.best.row + 1} was {lost:.2f} better.")
         yield line
+
+    def position(self, typed: Typed) -> tuple[EastWestPlay, tuple[Move, ...]]:
+        typed.refuse("discards", "seats")
+        (drawn,) = read_cards(cards_in(typed.cards), SHORT_DECK, [1], "The draw")
+        rows = tuple(map(rows_in, (typed.mine, *(typed.theirs or [""]))))
+        return EastWestPlay(None, cards_in(re.sub("[/|]", " ", typed.board)), rows, drawn), ()
+
+    def notation(self, move: Move, held: Cards) -> Text:
+        assert isinstance(move, Place)
+        return Text.assemble(face(move.card), f" in row {move.row + 1}")
 
     def seat_summary(self, moves: Sequence[MoveAnalysis], seat: Seat) -> str:
         from threerows_engine.analysis import luck_and_skill  # only an analysis needs the engine

@@ -1,5 +1,6 @@
 """The open-face games: each seat's board on a line, with what its rows are and pay beneath."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
@@ -8,14 +9,16 @@ from rich.text import Text
 
 from threerows_cli.terminal.cards import FACE_DOWN, NO_CARD, face, spread
 from threerows_cli.terminal.games.open_face_draft import edited, spelt_out
-from threerows_cli.terminal.games.rows import by_rank, columns, settlement
+from threerows_cli.terminal.games.rows import by_rank, columns, in_rows, settlement
 from threerows_cli.terminal.presenter import NOISE, Presenter, Reply
 from threerows_cli.terminal.seats import name, nameplate
 from threerows_cli.terminal.text import counted, signed
+from threerows_cli.terminal.typed import Typed, cards_in, rows_in
 from threerows_domain.analysis import MoveAnalysis
-from threerows_domain.cards import Cards
+from threerows_domain.cards import Card, Cards
 from threerows_domain.games.open_face.boards import royalty
 from threerows_domain.games.open_face.model import (
+    BOARD_SIZE,
     EMPTY_BOARD,
     Board,
     ButtonCut,
@@ -28,6 +31,7 @@ from threerows_domain.games.open_face.model import (
 from threerows_domain.games.rows import ROW_SIZES, CardsDealt, Row
 from threerows_domain.hands import rank
 from threerows_domain.messages import Event, Move, Seat
+from threerows_domain.refusal import Refusal
 from threerows_domain.table.view import View
 
 
@@ -39,7 +43,6 @@ bbmmf, fxb, m   play at once: a row's letter, or x to discard, for each card
 back Kh f 2d    or draft cards into the front, middle or back; x takes them back
 ok              play the draft: back at least middle, and middle at least front"""
     routine = (CardsDealt, TurnPassed)
-    mistake = 1.0
 
     def draw(self, view: View, away: Collection[Seat], draft: Move | None) -> RenderableType:
         lines: list[Text] = []
@@ -89,11 +92,34 @@ ok              play the draft: back at least middle, and middle at least front"
         return "set them as they now lie: type ok to agree"
 
     def comment(self, move: MoveAnalysis, verdict: Text, view: View) -> Iterator[Text]:
-        chances = _chances(move.foul, move.fantasyland)
+        held, chances = move.cards or (), _chances(move.foul, move.fantasyland)
+        thrown = _thrown(_added(move.move), held)
+        if thrown:
+            yield Text.assemble("      Dealt ", spread(by_rank(held)), " and discarded ", spread(thrown))
         yield Text.assemble("      ", verdict, f"Worth {move.value:+.2f} points{chances}.")
-        if (lost := move.best_value - move.value) >= NOISE:
-            yield Text(f"      This was {lost:.2f} better{_chances(move.best_foul, move.best_fantasyland)}:")
-            yield Text.assemble("      ", _placements(_added(move.best)))
+        if move.loss >= NOISE:
+            yield Text(f"      This was {move.loss:.2f} better{_chances(move.best_foul, move.best_fantasyland)}:")
+            yield Text.assemble("      ", self.notation(move.best, held))
+
+    def position(self, typed: Typed) -> tuple[OpenFacePlay, tuple[Move, ...]]:
+        typed.refuse("board")
+        whole, rows = typed.whole_hand()
+        # A board in the last round of Pineapple, and its three cards, are fourteen too.
+        at_once = len(whole) >= BOARD_SIZE and len(Board(*rows).cards) in (0, BOARD_SIZE)
+        own, cards = (EMPTY_BOARD, whole) if at_once else (Board(*rows), cards_in(typed.cards))
+        theirs = [*map(_opponent, typed.theirs)]
+        theirs += [(EMPTY_BOARD, 0)] * ((typed.seats or 2) - 1 - len(theirs))
+        boards, dealt = zip((own, len(cards) * at_once), *theirs, strict=True)
+        unseen = (None,) * len(theirs)
+        moves = (SetCards(front=rows[0], middle=rows[1], back=rows[2]),) if at_once and any(rows) else ()
+        return OpenFacePlay(None, boards, (cards, *unseen), (cards_in(typed.discards), *unseen), dealt), moves
+
+    def notation(self, move: Move, held: Cards) -> Text:
+        added = _added(move)
+        if len(added.cards) == BOARD_SIZE:
+            return in_rows(added.rows)
+        thrown = _thrown(added, held)
+        return Text.assemble(_placements(added), (" discard " * bool(thrown), "dim"), spread(thrown))
 
     def draft_of(self, view: View, suggested: Move | None = None) -> Move | None:
         return suggested or (view.legal[0] if _play(view).fantasyland[_seat_of(view)] else SetCards(hand=view.hand))
@@ -159,6 +185,19 @@ def _label(row: Row, cards: Cards, *, paid: bool) -> Text:
         return Text(row, "dim")
     points = royalty(row, cards) if paid else 0
     return Text.assemble((rank(cards).label, "dim"), (f" +{points}" if points else "", "bold yellow"))
+
+
+def _opponent(text: str) -> tuple[Board | None, int]:
+    """Their rows, or for a board that is face down, its number of cards."""
+    if found := re.fullmatch(r"\s*(?:fl|fantasyland)?[\s:=-]*(\d\d)\s*", text, re.I):
+        return None, int(found[1])
+    if text.strip().lower() in ("fl", "fantasyland"):
+        raise Refusal("bad_request", "Say how many cards that Fantasyland has, as in fl14.")
+    return Board(*rows_in(text)), 0
+
+
+def _thrown(added: Board, held: Cards) -> list[Card]:
+    return by_rank(card for card in held if card not in added.cards)
 
 
 def _placements(added: Board) -> Text:

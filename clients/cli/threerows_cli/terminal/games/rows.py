@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
+from threerows_cli.terminal.cards import face
 from threerows_cli.terminal.seats import name
 from threerows_cli.terminal.text import plain, signed
 from threerows_domain.cards import Card, rank_of
@@ -23,6 +24,11 @@ def columns(cells: Iterable[Text]) -> Text:
 
 def by_rank(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=lambda card: (rank_of(card), card), reverse=True)
+
+
+def in_rows(rows: Iterable[Iterable[Card]]) -> Text:
+    """A whole hand, narrow enough for a line with figures beside it."""
+    return Text(" / ").join(Text("").join(map(face, by_rank(row))) for row in rows)
 
 
 def settlement(view: View, pair: Pairing) -> Text:

@@ -17,6 +17,9 @@ import { acceptDroppedLogs } from "./watch/drop.js";
 const SCREENS = [
   [/^\/$/, lazy(async () => (await import("./pages/lobby.js")).LobbyPage)],
   [/^\/t\/([^/]+)\/?$/, lazy(async () => (await import("./table/page.js")).TablePage)],
+  [/^\/t\/([^/]+)\/review\/?$/, lazy(async () => (await import("./study/review.js")).ReviewPage)],
+  [/^\/analyse\/?$/, lazy(async () => (await import("./study/board.js")).AnalysisPage)],
+  [/^\/practice\/?$/, lazy(async () => (await import("./study/practice.js")).PracticePage)],
   [/^\/p\/([^/]+)\/?$/, lazy(async () => (await import("./pages/player.js")).PlayerPage)],
   [/^\/new\/?$/, lazy(async () => (await import("./pages/new-table.js")).NewTablePage)],
   [/^\/leaderboard\/?$/, lazy(async () => (await import("./pages/leaderboard.js")).LeaderboardPage)],

@@ -23,6 +23,12 @@ export function navigate(path) {
   scrollTo(0, 0);
 }
 
+/** Go to `path` in place of this address, so that Back passes over it. @param {string} path */
+export function redirect(path) {
+  history.replaceState(null, "", path);
+  address.set(new URL(location.href));
+}
+
 /** Change query parameters in place, without a new history entry. Null removes one. @param {Changes} changes */
 export function setQuery(changes) {
   const url = new URL(location.href);

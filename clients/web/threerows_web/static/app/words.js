@@ -6,6 +6,9 @@ export function signed(points, digits = 0) {
   return Number(size) === 0 ? size : (points > 0 ? "+" : "−") + size;
 }
 
+/** @param {number | null | undefined} chance */
+export const percent = (chance) => `${Math.round(100 * (chance ?? 0))}%`;
+
 /** The class that colours a gain or a loss. @param {number} points */
 export const tone = (points) => (points > 0 ? "gain" : points < 0 ? "loss" : "");
 

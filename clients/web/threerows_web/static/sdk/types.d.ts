@@ -56,6 +56,8 @@ export type AddBotEntrant = {
   level: BotLevel;
 };
 
+export type AnalyseRequest = EastWestAnalyseRequest | ChinesePokerAnalyseRequest | PineappleAnalyseRequest | OpenFaceAnalyseRequest;
+
 /** Every move of an ended hand. */
 export type Analysis = {
   moves: MoveAnalysis[];
@@ -90,6 +92,41 @@ export type Available = {
 export type Ban = {
   reason: string;
   until: number | null;
+};
+
+/** Set your thirteen cards as three, five and five. */
+export type BareArrange = {
+  type: "arrange";
+  front: Card[];
+  middle: Card[];
+  back: Card[];
+};
+
+/** Claim the best natural in your cards. */
+export type BareDeclare = {
+  type: "declare";
+};
+
+export type BareMove = BarePlace | BareArrange | BareSurrender | BareDeclare | BareSetCards;
+
+/** Put the drawn card on your side of a row. */
+export type BarePlace = {
+  type: "place";
+  card: Card;
+  row: number;
+};
+
+/** Add cards from your hand to your rows. What is left over is discarded. */
+export type BareSetCards = {
+  type: "set_cards";
+  front?: Card[];
+  middle?: Card[];
+  back?: Card[];
+};
+
+/** Give up the hand for the table's price. */
+export type BareSurrender = {
+  type: "surrender";
 };
 
 /** A seat's three rows, each in the order in which it was set. */
@@ -212,6 +249,17 @@ export type ChatLines = {
 
 export type ChatRoom = "players" | "spectators" | "lobby";
 
+/** `play` is as `seat`'s view has it. Where only the best 20 moves are listed, these `moves` are listed too. */
+export type ChinesePokerAnalyseRequest = {
+  game: "chinese-poker";
+  seat: number;
+  play: ChinesePokerPlay;
+  options?: ChinesePokerOptionsInput | null;
+  moves?: ChinesePokerBareMove[] | null;
+};
+
+export type ChinesePokerBareMove = BareArrange | BareSurrender | BareDeclare;
+
 export type ChinesePokerEvent = ChinesePokerTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | CardsDealt | HandSet | ChinesePokerHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
@@ -227,7 +275,7 @@ export type ChinesePokerHandEnded = {
 
 export type ChinesePokerMove = ArrangeMove | SurrenderMove | DeclareMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock, and the default options or progressive Pineapple. */
 export type ChinesePokerNewTable = {
   game: "chinese-poker";
   seats?: number | null;
@@ -535,6 +583,17 @@ export type Departure = "withdrew" | "removed" | "absent";
 
 export type Detail = "view" | "legal" | "events";
 
+/** `play` is as `seat`'s view has it. Where only the best 20 moves are listed, these `moves` are listed too. */
+export type EastWestAnalyseRequest = {
+  game: "east-west";
+  seat: number;
+  play: EastWestPlay;
+  options?: EastWestOptionsInput | null;
+  moves?: EastWestBareMove[] | null;
+};
+
+export type EastWestBareMove = BarePlace;
+
 export type EastWestEvent = EastWestTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | DealerCut | BoardDealt | CardDrawn | CardPlaced | EastWestHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
@@ -550,7 +609,7 @@ export type EastWestHandEnded = {
 
 export type EastWestMove = PlaceMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock, and the default options or progressive Pineapple. */
 export type EastWestNewTable = {
   game: "east-west";
   seats?: number | null;
@@ -823,13 +882,14 @@ export type Feed = {
 
 export type FeedItem = EndedTable | EndedTournament;
 
-/** A board to score. `fantasyland` says that it was set there, so it must stay rather than enter. */
+/** A board to score. `fantasyland` says that it was set there, so it must stay rather than enter. Where a stay keeps its cards, `dealt` says how many there were, if more than 14. */
 export type FinishedBoardInput = {
   front: Card[];
   middle: Card[];
   back: Card[];
   /** Default: `false`. */
   fantasyland?: boolean;
+  dealt?: number | null;
 };
 
 /** Names a table or a tournament. Answered by `welcome`; or by an `error`, and the socket stays open. */
@@ -859,10 +919,19 @@ export type GameList = {
   games: GameInfo[];
 };
 
+export type Grade = "good" | "inaccuracy" | "mistake" | "blunder";
+
 /** Why, for the log. */
 export type Grounds = {
   /** Default: `""`. */
   reason?: string;
+};
+
+/** By seat, what one hand scored and what its play deserved. */
+export type HandReview = {
+  hand: number;
+  points: number[];
+  skill: number[];
 };
 
 /** A seat has acted. How is hidden from everyone else. */
@@ -1034,10 +1103,19 @@ export type MemberList = {
   cursor: string | null;
 };
 
+/** A move that was not good. `loss` is the expected points that it gave up. */
+export type Mistake = {
+  hand: number;
+  seq: number;
+  seat: number;
+  loss: number;
+  grade: Grade;
+};
+
 /** A command that a game decides. Naming the `hand` keeps a late one from landing on a later hand. */
 export type Move = PlaceMove | ArrangeMove | SurrenderMove | DeclareMove | SetCardsMove;
 
-/** The mover's expected points after the move made (`value`) and after the `best` one. In a game with fouls and Fantasyland, it also gives the chance of each after either move. */
+/** The mover's expected points after the `move` made (`value`) and after the `best` one, with `cards` in hand. In a game with fouls and Fantasyland, it also gives the chance of each after either move. */
 export type MoveAnalysis = {
   seq: number;
   seat: number;
@@ -1049,6 +1127,9 @@ export type MoveAnalysis = {
   fantasyland?: number;
   best_foul?: number;
   best_fantasyland?: number;
+  grade?: Grade;
+  move?: Move;
+  cards?: Card[];
 };
 
 export type Natural = "six_pairs" | "three_straights" | "three_flushes" | "dragon";
@@ -1132,6 +1213,17 @@ export type Occupant = {
   program: boolean;
 };
 
+/** `play` is as `seat`'s view has it. Where only the best 20 moves are listed, these `moves` are listed too. */
+export type OpenFaceAnalyseRequest = {
+  game: "open-face";
+  seat: number;
+  play: OpenFacePlay;
+  options?: OpenFaceOptionsInput | null;
+  moves?: OpenFaceBareMove[] | null;
+};
+
+export type OpenFaceBareMove = BareSetCards;
+
 export type OpenFaceEvent = OpenFaceTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | OpenFaceHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
@@ -1147,7 +1239,7 @@ export type OpenFaceHandEnded = {
 
 export type OpenFaceMove = SetCardsMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock, and the default options or progressive Pineapple. */
 export type OpenFaceNewTable = {
   game: "open-face";
   seats?: number | null;
@@ -1413,6 +1505,17 @@ export type PasskeyOptions = {
   options: { [name: string]: any };
 };
 
+/** `play` is as `seat`'s view has it. Where only the best 20 moves are listed, these `moves` are listed too. */
+export type PineappleAnalyseRequest = {
+  game: "pineapple";
+  seat: number;
+  play: OpenFacePlay;
+  options?: PineappleOptionsInput | null;
+  moves?: PineappleBareMove[] | null;
+};
+
+export type PineappleBareMove = BareSetCards;
+
 export type PineappleEvent = PineappleTableCreated | PlayerJoined | PlayerLeft | InvitationDeclined | SeatsClosed | PlayerResigned | HandStarted | ButtonCut | ButtonPlaced | CardsDealt | CardsSet | TurnPassed | PineappleHandEnded | DeckReplaced | ClockExtended | TableEnded | RematchOffered;
 
 /** Publishes all that the hand hid. `result` is `null` if it was cut short. */
@@ -1428,7 +1531,7 @@ export type PineappleHandEnded = {
 
 export type PineappleMove = SetCardsMove;
 
-/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock and the default options. */
+/** `seats` defaults to the most that the game takes. `turn_seconds` puts a clock on each decision. With `invited`, only they and the host may sit. `rated` needs a clock, and the default options or progressive Pineapple. */
 export type PineappleNewTable = {
   game: "pineapple";
   seats?: number | null;
@@ -1477,6 +1580,10 @@ export type PineappleNewTournament = {
 export type PineappleOptions = {
   /** Queens or better in front earn an extra hand of 14 cards at once. Progressive: 15 for kings, 16 for aces and 17 for trips. */
   fantasyland: PineappleOptionsFantasyland;
+  /** Progressive: stay with 15, 16 or 17 cards, and not with 14. */
+  stay_keeps_cards: boolean;
+  /** A full house or better in the middle stays in Fantasyland. */
+  middle_stays: boolean;
 };
 
 export type PineappleOptionsFantasyland = "standard" | "progressive" | "none";
@@ -1485,6 +1592,10 @@ export type PineappleOptionsFantasyland = "standard" | "progressive" | "none";
 export type PineappleOptionsInput = {
   /** Queens or better in front earn an extra hand of 14 cards at once. Progressive: 15 for kings, 16 for aces and 17 for trips. Default: `"standard"`. */
   fantasyland?: PineappleOptionsFantasyland;
+  /** Progressive: stay with 15, 16 or 17 cards, and not with 14. Default: `false`. */
+  stay_keeps_cards?: boolean;
+  /** A full house or better in the middle stays in Fantasyland. Default: `false`. */
+  middle_stays?: boolean;
 };
 
 /** A finished hand to score: each seat's board. */
@@ -1771,6 +1882,12 @@ export type Ranks = {
   hands: Rank[];
 };
 
+/** A player's rating once a match had ended. */
+export type RatingPoint = {
+  ended: number;
+  rating: number;
+};
+
 /** Answers `hello`. `tables` are the ids of all the open ones that you host, sit at or are invited to. */
 export type Ready = {
   type: "ready";
@@ -1868,6 +1985,19 @@ export type ResultRecorded = {
   excused: string[];
 };
 
+/** A match's luck and skill by seat, its mistakes with the largest first, and its course. */
+export type Review = {
+  seats: SeatReview[];
+  mistakes: Mistake[];
+  by_hand: HandReview[];
+};
+
+/** How many of a match's hands have been analysed. */
+export type ReviewProgress = {
+  done: number;
+  hands: number;
+};
+
 /** The break before this round is over. */
 export type RoundCalled = {
   type: "round_called";
@@ -1913,6 +2043,14 @@ export type Sanction = {
 };
 
 export type ScoreRequest = EastWestScoreRequest | ChinesePokerScoreRequest | PineappleScoreRequest | OpenFaceScoreRequest;
+
+/** `points` is `skill` plus `luck`. `given_up` is the expected points that the seat's own moves cost it. */
+export type SeatReview = {
+  points: number;
+  given_up: number;
+  skill: number;
+  luck: number;
+};
 
 /** A tournament's table starts without those who did not come. The seats in `kept` become 0, 1, … in that order. */
 export type SeatsClosed = {
@@ -2148,6 +2286,15 @@ export type StartTournament = {
 /** A short answer: `ok` from a health check, `working` while an analysis is being worked out. */
 export type State = {
   status: string;
+};
+
+/** A player's hands of one game. `margin` is the 95% margin of `points_per_hand`, and needs two hands. `rates` are the game's own, each a mean over the hands. `ratings` has up to 100 points, oldest first. */
+export type Stats = {
+  hands: number;
+  points_per_hand: number | null;
+  margin: number | null;
+  rates: { [name: string]: number };
+  ratings: RatingPoint[];
 };
 
 export type Status = "waiting" | "playing" | "ended";
@@ -2522,6 +2669,21 @@ export type Update = {
   view?: View;
   legal?: Move[];
   ack?: string;
+};
+
+/** The mover's expected points after a move, and its chances of a foul and of Fantasyland if the game has them. */
+export type ValuedMove = {
+  move: BareMove;
+  value: number;
+  exact: boolean;
+  grade: Grade;
+  foul?: number;
+  fantasyland?: number;
+};
+
+/** A position's moves, best first. */
+export type ValuedMoves = {
+  moves: ValuedMove[];
 };
 
 /** `events` are those before the `fault`, or all, with what their ended hands hid filled in. `view` follows them. With `hand_open` the log stops inside a hand, whose shuffle and hidden moves are not checked. */

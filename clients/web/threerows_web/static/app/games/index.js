@@ -18,6 +18,7 @@ import { h, html, range } from "../ui.js";
  * @property {string[]} deck
  * @property {(seat: number) => string} seatName
  * @property {Record<string, number>} [optionSeats] The options that apply at one table size only.
+ * @property {string} [ratedRules] Which house rules a rated game may have, if any.
  * @property {() => any} Picture For the lobby.
  * @property {OnDemand<(props: {view: View}) => any>} mini A small board for lists, from a spectator's view of a hand.
  * @property {OnDemand<Drawing>} drawing
@@ -28,6 +29,7 @@ import { h, html, range } from "../ui.js";
  * @property {boolean} hidesCards Whether a replay has anything to reveal.
  * @property {(events: Event[], seats: number, shown: any) => {play: any, toAct: number[]}} lay
  *   Where the cards lie after a hand's first `events`. `shown`, if given, supplies those that were hidden.
+ * @property {(scene: Scene) => unknown} [inView] The play as a view has it, if `lay` gives it another shape.
  * @property {(event: Event, who: (seat: number) => string) => string | undefined} tell An event, for a screen reader.
  * @property {(event: Event) => string | undefined} [madeForYou] Ends the sentence “Time ran out, so …”.
  * @property {(props: {scene: Scene, footer: unknown}) => any} Felt `footer` stands in for the game's own controls.
@@ -86,6 +88,7 @@ export const GAMES = [
     name: "Pineapple",
     tagline: "For two or three. Build three hands face up, keeping two cards of every three, and chase Fantasyland.",
     ...thirteenCards,
+    ratedRules: "A rated game has the default rules, or is progressive.",
     Picture: () => openPicture(["Qs Qh", "7d 7c As", "Kd Td 8d 4d"], "Ah 2d 9c"),
     mini: openMini,
     drawing: new OnDemand(async () => (await import("./open-face/index.js")).pineapple),

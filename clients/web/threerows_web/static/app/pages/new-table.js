@@ -1,4 +1,5 @@
 import { useGameChoice } from "../games/choice.js";
+import { gameFor } from "../games/index.js";
 import { useAction, useAnswer, useTitle } from "../hooks.js";
 import { useIdentity } from "../identity.js";
 import { Choice, NameField, Switch, setting } from "../parts/controls.js";
@@ -36,6 +37,7 @@ export function NewTablePage() {
 /** @param {{game: GameInfo, guest?: Profile}} props */
 function TableForm({ game, guest }) {
   const [query, change] = useQuery();
+  const ratedRules = gameFor(game.id)?.ratedRules;
   const rated = query.get("rated") === "true";
   const form = {
     rated,
@@ -50,7 +52,7 @@ function TableForm({ game, guest }) {
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();
     const { hands, clock, ...rest } = form;
-    const options = rated ? undefined : readRules(game, query, form.seats).rules;
+    const options = rated && !ratedRules ? undefined : readRules(game, query, form.seats).rules;
     run(() => openTable(game.id, { ...rest, options, hands: Number(hands), turn_seconds: Number(clock) || null }));
   };
 
@@ -81,14 +83,15 @@ function TableForm({ game, guest }) {
         ${sizes.length > 1 && !guest && setting("Players", "Friends, strangers or bots.", seats)}
         ${setting("Hands", "The top score after the last hand wins.", hands)}
         ${setting("Clock", `Time for each move. ${CLOCK_RULE}`, clock)}
-        ${setting("Rated", rated ? RATED_CLOCK_RULE : "Needs a clock. No house rules, bots or hints.", rating)}
+        ${setting("Rated", rated ? RATED_CLOCK_RULE : `Needs a clock. No ${ratedRules ? "" : "house rules, "}bots or hints.`, rating)}
         ${setting("Private", "Not listed. Only those with the link can join or watch.", privacy)}
         ${setting("Title", "Optional. Shown in lists and invitations.", title)}
       </div>
     </section>
     <section class="panel">
       <div class="cluster spread"><h2>House rules</h2><a href="/rules?game=${game.id}">How to play</a></div>
-      ${rated ? html`<p class="fine">A rated game has none.</p>` : h(HouseRules, { game, seats: form.seats, query, onChange: change })}
+      ${rated && html`<p class="fine">${ratedRules ?? "A rated game has none."}</p>`}
+      ${(!rated || ratedRules) && h(HouseRules, { game, seats: form.seats, query, onChange: change })}
     </section>
     ${h(NameField, {})}${problemNote(problem)}
     <button class="button primary" aria-disabled=${busy}>${guest ? "Send the challenge" : "Create table"}</button>

@@ -8,6 +8,7 @@ import { DeadEnd, problemNote } from "../parts/notices.js";
 import { TableList } from "../parts/table-list.js";
 import { h, html, useState } from "../ui.js";
 import { counted } from "../words.js";
+import { PlayerStats } from "./player-stats.js";
 
 /** @import { Profile } from "../../sdk/types.js" */
 
@@ -58,7 +59,8 @@ export function PlayerRecord({ profile }) {
           <p>${won}\u00a0won · ${drawn}\u00a0drawn · ${lost}\u00a0lost</p>
         </section>`,
       )}
-    </div>`;
+    </div>
+    ${h(PlayerStats, { key: profile.id, profile })}`;
 }
 
 /** @param {{player: string}} props */

@@ -14,13 +14,14 @@ const LINKS = [
   ["/tournaments", "Tournaments"],
   ["/rules", "How to play"],
   ["/leaderboard", "Leaderboard"],
+  ["/analyse", "Analyse"],
   ["/scorer", "Scorer"],
 ];
 
 const Notices = lazy(async () => (await import("../matchmaking/notices.js")).Notices);
 
 /** Screens that are full to the edge with what a notice must not cover. */
-const FULL = /^\/(t\/|tv|scorer|replay)|\/projector\/?$/;
+const FULL = /^\/(t\/|tv|scorer|replay|analyse|practice)|\/projector\/?$/;
 
 /** @param {{path: string}} props */
 export function Header({ path }) {
@@ -53,7 +54,7 @@ export function Header({ path }) {
       sound("turn");
     },
   });
-  return html`<header class="masthead" data-at-table=${path.startsWith("/t/") || path === "/tv" || undefined}>
+  return html`<header class="masthead" data-at-table=${/^\/t\/[^/]+\/?$/.test(path) || path === "/tv" || undefined}>
     <a class="brand display" href="/"><img src=${ICON} alt="" width="28" height="28" />Three Rows</a>
     <nav aria-label="Site">
       ${LINKS.map(

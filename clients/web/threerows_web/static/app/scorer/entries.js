@@ -35,7 +35,7 @@ export function readEntries(fields, texts, deck, typing) {
 }
 
 /** @param {string[]} cards */
-const asText = (cards) => cards.map((card) => rankMark(card) + card[1]).join(" ");
+export const asText = (cards) => cards.map((card) => rankMark(card) + card[1]).join(" ");
 
 /**
  * A tap puts a card in the first field with room, starting at the active one. It takes a card out again only if that

@@ -31,7 +31,7 @@ import { keysOf, readSheet } from "./sheet.js";
  * @property {Field[]} shared The fields that belong to no seat.
  * @property {(seat: number, stance: string) => Field[]} fields
  * @property {(rules: Rules) => string[]} stances What a seat may have done with its cards; the usual thing first.
- * @property {(result: any, seat: number) => string | null} [nextStance] What a seat has earned for the next hand.
+ * @property {(result: any, seat: number, rules: Rules) => string | null} [nextStance] What it earned for the next hand.
  * @property {(cardsIn: (id: string) => string[], stances: string[]) => Position} position
  * @property {(client: Client, position: any, rules: Rules) => Promise<Foul[]>} [fouls] Where a refused foul lies.
  * @property {{name: string, value: string, label: string}} [foulRule] The house rule under which a foul is scored.
@@ -130,7 +130,7 @@ function Sheet({ game, info }) {
     setRefusal("");
   };
   const add = () => {
-    const stances = range(seats).map((seat) => [keys.stance(seat), scorer.nextStance?.(result, seat) ?? null]);
+    const stances = range(seats).map((seat) => [keys.stance(seat), scorer.nextStance?.(result, seat, rules) ?? null]);
     const total = { [keys.total]: writeHands([...hands, current]), [keys.columns]: sheet.everyone.join("\n") };
     adopt();
     clear({ ...Object.fromEntries(stances), ...total });

@@ -8,6 +8,7 @@ import { h, html, useState } from "../ui.js";
 /** @import { Scene } from "./scene.js" */
 
 const DealCheck = lazy(async () => (await import("../fairness/panel.js")).DealCheck);
+export const BoardLink = lazy(async () => (await import("../study/from-replay.js")).BoardLink);
 
 /**
  * @param {object} props
@@ -38,6 +39,10 @@ export function Review({ scene, reveal, setReveal, analysing, setAnalysing, prob
       ${label}${h(Switch, { label, value: reveal, onChange: setReveal })}
     </label>`
     }
+    <p class="cluster spread fine">
+      ${h(BoardLink, { scene })}
+      ${scene.view.status === "ended" && html`<a href="/t/${scene.view.table}/review">Review the match</a>`}
+    </p>
     ${checking && h(DealCheck, { scene })}
     ${
       analysing &&

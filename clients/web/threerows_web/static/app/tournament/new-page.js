@@ -1,4 +1,5 @@
 import { useGameChoice } from "../games/choice.js";
+import { gameFor } from "../games/index.js";
 import { useAction, useTitle } from "../hooks.js";
 import { askAsPlayer, playerId } from "../identity.js";
 import { Choice, NameField, Switch, setting } from "../parts/controls.js";
@@ -41,7 +42,7 @@ function readForm(game, query) {
     rounds: (swiss && Number(query.get("rounds"))) || null,
     seats,
     hands: Number(query.get("hands") ?? 1),
-    options: rated ? {} : readRules(game, query, seats).rules,
+    options: rated && !gameFor(game.id)?.ratedRules ? {} : readRules(game, query, seats).rules,
     turn_seconds: oneOf(CLOCKS, "clock") ?? 60,
     show_seconds: oneOf(WAITS, "wait") ?? 120,
     starts: (starts && new Date(starts).getTime()) || null,
@@ -104,6 +105,7 @@ function TournamentForm({ game }) {
     onChange: (seats) => change({ seats }),
   });
   const privacy = h(Switch, { label: "Private", value: form.private, onChange: (on) => change({ private: on }) });
+  const ratedRules = gameFor(game.id)?.ratedRules;
   const rating = h(Switch, { label: "Rated", value: form.rated, onChange: (rated) => change({ rated }) });
 
   return html`<form class="stack roomy" onSubmit=${submit}>
@@ -126,13 +128,14 @@ function TournamentForm({ game }) {
         ${swiss && sizes.length > 1 && setting("Players at a table", "Tables shrink so that everyone has a seat.", seats)}
         ${setting("Hands", "The top score after the last hand wins.", field("hands", "Hands", { type: "number", required: true, min: 1, max: 1000 }, "1"))}
         ${setting("Clock", `Time for each move. ${CLOCK_RULE}`, time("clock", "Clock", CLOCKS, form.turn_seconds))}
-        ${setting("Rated", form.rated ? RATED_CLOCK_RULE : "Counts on the leaderboard. No bots and no house rules.", rating)}
+        ${setting("Rated", form.rated ? RATED_CLOCK_RULE : `Counts on the leaderboard. No bots${ratedRules ? "" : " and no house rules"}.`, rating)}
       </div>
     </section>
     ${
-      !form.rated &&
+      (!form.rated || ratedRules) &&
       html`<details class="panel" open=${Object.keys(form.options).length > 0}>
       <summary>House rules</summary>
+      ${form.rated && html`<p class="fine">${ratedRules}</p>`}
       ${h(HouseRules, { game, seats: form.seats, query, onChange: change })}
     </details>`
     }

@@ -5,6 +5,7 @@ import { checkRecord } from "../fairness/record.js";
 import { useGame } from "../games/index.js";
 import { useAnswer, useTitle } from "../hooks.js";
 import { Moves } from "../table/moves.js";
+import { BoardLink } from "../table/review.js";
 import { ScoreSheet } from "../table/score-sheet.js";
 import { Stage, useScene } from "../table/stage.js";
 import { h, html, useMemo } from "../ui.js";
@@ -110,6 +111,6 @@ function Replay({ events, last, game, panel }) {
   const { scene } = useScene(table);
   return html`<div class="table-page saved">
     ${h(Stage, { scene })}
-    <div class="rail">${panel}${last.hand > 1 && h(ScoreSheet, { scene })}${h(Moves, { scene })}</div>
+    <div class="rail">${panel}${scene.hand.ended && html`<p class="panel">${h(BoardLink, { scene })}</p>`}${last.hand > 1 && h(ScoreSheet, { scene })}${h(Moves, { scene })}</div>
   </div>`;
 }

@@ -1,4 +1,5 @@
 // For each seat, the best arrangement beside the one played.
+import { gradeWord } from "../../parts/grades.js";
 import { h, html } from "../../ui.js";
 import { capitalised, signed } from "../../words.js";
 import { ThreeRows, rowsOf } from "./rows.js";
@@ -12,7 +13,7 @@ const WORTH_SHOWING = 0.005;
 export function Analysis({ scene: { hand, names, view }, moves }) {
   const shown = /** @type {ChinesePokerPlay} */ (hand.ended?.shown);
   const order = (/** @type {MoveAnalysis} */ { seat }) => (seat === view.seat ? -1 : seat);
-  const compare = (/** @type {MoveAnalysis} */ { seat, value, best, best_value }) => {
+  const compare = (/** @type {MoveAnalysis} */ { seat, value, best, best_value, grade }) => {
     const setting = shown.settings[seat];
     const played = rowsOf(setting, shown.cards[seat]);
     const ideal = rowsOf(best.type === "arrange" ? best : null, best.type === "declare" ? shown.cards[seat] : null);
@@ -29,8 +30,7 @@ export function Analysis({ scene: { hand, names, view }, moves }) {
           givenUp < WORTH_SHOWING
             ? html`<span class="gain">
           Best play</span>`
-            : html`<span class="loss">Gave up ${givenUp.toFixed(2)}
-        </span>`
+            : html`<span>${gradeWord(grade)} <span class="quiet">Gave up ${givenUp.toFixed(2)}</span></span>`
         }
       </summary>
       <div class="felt pair">

@@ -1,40 +1,22 @@
 // Where a hand was won. A value is the mover's expected points, from −1 to 1; a chance is West's, a draw counting half.
 import { Chip } from "../../cards/card.js";
+import { fault, gradeMark, gradeWord, lossOf } from "../../parts/grades.js";
 import { classes, h, html } from "../../ui.js";
 import { signed } from "../../words.js";
 
 /** @import { MoveAnalysis } from "../../../sdk/types.js" */
 /** @import { Scene } from "./felt.js" */
 
-/** By the winning chances thrown away, in percentage points. */
-const VERDICTS = [
-  { from: 15, name: "Blunder", mark: "??" },
-  { from: 6, name: "Mistake", mark: "?" },
-  { from: 2.5, name: "Inaccuracy", mark: "?!" },
-];
 const KEY = "Winning chances, move by move; a draw counts half. Pick a move to see it.";
 const WORTH_SHOWING = 1;
 const [WIDTH, HEIGHT] = [300, 110];
 
 /** @param {MoveAnalysis} move */
-const cost = (move) => Math.max(0, 50 * (move.best_value - move.value));
-/** @param {MoveAnalysis} move */
-const verdict = (move) => VERDICTS.find(({ from }) => cost(move) >= from);
+const cost = (move) => 50 * lossOf(move);
 /** @param {number} seat @param {number} value */
 const chance = (seat, value) => 50 + (seat ? -50 : 50) * value;
 /** @param {number} share */
 const percent = (share) => `${Math.round(share)}%`;
-
-/** @param {MoveAnalysis} move */
-export function verdictMark(move) {
-  const found = verdict(move);
-  return (
-    found &&
-    html`<b class="verdict ${found.name.toLowerCase()}" role="img" aria-label=${found.name} title=${found.name}>
-      ${found.mark}
-    </b>`
-  );
-}
 
 /** Where the card just placed would have done better. @param {Scene} scene */
 export function betterRow({ analysis, step }) {
@@ -51,7 +33,7 @@ export function Analysis({ scene, moves }) {
   // From even chances to the end, whatever the choices did not do, the draws did.
   const skill = lost[1] - lost[0];
   const luck = chances[moves.length] - 50 - skill;
-  const faults = moves.filter(verdict);
+  const faults = moves.filter(fault);
   const go = (/** @type {MoveAnalysis | undefined} */ move) =>
     scene.cursor.visit((hand.steps.find(({ event }) => event.seq === move?.seq) ?? hand.steps[0]).seq);
   const favours = (/** @type {number} */ swing) =>
@@ -72,7 +54,7 @@ export function Analysis({ scene, moves }) {
       <dt>Luck <span class="fine">what the draws did</span></dt><dd>${favours(luck)}</dd>
       <dt>Skill <span class="fine">what the choices did</span></dt><dd>${favours(skill)}</dd>
     </dl>
-    ${!faults.length && html`<p class="gain">No mistakes: no move gave up ${VERDICTS[2].from}% or more.</p>`}
+    ${!faults.length && html`<p class="gain">No mistakes.</p>`}
     ${
       faults.length > 0 &&
       html`<ul class="moves" aria-label="Mistakes">
@@ -81,7 +63,7 @@ export function Analysis({ scene, moves }) {
           move,
         ) => html`<li><button aria-current=${move === moves[now - 1] ? "step" : undefined} onClick=${() => go(move)}>
         <span class="number">${moves.indexOf(move) + 1}</span><span class="name">${names[move.seat]}</span>
-        ${verdictMark(move)}${move.best.type === "place" && h(Chip, { card: move.best.card })}<span class="quiet">
+        ${gradeMark(move)}${move.best.type === "place" && h(Chip, { card: move.best.card })}<span class="quiet">
           −${percent(cost(move))}
         </span>
       </button></li>`,
@@ -98,9 +80,8 @@ export function remark({ names, step, analysis }) {
   if (cost(move) < WORTH_SHOWING)
     return html`${names[move.seat]} could not have done ${cost(move) ? "much " : ""}better.${how}`;
   const [best, played] = [move.best_value, move.value].map((value) => percent(chance(0, value)));
-  const name = verdict(move)?.name;
   const better = `Row ${move.best.row + 1} would have left ${names[move.seat]} ${best}, not ${played}.`;
-  return html`${name && html`<b>${name}. </b>`}${better}${how}`;
+  return html`${fault(move) && [gradeWord(move.grade), ". "]}${better}${how}`;
 }
 
 /** @param {{moves: MoveAnalysis[], chances: number[], now: number, go: (move?: MoveAnalysis) => void}} props */
@@ -121,8 +102,8 @@ function Chart({ moves, chances, now, go }) {
     <path class="now" d="M${x(now)} 0V${HEIGHT}" />
     ${moves.map(
       (move, index) =>
-        verdict(move) &&
-        html`<circle class=${classes("verdict", verdict(move)?.name.toLowerCase())}
+        fault(move) &&
+        html`<circle class=${classes("verdict", move.grade)}
       cx=${x(index + 1)} cy=${y(index + 1)} r="4" />`,
     )}
   </svg>`;

@@ -1,7 +1,8 @@
 import { Chip } from "../../cards/card.js";
 import { spoken, topOf, written } from "../../cards/names.js";
+import { gradeMark } from "../../parts/grades.js";
 import { h, html } from "../../ui.js";
-import { Analysis, remark, verdictMark } from "./analysis.js";
+import { Analysis, remark } from "./analysis.js";
 import { Felt, Unseen } from "./felt.js";
 import { SIDES } from "./rows.js";
 
@@ -52,7 +53,7 @@ export const eastWest = {
 
   notation: (event, judged) =>
     event.type === "card_placed" &&
-    html`${judged && verdictMark(judged)}${h(Chip, { card: event.card })}<span class="quiet">
+    html`${judged && gradeMark(judged)}${h(Chip, { card: event.card })}<span class="quiet">
       row ${event.row + 1}
     </span>`,
 

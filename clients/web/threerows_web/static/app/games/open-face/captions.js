@@ -15,9 +15,10 @@ export const royaltyBadge = (points) =>
  */
 export function captionsOf({ view, play }, { rows, fantasyland }, doomed) {
   const offered = !doomed && "fantasyland" in view.options && view.options.fantasyland !== "none";
+  const middleStays = play.variant.middleStays || ("middle_stays" in view.options && view.options.middle_stays);
   return rows.map(faceUp).map((cards, row) => {
     const { name, royalty } = describe(row, cards);
-    const earns = offered && earnsFantasyland(row, cards, fantasyland > 0, play.variant.middleStays);
+    const earns = offered && earnsFantasyland(row, cards, fantasyland > 0, middleStays);
     const label = fantasyland ? "Stays in Fantasyland" : "Earns Fantasyland";
     const star = earns && html`<span class="star" role="img" aria-label=${label} title=${label}>★</span>`;
     return html`<span>${name}</span><span class="earnings">${star}${!doomed && royaltyBadge(royalty)}</span>`;

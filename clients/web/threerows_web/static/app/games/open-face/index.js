@@ -3,7 +3,7 @@ import { lazy } from "../../lazy.js";
 import { checkDeal } from "./deal.js";
 import { Felt } from "./felt.js";
 import { Aside } from "./live.js";
-import { CLASSIC, PINEAPPLE, lay } from "./play.js";
+import { CLASSIC, PINEAPPLE, inView, lay } from "./play.js";
 import { madeForYou, notation, remark, tell } from "./words.js";
 
 /** @import { Drawing } from "../index.js" */
@@ -16,6 +16,7 @@ const drawingOf = (variant) => ({
   hidesCards: true,
   lay: (events, seats, shown) => lay(variant, events, seats, shown),
   checkDeal: (hand, shuffled) => checkDeal(variant, hand, shuffled),
+  inView,
   tell,
   madeForYou,
   notation,

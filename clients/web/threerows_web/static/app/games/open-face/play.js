@@ -10,7 +10,7 @@ import { ROWS } from "../chinese-poker/rows.js";
  * @property {number} dealt In each round after the first.
  * @property {number} set
  * @property {number} owned The stretch of the deck from which one seat is dealt.
- * @property {boolean} middleStays Whether a full house in the middle stays in Fantasyland.
+ * @property {boolean} middleStays Whether a full house in the middle stays in Fantasyland, with no house rule.
  */
 
 /**
@@ -34,6 +34,12 @@ const DECK = deckFrom("2");
 export const SIZES = [3, 5, 5];
 export const FIRST_ROUND = 5;
 export const BOARD_SIZE = 13;
+
+/** @param {Variant} variant @param {{fantasyland?: string}} rules */
+export function fantasylandSizes(variant, { fantasyland }) {
+  const least = variant === CLASSIC ? BOARD_SIZE : BOARD_SIZE + 1;
+  return range(fantasyland === "none" ? 0 : fantasyland === "progressive" ? 4 : 1).map((more) => least + more);
+}
 
 /** Those of a move, an event or a board. @param {Rows} holder */
 export const rowsIn = (holder) => ROWS.map((row) => [...(holder[row] ?? [])]);
@@ -99,4 +105,16 @@ export function liveCards({ places }, viewer) {
     seat === viewer ? [...rows.flat(), ...held, ...discards] : fantasyland ? [] : rows.flat(),
   );
   return DECK.filter((card) => !seen.includes(card));
+}
+
+/** The moment on show as a view has it, with the cards that the hand's end shows. @param {Scene} scene @returns {OpenFacePlay} */
+export function inView(scene) {
+  const { places, button } = scene.play;
+  return {
+    button,
+    boards: places.map(({ rows }) => ({ front: faceUp(rows[0]), middle: faceUp(rows[1]), back: faceUp(rows[2]) })),
+    cards: places.map((_, seat) => faceUp(heldBy(scene, seat))),
+    discards: places.map(({ discards }) => faceUp(discards)),
+    fantasyland: places.map(({ fantasyland }) => fantasyland),
+  };
 }

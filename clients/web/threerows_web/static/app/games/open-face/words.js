@@ -1,20 +1,14 @@
 // Open-face moves in words and in chips, and what the analysis says of them.
 import { Chip } from "../../cards/card.js";
 import { byRank, spoken, written } from "../../cards/names.js";
+import { fault, gradeMark, gradeWord, lossOf } from "../../parts/grades.js";
 import { h, html } from "../../ui.js";
-import { capitalised, listed, signed } from "../../words.js";
+import { capitalised, listed, percent, signed } from "../../words.js";
 import { ROWS } from "../chinese-poker/rows.js";
 import { BOARD_SIZE, rowsIn } from "./play.js";
 
 /** @import { Event, MoveAnalysis } from "../../../sdk/types.js" */
 /** @import { Rows, Scene } from "./play.js" */
-
-/** By the expected points given up, for each opponent. Less than the last may be only the estimate's error. */
-const VERDICTS = [
-  { from: 2.5, name: "Blunder", mark: "??" },
-  { from: 1, name: "Mistake", mark: "?" },
-  { from: 0.3, name: "Inaccuracy", mark: "?!" },
-];
 
 /** @param {Rows} move @param {(card: string) => string} name */
 const inWords = (move, name) =>
@@ -39,39 +33,40 @@ export function madeForYou(event) {
   return rowsIn(event).flat().length === BOARD_SIZE ? "your board was set" : `you set ${inWords(event, written)}`;
 }
 
-/** The cards of a move, each row's after its initial. @param {Rows} move */
-export const placements = (move) =>
-  html`<span class="placements">${rowsIn(move).map(
-    (cards, row) =>
-      cards.length > 0 &&
-      html`<span>
-        <span class="fine" role="img" aria-label=${ROWS[row]}>${capitalised(ROWS[row][0])}</span>
-        ${cards.sort(byRank).map((card) => h(Chip, { card }))}
-      </span>`,
-  )}</span>`;
+/** @param {string} name @param {string} mark @param {readonly string[]} cards */
+const group = (name, mark, cards) =>
+  cards.length > 0 &&
+  html`<span class=${mark === "✕" ? "thrown" : undefined}>
+    <span class="fine" role="img" aria-label=${name} title=${capitalised(name)}>${mark}</span>
+    ${[...cards].sort(byRank).map((card) => h(Chip, { card }))}
+  </span>`;
 
-/** @param {Event} event */
-export function notation(event) {
-  if (event.type !== "cards_set") return null;
-  const whole = !event.front || rowsIn(event).flat().length === BOARD_SIZE;
-  return whole ? html`<span class="quiet">Fantasyland board</span>` : placements(event);
+/**
+ * The cards of a move, each row's after its initial, and then any of those `held` that it discards.
+ * @param {Rows} move @param {readonly string[]} [held]
+ */
+export function placements(move, held = []) {
+  const rows = rowsIn(move);
+  const thrown = held.filter((card) => !rows.flat().includes(card));
+  return html`<span class="placements">
+    ${rows.map((cards, row) => group(ROWS[row], capitalised(ROWS[row][0]), cards))}${group("discard", "✕", thrown)}
+  </span>`;
 }
 
-/** @param {MoveAnalysis} move */
-export const cost = (move) => Math.max(0, move.best_value - move.value);
-
-/** @param {MoveAnalysis} move @param {number} seats */
-export const verdict = (move, seats) => VERDICTS.find(({ from }) => cost(move) >= from * (seats - 1));
-
-/** @param {number | null | undefined} chance */
-export const percent = (chance) => `${Math.round(100 * (chance ?? 0))}%`;
+/** @param {Event} event @param {MoveAnalysis} [judged] */
+export function notation(event, judged) {
+  if (event.type !== "cards_set") return null;
+  const whole = !event.front || rowsIn(event).flat().length === BOARD_SIZE;
+  return [judged && gradeMark(judged), whole ? html`<span class="quiet">Fantasyland board</span>` : placements(event)];
+}
 
 /** @param {Scene} scene */
 export function remark({ names, step, analysis }) {
   const move = analysis?.find(({ seq }) => seq === step.event.seq);
-  if (move?.best.type !== "set_cards") return null;
-  const worth = `Worth ${signed(move.value, 1)}: foul ${percent(move.foul)}, Fantasyland ${percent(move.fantasyland)}.`;
-  const found = verdict(move, names.length);
-  if (!found) return `${worth} No move was much better.`;
-  return html`<b>${found.name}. </b>${worth} Better by ${cost(move).toFixed(1)}: ${placements(move.best)}`;
+  if (move?.best.type !== "set_cards" || move.move?.type !== "set_cards") return null;
+  const chances = `foul ${percent(move.foul)}, Fantasyland ${percent(move.fantasyland)}`;
+  const played = html`<bdi>${names[move.seat]}</bdi> played ${placements(move.move, move.cards)}`;
+  const worth = html`${played} Worth ${signed(move.value, 1)}: ${chances}.`;
+  if (!fault(move)) return html`${worth} No move was much better.`;
+  return html`${gradeWord(move.grade)}. ${worth} Better by ${lossOf(move).toFixed(1)}: ${placements(move.best, move.cards)}`;
 }

@@ -1,7 +1,6 @@
-"""The luck of the draw in a heads-up open-face hand, which a match subtracts from the points as a control variate.
+"""The luck of a draw in an open-face hand: what its best move seems worth, less the mean of other draws.
 
-A draw's luck is what its cards seem worth, less the mean of other draws from the same cards. That is zero on average
-whoever plays and however poor the estimate of worth, so it narrows a match's interval and cannot favour either side.
+That is zero on average however poor the estimate of worth, so taking it out cannot favour either side.
 """
 
 import numpy as np
@@ -12,7 +11,6 @@ from threerows_domain.table.state import Table
 from threerows_engine.arrays import Floats, Ints
 from threerows_engine.open_face.boards import FULL, Turn, as_bits, size_of
 from threerows_engine.open_face.fantasyland import best_board, outcome_of
-from threerows_engine.open_face.features import FANTASYLAND_RULES
 from threerows_engine.open_face.network import network_for
 from threerows_engine.open_face.outcomes import outcomes_of
 from threerows_engine.open_face.position import Position
@@ -23,9 +21,9 @@ SHUFFLES = 6
 FEWER_SHUFFLES = 3
 
 
-def luck_of_draw(table: Table, random: np.random.Generator) -> float:
-    """In points, for the seat that is to act."""
-    play, seat = table.play, table.to_act[0]
+def luck_of_draw(table: Table, seed: int) -> float:
+    assert table.play is not None
+    play, seat, random = table.play, table.to_act[0], np.random.default_rng(seed)
     used = {card for board in play.boards for card in board.cards}.union(*play.discards)
     unused, held = numbered(card for card in FULL_DECK if card not in used), numbered(play.cards[seat])
     shuffles = SHUFFLES if len(held) < FIRST_ROUND else FEWER_SHUFFLES
@@ -40,16 +38,16 @@ def luck_of_draw(table: Table, random: np.random.Generator) -> float:
 
 def _worth(table: Table, draws: Ints, unused: Ints) -> Floats:
     """Of each draw's best move. The prices must not depend on the cards in hand, so they are set without them."""
+    assert table.play is not None
     play, seat, game, options = table.play, table.to_act[0], table.settings.game, table.settings.options
     prices = Position(game, options, table.game.view(play, None), seat).prices
     if play.fantasyland[seat]:
         boards = (best_board(tuple(FULL_DECK[card] for card in draw), options, prices) for draw in draws)
-        return np.array([outcome_of(board, options) @ prices for board in boards])
+        return np.array([outcome_of(board, options, draws.shape[1]) @ prices for board in boards])
     turn = Turn(states_of(play.boards[seat]).repeat(len(draws), axis=1), draws)
     if size_of(turn.boards) == FULL:
         outcomes = outcomes_of(turn.boards)
     else:
-        live, rule = (unused - as_bits(draws)).take(turn.origins), FANTASYLAND_RULES.index(options.fantasyland)
-        outcomes = network_for(game).predict(turn.boards, live, rule)
+        outcomes = network_for(game).predict(turn.boards, (unused - as_bits(draws)).take(turn.origins), prices)
     values = outcomes @ prices
-    return values[turn.best(values)]
+    return np.asarray(values[turn.best(values)])

@@ -1,0 +1,1 @@
+"""`threerows duel`: two programs against each other, with no server."""

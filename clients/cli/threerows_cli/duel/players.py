@@ -1,0 +1,74 @@
+"""A built-in level or an author's function, as a player in a duel."""
+
+import asyncio
+import faulthandler
+import inspect
+import random
+import traceback
+from collections.abc import Awaitable, Mapping
+from functools import cache
+from typing import Any, NamedTuple, get_args
+
+from msgspec import ValidationError, convert
+
+from threerows_cli.terminal.functions import load_function
+from threerows_cli.terminal.text import Failure
+from threerows_domain.games import GAMES
+from threerows_domain.messages import Move
+from threerows_domain.refusal import quoted
+from threerows_domain.table.codec import union
+from threerows_domain.table.commands import Level
+from threerows_domain.table.view import View
+
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+
+class Program(NamedTuple):
+    """Only its name goes to each process, which loads it there."""
+
+    name: str
+    think_seconds: float = 60
+
+    def __call__(self, view: View, seed: int) -> Move:
+        import numpy as np  # only where deals are played
+
+        function = _function(self.name)
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+        faulthandler.dump_traceback_later(self.think_seconds, exit=True)
+        try:
+            answer = function(view)
+            if inspect.isawaitable(answer):
+                answer = _runner().run(_awaited(answer))
+        except (Exception, SystemExit) as error:
+            traceback.print_exception(error)
+            raise Failure(f"{self.name} failed, as shown above.") from None
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+        return self._move(answer, view)
+
+    def _move(self, answer: object, view: View) -> Move:
+        moves = GAMES[view.game].moves
+        try:
+            move = convert(answer, union(moves)) if isinstance(answer, Mapping) else answer
+        except ValidationError as error:
+            raise Failure(f"{self.name} returned {quoted(repr(answer))}, which is no move: {error}") from None
+        if not isinstance(move, moves):
+            raise Failure(f"{self.name} returned {quoted(repr(answer))}, which is no move of this game.")
+        return move
+
+
+@cache
+def _function(name: str) -> Any:
+    if name.lower() in LEVELS:
+        return load_function(f"threerows_engine.programs:{name.lower()}")
+    if ":" not in name:
+        raise Failure(f"{quoted(name)} is no level ({', '.join(LEVELS)}). For `play` in mybot.py, write mybot:play.")
+    return load_function(name)
+
+
+_runner = cache(asyncio.Runner)
+
+
+async def _awaited(answer: Awaitable[Any]) -> Any:
+    return await answer

@@ -1,0 +1,1 @@
+"""The engine's opinion of positions, hands and matches."""
