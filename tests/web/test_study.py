@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.waiting import eventually
 from tests.web.audit import MARKUP, inspect
-from tests.web.browsers import button, cards_in, region
+from tests.web.browsers import button, region
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -21,7 +21,11 @@ def spoken(card):
 
 
 def zone(page, where):
-    return region(page, "The position").get_by_role("button", name=re.compile(f"^{where}: "))
+    return region(page, "The position").get_by_role("button", name=re.compile(f"^{where}:"))
+
+
+async def cards_in(area):
+    return await area.locator(".card").evaluate_all("cards => cards.map((card) => card.ariaLabel)")
 
 
 def ranked(page):
@@ -141,13 +145,13 @@ async def test_a_review_leads_to_each_mistake_and_a_retry_takes_only_a_good_move
 
 async def test_fantasyland_practice_keeps_its_deal_through_a_reload(browsers, room):
     page = await browsers.open("/practice", *room.players("Ann"), phone=True)
-    await page.get_by_text("17", exact=True).click()
+    await page.get_by_label("Cards", exact=True).select_option("17")
     held = page.get_by_role("group", name="Your cards")
     await expect(held.get_by_role("button")).to_have_count(17)
     dealt = await cards_in(held)
     await page.reload()
     await expect(held.get_by_role("button")).to_have_count(17)
-    assert await cards_in(held) == dealt
+    assert (await cards_in(held), len(set(dealt))) == (dealt, 17)
     for key in "1112222233333":  # the highest cards in front
         await page.keyboard.press(key)
     await button(page, "Check").click()

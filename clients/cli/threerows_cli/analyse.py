@@ -24,7 +24,7 @@ from threerows_domain.spot import read_spot
 @click.option("--theirs", multiple=True, metavar="ROWS", help="An opponent's rows, or fl14 if face down. Repeatable.")
 @click.option("--board", default="", metavar="CARDS", help="East-West's three shared cards.")
 @click.option("--discards", default="", metavar="CARDS", help="What you have discarded in Pineapple.")
-@click.option("--seats", type=click.IntRange(2, 64), metavar="N", help="The table's size; 4 in Chinese Poker, else 2.")
+@click.option("--seats", type=click.IntRange(2, 64), metavar="N", help="The table's size, if it is more than you name.")
 @rule_option
 @click.option("--top", type=click.IntRange(min=1), default=10, show_default=True, metavar="N", help="Moves to show.")
 @click.option("--json", "as_json", is_flag=True, help="Print all the moves, as POST /v1/analyse does.")

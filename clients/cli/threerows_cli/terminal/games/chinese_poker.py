@@ -79,7 +79,7 @@ ok              play these rows: the back must beat the middle, and that the fro
     def position(self, typed: Typed) -> tuple[ChinesePokerPlay, tuple[Move, ...]]:
         typed.refuse("theirs", "board", "discards")
         cards, rows = typed.whole_hand()
-        unseen = (None,) * ((typed.seats or 4) - 1)
+        unseen = (None,) * ((typed.seats or 2) - 1)
         moves = (Arrange(front=rows[0], middle=rows[1], back=rows[2]),) if any(rows) else ()
         return ChinesePokerPlay((cards, *unseen), (None, *unseen)), moves
 

@@ -8,7 +8,7 @@ import { problemNote } from "../parts/notices.js";
 import { useQuery } from "../router.js";
 import { asText } from "../scorer/entries.js";
 import { CardField, Picker } from "../scorer/fields.js";
-import { h, html, typed, useState } from "../ui.js";
+import { classes, h, html, typed, useEffect, useRef, useState } from "../ui.js";
 import { capitalised, counted } from "../words.js";
 import { PositionFelt } from "./felt.js";
 import { Newcomer } from "./newcomer.js";
@@ -45,6 +45,12 @@ function Board({ game, info }) {
   const needed = entries.filter(({ id }) => id === HAND || id === "board").findLast(hasRoom);
   const active = entries.find(({ id }) => id === chosen.id) ?? needed;
   const write = (/** @type {string} */ id, /** @type {string} */ text) => change({ [keyOf(game, id)]: text || null });
+
+  const sheet = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => {
+    // On a phone the deck rises over the page, and must not hide the field that it fills.
+    if (chosen.id && !chosen.typing) sheet.current?.querySelector(".zone.active")?.scrollIntoView({ block: "nearest" });
+  }, [chosen.id]);
 
   /** A card goes to the chosen field from wherever it is, and leaves that field at a second tap. */
   const onTap = (/** @type {string} */ card) => {
@@ -84,7 +90,7 @@ function Board({ game, info }) {
   const field =
     active &&
     h(CardField, {
-      entry: { ...active, label: "Or type", problem: "" },
+      entry: { ...active, label: "Type", problem: "" },
       next: false,
       tapping: false,
       fouled: false,
@@ -96,7 +102,7 @@ function Board({ game, info }) {
   const onChange = (/** @type {number} */ count) => write("seats", String(count));
   const isFull = active && !hasRoom(active);
 
-  return html`<div class="study-sheet">
+  return html`<div class=${classes("study-sheet", chosen.id && "choosing")} ref=${sheet}>
     <div class="stack">
       ${h(PositionFelt, { position, heading, able: () => true, active: active?.id ?? null, onPress: (id) => choose({ id: id === active?.id ? null : id }) })}
       <div class="cluster">

@@ -1,6 +1,5 @@
 // A position's cards. Each row is a button that a card can be put in.
 import { Card } from "../cards/card.js";
-import { spoken } from "../cards/names.js";
 import { classes, h, html, range } from "../ui.js";
 import { HAND, STUDIES, fieldsOf } from "./position.js";
 
@@ -21,10 +20,9 @@ export function PositionFelt({ position, heading, able, onPress, active, marked,
   const zone = (/** @type {string} */ id) => {
     const { label, where, size } = fields.find((field) => field.id === id) ?? fields[0];
     const cards = position.cards[id] ?? [];
-    return html`<button key=${id} class=${classes("zone", id.replace(/^\d\./, "zone-"), active === id && "active")}
-        disabled=${!able(id)} aria-pressed=${active === undefined ? undefined : active === id} onClick=${() => onPress(id)}
-        aria-label="${where}: ${cards.map(spoken).join(", ") || "empty"}">
-      <span class="fine">${label}</span>
+    return html`<button key=${id} class=${classes("zone", id.replace(/^(\d\.)?/, "of-"), active === id && "active")}
+        disabled=${!able(id)} aria-pressed=${active === undefined ? undefined : active === id} onClick=${() => onPress(id)}>
+      <span class="unseen-text">${where}: </span><span class="fine" aria-hidden="true">${label}</span>
       <span class="fan">
         ${cards.slice(0, 17).map((card) => h(Card, { card, class: classes(marked?.includes(card) && "marked") }))}
         ${range(Math.max(0, size - cards.length)).map(() => html`<span class="vacancy" />`)}

@@ -1,11 +1,10 @@
 // Practice at setting Fantasyland, or at any position in the address.
 import { GAMES, gameFor } from "../games/index.js";
 import { useTitle } from "../hooks.js";
-import { Choice } from "../parts/controls.js";
 import { useGames } from "../parts/house-rules.js";
 import { DeadEnd, problemNote } from "../parts/notices.js";
 import { navigate, redirect } from "../router.js";
-import { h, html, range, useLayoutEffect } from "../ui.js";
+import { h, html, range, typed, useLayoutEffect } from "../ui.js";
 import { HAND, STUDIES, addressOf, drawn, heldIn, readPosition } from "./position.js";
 import { Puzzle } from "./puzzle.js";
 
@@ -46,14 +45,10 @@ export function PracticePage() {
     return h(DeadEnd, { title: "No position to practise", text: fault ?? "This address lacks some of its cards." });
 
   const size = position.atOnce[position.seat];
-  /** @type {[number, string][]} */
-  const options = range(5).map((more) => [13 + more, String(13 + more)]);
-  const sizes = h(Choice, {
-    label: "Cards",
-    options,
-    value: size,
-    onChange: (size) => navigate(dealtAgain(fantasyland(size))),
-  });
+  const onChange = (/** @type {Event} */ event) => navigate(dealtAgain(fantasyland(Number(typed(event)))));
+  const sizes = html`<select aria-label="Cards" value=${size} onChange=${onChange}>
+    ${range(5).map((more) => html`<option value=${13 + more}>${13 + more} cards</option>`)}
+  </select>`;
   const next = html`<button class="button slim" onClick=${() => navigate(dealtAgain(position))}>New deal</button>`;
   const names = range(position.seats).map((seat) => (seat === position.seat ? "You" : game.seatName(seat)));
   return html`<div class="page study">

@@ -67,7 +67,7 @@ function studyOf(variant) {
       ${range(position.seats).map(
         (seat) => html`<div>
           ${heading(seat)}${fieldsAt(position, seat).map(({ id }) => zone(id))}
-          ${!isShown(position, seat) && html`<p class="fine">Face down.</p>`}
+          ${!isShown(position, seat) && html`<p class="fine hidden-board">Face down, with ${position.atOnce[seat]} cards.</p>`}
         </div>`,
       )}
     </div>`,
