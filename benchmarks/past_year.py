@@ -1,6 +1,7 @@
 """A year of rated games, written by a few SQL statements. Playing a million would take an hour.
 
 They have their rows in the journal and in every read model, but no logs: put real games on the pages that are read.
+Only the regular has rows in `careers`.
 """
 
 import asyncio
@@ -69,7 +70,14 @@ def _write(sql: Connection, games: int, players: int, regular: str) -> None:
     record = {"player": seats.player, "game": GAME, **counts, **{f"rated_{name}": counts[name] for name in counts}}
     record |= {"rating": 1500 + gained, "merit": literal(3 * 10**9, BigInteger) + gained}
     record |= {"precision": 10**8, "board": "people"}
+    total = _sums(literal(games // 10))
+    record |= {"career": case((seats.player == regular, "[" + total + f",{end}]"), else_="[]")}
     _insert(sql, schema.records, record | {"gained_from": '{"a":0,"b":0,"c":0}'}, by=seats.player)
+
+    number = seats.position // 10
+    career = {"position": seats.position, "player": regular, "game": GAME, "sums": _sums(number), "private": False}
+    career |= {"ended": seats.ended, "latest": seats.ended, "number": number, "rating": 1500}
+    _insert(sql, schema.careers, career, where=[seats.player == regular])
 
     starts = sorted({month_of(end + days * DAY_MS) for days in range(-365, 32)})
     month = case(*((seats.ended < later, literal(start, BigInteger)) for start, later in pairwise(starts)))
@@ -80,9 +88,15 @@ def _write(sql: Connection, games: int, players: int, regular: str) -> None:
     sql.execute(insert(schema.projections), {"name": "results", "position": games})
 
 
-def _insert(sql: Connection, into: Table, columns: dict[str, Any], by: Any = ()) -> None:
+def _sums(games: Any) -> Any:
+    """The regular's career, after so many rated games of one hand, all lost."""
+    count = cast(games, String)
+    return "[[" + count + ",-" + count + "," + count + ",0,0,0],[]," + count + "]"
+
+
+def _insert(sql: Connection, into: Table, columns: dict[str, Any], by: Any = (), where: Any = ()) -> None:
     values = (literal(value) if isinstance(value, int | str) else value for value in columns.values())
-    rows = select(*values).group_by(*(by if isinstance(by, tuple) else [by]))
+    rows = select(*values).where(*where).group_by(*(by if isinstance(by, tuple) else [by]))
     sql.execute(insert(into).from_select(list(columns), rows))
 
 

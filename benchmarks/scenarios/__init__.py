@@ -18,6 +18,7 @@ from benchmarks.scenarios import (
     one_address,
     pages,
     scaling,
+    study,
     tournaments,
 )
 
@@ -40,6 +41,7 @@ SCENARIOS: dict[str, Callable[[Rig], Awaitable[list[Figure]]]] = {
     "bots": bots.bots,
     "pineapple-bots": bots.pineapple_bots,
     "bot-crowd": bots.bot_crowd,
+    "study": study.study,
     "tournaments": tournaments.tournaments,
     "clocks": clocks.clocks,
     "storage": footprint.storage,

@@ -28,6 +28,7 @@ from threerows_services.settings import Settings
 _GAMES = 1_000_000
 _PAGE, _PAGES = 20, 5
 _RARE = 3
+_RATINGS = 100
 _FAST = Goal("under", 50)
 _STANDINGS = f"/v1/standings?game={GAME}&since={{%s}}&until={{%s}}"
 _LISTS = {
@@ -40,6 +41,13 @@ _LISTS = {
     "The feed": ("/v1/feed?after={cursor}", _PAGE, _FAST),
     "The feed from its start, for a player who is not in that part": ("/v1/feed?player={rival}", 0, _FAST),
     "The leaderboard": (f"/v1/leaderboard?game={GAME}", _PAGE, _FAST),
+    "The statistics of a player with 100 games": (f"/v1/players/{{rival}}/stats?game={GAME}", _RATINGS, _FAST),
+    "The statistics of a player with 100,000 games": (f"/v1/players/{{regular}}/stats?game={GAME}", _RATINGS, _FAST),
+    "Their statistics for 30 days": (
+        f"/v1/players/{{regular}}/stats?game={GAME}&since={{earlier}}&until={{later}}",
+        _RATINGS,
+        _FAST,
+    ),
     "A month's standings": (_STANDINGS % ("last_month", "this_month"), _PAGE, _FAST),
     "A year's standings": (_STANDINGS % ("last_year", "this_month"), _PAGE, None),
     "The standings of 30 days, from the middle of a month": (_STANDINGS % ("earlier", "later"), _PAGE, None),
@@ -118,7 +126,7 @@ def _walk(server: Server, path: str, size: int) -> Iterator[float]:
             body = http.getresponse().read()
             yield perf_counter() - started
             page = json.decode(body)
-            if [len(page[name]) for name in ("tables", "players", "items") if name in page] != [size]:
+            if [len(page[name]) for name in ("tables", "players", "items", "ratings") if name in page] != [size]:
                 raise LoadError(f"{next_page} should have {size} lines: {body[:300]!r}")
             if size == _PAGE:
                 start = "/v1/feed?after" if "items" in page else f"{path}&cursor"

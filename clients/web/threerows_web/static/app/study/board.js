@@ -59,7 +59,7 @@ function Board({ game, info }) {
     if (holder) write(holder.id, asText(holder.cards.filter((other) => other !== card)));
     if (holder === active) return;
     write(active.id, asText([...active.cards, card]));
-    choose(active.cards.length + 1 === active.size ? {} : { id: active.id });
+    if (active.cards.length + 1 === active.size) choose({});
   };
   const deal = () => {
     const short = entries.filter((entry) => [HAND, "board"].includes(entry.id) && hasRoom(entry));
