@@ -91,7 +91,7 @@ def _write(sql: Connection, games: int, players: int, regular: str) -> None:
 def _sums(games: Any) -> Any:
     """The regular's career, after so many rated games of one hand, all lost."""
     count = cast(games, String)
-    return "[[" + count + ",-" + count + "," + count + ",0,0,0],[]," + count + "]"
+    return "[[" + count + ",-" + count + "," + count + ",0,0,0],[],[" + count + ",0]]"
 
 
 def _insert(sql: Connection, into: Table, columns: dict[str, Any], by: Any = (), where: Any = ()) -> None:

@@ -1,4 +1,4 @@
-"""How often an open-face analysis loses the best move, because the network's first guess kept it out of the search."""
+"""How often the analysis of an open-face hand loses the best move, because the network's guess kept it unsearched."""
 
 from functools import partial
 from math import inf
@@ -7,12 +7,13 @@ import numpy as np
 
 from benchmarks.arena.rivals import bot
 from threerows_cli.duel.cores import on_cores
+from threerows_domain.spot import Spot
 from threerows_engine.duel import Hand, Mean
-from threerows_engine.open_face.analysis import STAGES
-from threerows_engine.open_face.position import Position
+from threerows_engine.open_face.analysis import stages_for
+from threerows_engine.open_face.position import Position, Stage
 
-WIDE = {"pineapple": (27,), "open-face": (232, 8)}
-"""The moves in each stage of the search to compare with. That is all of them, except in an opening."""
+WIDE_OPENING = {"pineapple": (Stage(27, inf, 1),), "open-face": (Stage(232, inf, 1), Stage(8, inf, 2))}
+"""To compare with. After the opening, that is a search of every move."""
 _NOTICED = 0.1
 """In points."""
 
@@ -29,11 +30,12 @@ def lost_to_pruning(game: str, deals: range, jobs: int) -> tuple[Mean, str]:
 def _losses(game: str, deal: int) -> list[float]:
     """For one seat's moves in a hand of middling play, which meets bad boards as well as good ones."""
     hand, losses = Hand(game, deal), []
-    wide = tuple(stage._replace(moves=moves, margin=inf) for stage, moves in zip(STAGES[game], WIDE[game], strict=True))
     while hand.table.to_act and hand.table.hand == 1:
         if (seen := hand.turn()).seat == 0:
             position = Position(game, seen.options, seen.play, 0)
-            (_, found), (_, truth) = position.weigh(STAGES[game]), position.weigh(wide)
+            spot = Spot(game, seen.options, seen.play, 0, 2)
+            _, found = position.weigh(stages_for(spot._replace(hurried=True)))
+            _, truth = position.weigh(stages_for(spot) if losses else WIDE_OPENING[game])
             losses.append(float(truth.max() - truth[found.argmax()]))
         hand.step([bot("medium")] * 2)
     return losses

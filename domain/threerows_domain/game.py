@@ -123,7 +123,7 @@ class Game(ABC, Generic[Options, Play, Result]):
 
     def require_ratable(self, options: Options) -> None:
         if options != self.options_type():
-            raise Refusal("bad_request", "A rated game is played by the default options.")
+            raise Refusal("bad_request", "A rated table is played by the default options.")
 
     def clock_multiple(self, play: Play) -> int:
         """How many times the table's clock the seats to act are allowed."""

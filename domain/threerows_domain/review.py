@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec import Struct
 
 from threerows_domain.analysis import Grade, MoveAnalysis
-from threerows_domain.messages import Seat
+from threerows_domain.messages import Event, Moved, Seat
 from threerows_domain.table.events import HandEnded
 
 MOST_MISTAKES = 50
@@ -82,13 +82,16 @@ class Reviewing:
         self._given_up = [0.0] * seats
         self._mistakes: list[list[Mistake]] = [[] for _ in range(seats)]
 
-    def add(self, ended: HandEnded, moves: Judged) -> None:
+    def add(self, events: Sequence[Event], moves: Judged) -> None:
+        """One ended hand. A move that the server made for a seat costs it points, but is no mistake of its player's."""
+        ended = next(event for event in events if isinstance(event, HandEnded))
+        chosen = {event.seq for event in events if isinstance(event, Moved) and not event.auto}
         given_up = given_up_by(len(self._given_up), moves)
         points = ended.result.points if ended.result else (0,) * len(given_up)
         self.hands.append(HandReview(ended.hand, points, tuple(map(_short, skills(given_up)))))
         self._given_up = list(map(sum, zip(self._given_up, given_up, strict=True)))
         for move in moves:
-            if move.grade and move.grade != "good":
+            if move.grade and move.grade != "good" and move.seq in chosen:
                 self._mistakes[move.seat].append(
                     Mistake(ended.hand, move.seq, move.seat, _short(move.best_value - move.value), move.grade)
                 )

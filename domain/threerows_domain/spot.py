@@ -17,6 +17,8 @@ class Spot(NamedTuple):
     seat: Seat
     seats: int
     moves: tuple[Move, ...] = ()
+    hurried: bool = False
+    """It is one of a match's hundreds, and only its `moves` and the best matter."""
 
 
 def read_spot(game: Game, options: Any, play: Any, seat: Seat, moves: Sequence[Move] = ()) -> Spot:

@@ -24,7 +24,9 @@ class Hand(LocalTable):
     """A match of one counted hand. The same `deal` gives each seat the same cards, and its player the same seeds."""
 
     def __init__(self, game: str, deal: int, seats: int = 2, names: Sequence[str] = (), **options: object) -> None:
-        super().__init__(game, sha256(f"duel {deal}".encode()).hexdigest(), seats, 1, options, names)
+        secret = sha256(f"duel {deal}".encode()).hexdigest()
+        id = sha256(encode([deal, names])).hexdigest()[:20]  # a program may remember things by table
+        super().__init__(game, secret, seats, 1, options, names, id)
         self.deal = deal
 
     @property

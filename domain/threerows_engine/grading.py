@@ -37,7 +37,7 @@ def graded(spot: Spot) -> tuple[ValuedMove, ...]:
 
 def judged(spot: Spot, seq: int, hand: int, cards: Cards) -> MoveAnalysis:
     """The spot's one move, beside the best. A move as good as any is its own best."""
-    values, (move,) = ranked(spot), spot.moves
+    values, (move,) = ranked(spot._replace(hurried=True)), spot.moves
     made = next(value for value in values if identity(value.move) == identity(move))._replace(move=move)
     best = made if made.points == values[0].points else values[0]
     return MoveAnalysis(

@@ -22,11 +22,10 @@ class LocalTable:
         hands: int,
         options: dict[str, object] | None,
         names: Sequence[str] = (),
+        id: str = "local",
     ) -> None:
         rules = read_options(game_named(game), options)
-        settings = TableCreated(
-            table="local", game=game, seats=seats, hands=hands, options=rules, host="0", commitment=""
-        )
+        settings = TableCreated(table=id, game=game, seats=seats, hands=hands, options=rules, host="0", commitment="")
         self._shoe = shoe_for(settings, secret)
         created = create(settings, 0, self._shoe)
         self.table = created.table

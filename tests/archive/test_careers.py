@@ -36,14 +36,16 @@ async def test_any_span_is_exact_though_matches_reach_the_journal_out_of_order(r
             await core.results.recorder.rebuild()
 
 
-async def test_ratings_are_evenly_spaced_and_end_at_the_players_own(redis_url, archive_url, monkeypatch):
+async def test_ratings_are_evenly_spaced_among_the_matches_that_may_be_shown(redis_url, archive_url, monkeypatch):
     monkeypatch.setattr(careers, "MOST_RATINGS", 4)
     async with started(new_store(redis_url, archive_url)) as core:
         players, ratings = await people(core, "Ann", "Bob"), []
         for number in range(10):
             await table(core, *players[:: 1 if number % 3 else -1], quick_match=True)
-            await table(core, *players)
             await record_all(core)
             ratings.append((await core.results.records.of(players[0].id))["east-west"].rating.skill.rating)
+            await table(core, *players)
+            await table(core, *players, quick_match=True, private=True)
+            await record_all(core)
         _, rows = await core.results.career(Span(players[0].id, "east-west", 0, LATEST, False))
-        assert [row.rating for row in rows] == ratings[::3]
+        assert [rating for _, rating in rows] == ratings[::3]

@@ -58,7 +58,8 @@ def hidden_from(seat, table, sitting):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_part_is_there(game):
-    assert [part for part in get_args(Part) if load_part(game, part) is None] == []
+    one_deal = game == "chinese-poker"  # which mirroring cancels, so there is no luck of the draw
+    assert [part for part in get_args(Part) if load_part(game, part) is None] == ["luck"] * one_deal
 
 
 def test_no_stand_in_loads_numpy():

@@ -6,7 +6,6 @@ from itertools import product
 from random import Random
 
 import pytest
-from benchmarks.arena.match import match
 from msgspec.structs import replace
 
 from benchmarks.arena.rivals import at_random, bot, stand_in
@@ -147,5 +146,7 @@ def test_a_game_that_registers_only_its_rules_is_played_by_its_first_legal_move(
     ],
 )
 def test_the_better_player_wins_by_more_than_luck(game, better, worse, deals):
-    *_, tally = match(game, better, worse, range(deals))
-    assert tally.points > tally.margin
+    mean = Mean()
+    for deal in map(Duel(game, {}, better, worse).play, range(deals)):
+        mean.add(deal.scored - deal.luck)
+    assert mean.value > mean.margin

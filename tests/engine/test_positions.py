@@ -30,6 +30,7 @@ from threerows_engine.open_face.boards import ALL_CARDS, as_bits
 from threerows_engine.open_face.fantasyland import best_boards
 from threerows_engine.open_face.network import network_for
 from threerows_engine.open_face.outcomes import ROYALTIES, WIDTH, prices_against
+from threerows_engine.open_face.position import Position, Stage
 from threerows_engine.open_face.rows import states_of
 from threerows_engine.open_face.search import Search, every_draw
 from threerows_protocol.study import AnalyseRequest
@@ -53,9 +54,13 @@ def test_a_position_is_valued_just_as_the_analysis_of_its_hand_values_it(game):
         moves = moves_in(seen, move)
         values = [each.value for each in moves]
         assert values == sorted(values, reverse=True)
-        assert (values[0], moves[0].grade) == (judged.best_value, "good")
+        assert (values[0], moves[0].grade) == (pytest.approx(judged.best_value, abs=1e-4), "good")
         (made,) = (each for each in moves if identity(each.move) == identity(replace(move, hand=None)))
-        assert (made.value, made.grade, made.exact) == (judged.value, judged.grade, judged.exact)
+        assert (made.value, made.grade, made.exact) == (
+            pytest.approx(judged.value, abs=1e-4),
+            judged.grade,
+            judged.exact,
+        )
         assert judged.move == move
         if game == "chinese-poker":
             assert len(moves) in (20, 21)
@@ -77,6 +82,21 @@ def test_a_move_that_makes_a_foul_certain_is_not_good_beside_one_that_two_aces_c
     assert (worst.foul, worst.fantasyland) == (1, 0)
     assert best.foul < 1 and worst.grade != "good"
     assert choose(seen, "strong", 1).front == ("Jd",)
+
+
+def test_when_the_search_lowers_the_leader_the_moves_that_come_close_are_searched_too():
+    for deal in range(4):
+        hand = Hand("pineapple", deal)
+        for _ in range(4):
+            hand.step([stand_in] * 2)
+        seen = hand.turn()
+        position = Position(seen.game, seen.options, seen.play, seen.seat)
+        (_, points), (_, searched) = (position.weigh([Stage(27, margin, 1)]) for margin in (1, 99))
+        close = points >= points.max() - 1
+        assert points[close] == pytest.approx(searched[close], abs=1e-4)
+        worst = int(points.argmin())
+        assert position.weigh([Stage(1, 0, 1)], [worst])[1][worst] == pytest.approx(searched[worst], abs=1e-4)
+        assert [each.value for each in moves_in(seen)] == pytest.approx(sorted(searched, reverse=True), abs=1e-4)
 
 
 def test_a_certain_foul_is_certain_even_where_the_move_is_not_searched():

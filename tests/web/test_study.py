@@ -73,6 +73,11 @@ async def test_a_visitor_taps_in_a_position_tries_a_move_deals_on_and_goes_back(
     await expect(page).to_have_url(opening)
     await button(page, "Show all 232").click()
     await expect(ranked(page)).to_have_count(232)
+    for _ in range(2):
+        await page.get_by_role("link", name="Clear").click()
+        await expect(region(page, "The position").locator(".card")).to_have_count(0)
+        await button(page, "Deal").click()
+        await expect(ranked(page)).to_have_count(8)
 
 
 async def test_an_impossible_position_names_its_card_or_row(browsers, room):

@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 from msgspec.structs import replace
 
-from threerows_domain.analysis import MoveAnalysis
+from threerows_domain.analysis import MoveAnalysis, identity
 from threerows_domain.games import GAMES
 from threerows_domain.games.open_face.boards import royalty
 from threerows_domain.games.open_face.model import EMPTY_BOARD, FIRST_ROUND, Board, CardsSet, OpenFacePlay, SetCards
@@ -22,10 +22,15 @@ from threerows_engine.open_face.player import move_for
 from threerows_engine.open_face.position import Position, Stage
 from threerows_engine.parts import BEST_FEW, Value, rounded
 
-STAGES = {
-    "pineapple": (Stage(5, 0.8, 1),),
-    "open-face": (Stage(16, inf, 1), Stage(3, 0.3, 2)),
+OPENING = {
+    "pineapple": (Stage(12, 2.0, 1),),
+    "open-face": (Stage(16, 2.0, 1), Stage(3, 0.3, 2)),
 }
+"""An opening's 232 moves are too many to search."""
+LATER = {"pineapple": (Stage(27, inf, 1),), "open-face": (Stage(3, inf, 2),)}
+"""After it, every move is searched."""
+IN_A_HURRY = {"pineapple": (Stage(4, 0.6, 1),)}
+"""In place of both, where a long match would take minutes. The move that was played is always searched."""
 _QUEENS = royalty("front", ("Qc", "Qd"))
 
 
@@ -38,12 +43,18 @@ def values(spot: Spot) -> list[Value]:
         outcomes = np.stack([outcome_of(board, options, dealt) for board in boards])
         points, exact = position.points(outcomes), False
     else:
-        outcomes, points = position.weigh(STAGES[spot.game])
-        boards, exact = list(map(position.cards_added, range(len(points)))), position.is_exact
+        boards, own = list(map(position.cards_added, range(position.moves))), set(map(identity, spot.moves))
+        including = [move for move, added in enumerate(boards) if identity(move_for(added)) in own]
+        (outcomes, points), exact = position.weigh(stages_for(spot), including), position.is_exact
     return [
         Value(move_for(added), worth, exact, *_chances(spot, added, outcome))
         for added, worth, outcome in zip(boards, points.tolist(), outcomes, strict=True)
     ]
+
+
+def stages_for(spot: Spot) -> tuple[Stage, ...]:
+    thorough = OPENING if spot.play.boards[spot.seat] == EMPTY_BOARD else LATER
+    return (thorough | IN_A_HURRY if spot.hurried else thorough)[spot.game]
 
 
 def _chances(spot: Spot, added: Board, outcome: Floats) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """A seat's decision: its moves, and what each can expect to score against the boards that the seat can see."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -69,6 +70,11 @@ class Position:
         return Board(*(tuple(card for card, to in placed if to == row) for row in range(len(ROOM))))
 
     @property
+    def moves(self) -> int:
+        """How many there are."""
+        return len(self._turn.origins)
+
+    @property
     def live_cards(self) -> Ints:
         """Those that the seat has not seen."""
         return np.asarray(cards_in(self._live)[0])
@@ -83,9 +89,12 @@ class Position:
         unfinished = [len(board.cards) for board in self._face_up if len(board.cards) < FULL]
         return self.is_last_round and not self._face_down and len(unfinished) < 2 and all(unfinished)
 
-    def weigh(self, stages: tuple[Stage, ...], *, choosing: bool = False) -> tuple[Floats, Floats]:
-        """Every move's outcome and points. The best has been through all the `stages`, unless only `choosing` it.
+    def weigh(
+        self, stages: Sequence[Stage], including: Sequence[int] = (), *, choosing: bool = False
+    ) -> tuple[Floats, Floats]:
+        """Every move's outcome and points. Those `including` go through all the `stages`, as do the close ones.
 
+        In `choosing` a move, one that has no close rival is not searched.
         With one round to come, every move meets every draw, so the network plays no part.
         """
         boards = self._turn.boards
@@ -103,15 +112,18 @@ class Position:
             outcomes = searched(every_move, 1)
             return outcomes, self.points(outcomes)
         outcomes, passed = searched(every_move, 0), np.zeros(len(sound), int)
-        # A closer look can put a move in the lead that has yet to have one.
-        while (depth := passed[(values := outcomes @ self.prices).argmax()]) < len(stages):
-            stage, order = stages[depth], np.argsort(-values, kind="stable")[: stages[depth].moves]
+        depth = 0
+        while depth < len(stages):
+            stage, values = stages[depth], outcomes @ self.prices
+            order = np.argsort(-values, kind="stable")[: stage.moves]
             close = order[values[order] >= values.max() - stage.margin * len(self._opponents)]
             if choosing and len(close) == 1:
                 break
-            moves = close[passed[close] == depth]
-            outcomes[moves] = searched(moves, stage.rounds)
-            passed[moves] += 1
+            wanted = np.union1d(close, including).astype(int)
+            if len(moves := wanted[passed[wanted] == depth]):
+                outcomes[moves], passed[moves] = searched(moves, stage.rounds), depth + 1
+            # A closer look can lower the leaders, and so bring others within the margin.
+            depth = 0 if len(moves) else depth + 1
         return outcomes, self.points(outcomes)
 
     @cached_property

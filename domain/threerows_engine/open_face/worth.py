@@ -7,10 +7,10 @@ WORTH: dict[EitherOptions, tuple[float, ...]] = {
     OpenFaceOptions(): (11.0,) * 4,
     PineappleOptions(): (9.0,) * 4,
     PineappleOptions(middle_stays=True): (9.0,) * 4,
-    PineappleOptions("progressive"): (7.0, 12.0, 17.0, 23.0),
-    PineappleOptions("progressive", middle_stays=True): (7.0, 12.0, 17.0, 23.0),
-    PineappleOptions("progressive", stay_keeps_cards=True): (7.0, 12.0, 17.0, 23.0),
-    PineappleOptions("progressive", stay_keeps_cards=True, middle_stays=True): (7.0, 12.0, 17.0, 23.0),
+    PineappleOptions("progressive"): (7.5, 13.0, 19.0, 25.0),
+    PineappleOptions("progressive", middle_stays=True): (7.5, 13.5, 20.0, 26.0),
+    PineappleOptions("progressive", stay_keeps_cards=True): (7.0, 14.0, 25.0, 46.0),
+    PineappleOptions("progressive", stay_keeps_cards=True, middle_stays=True): (7.0, 15.0, 29.0, 58.0),
 }
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from threerows_services.archive.archive import Archive, sqlite_url
 from threerows_services.archive.database import Database, Identity
+from threerows_services.archive.schema import REVISION
 from threerows_services.clock import now
 from threerows_services.errors import ArchiveUnavailable, SetupError
 from threerows_services.ids import new_id
@@ -71,6 +72,7 @@ async def attach(store: Store, archive: Archive, settings: Settings, meta: Meta)
         raise SetupError(f"Cannot use the archive at {archive.name}: {error.cause}") from None
     assert found
     fields = {"archive": found.archive, "archive_address": sha256(archive.name.encode()).hexdigest()[:16]}
+    fields |= {"revision": REVISION}  # so that a migration is known to be owed while the archive is away
     fields |= {} if attached else {"attached": str(now())}
     fields |= {} if settings.archive_url else {"archive_file": str(_own_file(settings, meta))}
     await set_meta(store, fields, *(["archive_file"] if settings.archive_url else []))

@@ -65,5 +65,6 @@ async def _upgrade_if_old(core: Core, progress: Progress) -> None:
 
 async def _is_old(core: Core) -> bool:
     meta = await read_meta(core.store)
-    revision = None if core.archive.away else await core.archive.run(Database.revision)
+    last_seen = meta.get("revision", "") if "archive" in meta else None
+    revision = last_seen if core.archive.away else await core.archive.run(Database.revision)
     return meta["format"] != str(FORMAT) or "upgrading" in meta or revision not in (None, REVISION)

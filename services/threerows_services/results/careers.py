@@ -7,10 +7,12 @@ also holds its own sums, as `late`, so that a span which cuts between the two ti
 from typing import Any, NamedTuple
 
 from msgspec import Struct, json
+from msgspec.structs import astuple
 from sqlalchemy import Connection, select
 
 from threerows_domain.stats import Sums, total
 from threerows_services.archive.schema import careers
+from threerows_services.results.rows import Row
 
 MOST_RATINGS = 100
 
@@ -20,11 +22,12 @@ class Career(Struct, frozen=True, array_like=True):
 
     public: Sums = ()
     private: Sums = ()
-    rated: int = 0
+    rated: Sums = (0, 0)
+    """How many were rated: of the public ones, and of the private."""
 
     def plus(self, other: "Career", sign: int = 1) -> "Career":
-        public, private = ([sign * each for each in sums] for sums in (other.public, other.private))
-        return Career(total([self.public, public]), total([self.private, private]), self.rated + sign * other.rated)
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        return Career(*(total([ours, [sign * each for each in theirs]]) for ours, theirs in pairs))
 
 
 class Running(Struct, frozen=True, array_like=True):
@@ -33,19 +36,20 @@ class Running(Struct, frozen=True, array_like=True):
     career: Career = Career()
     latest: int = 0
 
-    def after(self, match: Career, ended: int) -> "Running":
-        return Running(self.career.plus(match), max(self.latest, ended))
 
-
-def row_of(running: Running, match: Career, ended: int, rating: int) -> dict[str, Any]:
-    """For a match that `running` has just taken in, without the columns that say whose and which it is."""
-    return {
+def add_match(running: Running, sums: Sums, ended: int, private: bool, rating: int | None) -> tuple[Running, Row]:
+    """The new sums, and the match's row without the columns that say whose it is. A rated one gives a `rating`."""
+    rated = int(rating is not None)
+    match = Career((), sums, (0, rated)) if private else Career(sums, (), (rated, 0))
+    running = Running(running.career.plus(match), max(running.latest, ended))
+    return running, {
         "sums": json.encode(running.career).decode(),
         "ended": ended,
         "latest": running.latest,
+        "private": private,
         "late": json.encode(match).decode() if ended < running.latest else None,
-        "number": running.career.rated if match.rated else None,
-        "rating": rating if match.rated else None,
+        "number": running.career.rated[private] if rated else None,
+        "rating": rating,
     }
 
 
@@ -59,23 +63,31 @@ class Span(NamedTuple):
     own: bool
 
 
-def read(sql: Connection, span: Span) -> tuple[Sums, list[Any]]:
-    """The sums, and some evenly spaced rows of `ended` and `rating`."""
+def read(sql: Connection, span: Span) -> tuple[Sums, list[tuple[int, int]]]:
+    """The sums; and for some evenly spaced matches, when each ended and the rating after it."""
     theirs, until = (careers.c.player == span.player, careers.c.game == span.game), max(span.since, span.until)
 
-    def before(time: int) -> tuple[Career, int]:
-        """Also how many rated matches are filed before that time."""
+    def before(time: int) -> tuple[Career, Career]:
+        """What ended before that time, and what is filed before it."""
+        if not time:
+            return Career(), Career()
         last = select(careers.c.sums).where(*theirs, careers.c.latest < time)
         text = sql.scalar(last.order_by(careers.c.latest.desc(), careers.c.position.desc()).limit(1))
         filed = career = json.decode(text or "[]", type=Career)
         late = select(careers.c.late).where(*theirs, careers.c.late.is_not(None), careers.c.latest >= time)
         for text in sql.scalars(late.where(careers.c.ended < time)):
             career = career.plus(json.decode(text, type=Career))
-        return career, filed.rated
+        return career, filed
 
     (start, first), (end, last) = before(span.since), before(until)
-    within, steps = end.plus(start, -1), MOST_RATINGS - 1
-    numbers = {first + 1 + (last - first - 1) * step // steps for step in range(MOST_RATINGS)} if last > first else ()
-    query = select(careers.c.latest.label("ended"), careers.c.rating).where(*theirs, careers.c.number.in_(numbers))
-    query = query.where(careers.c.number.is_not(None), *([] if span.own else [~careers.c.private]))
-    return total([within.public, within.private if span.own else ()]), list(sql.execute(query.order_by("number")))
+    within, rows = end.plus(start, -1), list[Any]()
+    kinds = [private for private in {False, span.own} if last.rated[private] > first.rated[private]]
+    for private in kinds:
+        low, high, steps = first.rated[private] + 1, last.rated[private], MOST_RATINGS // len(kinds) - 1
+        numbers = {low + (high - low) * step // steps for step in range(steps + 1)}
+        query = select(careers.c.position, careers.c.ended, careers.c.rating).where(
+            *theirs, careers.c.private == private
+        )
+        rows += sql.execute(query.where(careers.c.number.is_not(None), careers.c.number.in_(numbers)))
+    ratings = [(ended, rating) for _, ended, rating in sorted(rows) if ended >= span.since]
+    return total([within.public, within.private if span.own else ()]), ratings

@@ -83,7 +83,7 @@ class Results:
     async def standings(self, league: standings.League, skip: int, limit: int) -> list[Any]:
         return await self._archive.query(standings.page, league, skip, limit)
 
-    async def career(self, span: careers.Span) -> tuple[Sums, list[Any]]:
+    async def career(self, span: careers.Span) -> tuple[Sums, list[tuple[int, int]]]:
         if not (self._archive.away or self._archive.incomplete):
             await settle(self._store)  # so that a match which has just ended is in it
         return await self._archive.query(careers.read, span)

@@ -12,7 +12,7 @@ from threerows_domain.ratings import NEWCOMER, Rating, rate
 from threerows_domain.stats import Sums
 from threerows_services.archive import schema
 from threerows_services.archive.database import put
-from threerows_services.results.careers import Career, Running, row_of
+from threerows_services.results.careers import Running, add_match
 from threerows_services.results.rows import Result, Row
 
 OUTCOMES = ("won", "drawn", "lost")
@@ -97,10 +97,9 @@ class Totals:
 
     def _career(self, row: Row, player: str, sums: Sums, rated: bool) -> Row:
         key = player, row["game"]
-        match = Career(private=sums, rated=int(rated)) if row["private"] else Career(public=sums, rated=int(rated))
-        running = self._careers[key] = self._careers.get(key, Running()).after(match, row["ended"])
-        figures = row_of(running, match, row["ended"], self.records[key].rating.skill.rating)
-        return {"player": player, "game": row["game"], "private": row["private"], **figures}
+        rating, before = self.records[key].rating.skill.rating if rated else None, self._careers.get(key, Running())
+        self._careers[key], figures = add_match(before, sums, row["ended"], row["private"], rating)
+        return {"player": player, "game": row["game"], **figures}
 
     def save(self, sql: Connection) -> None:
         put(sql, schema.records, [self._row(*key, record) for key, record in self.records.items()], existing="replace")

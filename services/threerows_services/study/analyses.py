@@ -9,7 +9,6 @@ from threerows_domain.messages import Event
 from threerows_domain.refusal import Refusal
 from threerows_domain.review import Judgement, Reviewing
 from threerows_domain.table.dealing import most_hands
-from threerows_domain.table.events import HandEnded
 from threerows_services.limits.rates import Caller, Limits
 from threerows_services.process_pool import ProcessPool, analyse_hand
 from threerows_services.redis.store import Store
@@ -56,13 +55,12 @@ class Analyses:
         async def work() -> bytes:
             reviewing = Reviewing(len(live.state.seats))
             async for events in self.tables.hands(live):
-                ended = events[-1]
-                assert isinstance(ended, HandEnded)
-                if not isinstance(moves := await self._read(live, self._key(live, ended.hand)), bytes):
-                    await self.limits.store(caller, _HAND_BYTES)
+                of_hand = self._key(live, len(reviewing.hands) + 1)
+                if not isinstance(moves := await self._read(live, of_hand), bytes):
                     moves = await self._analyse(live, events, caller)
-                    await self._write(live, "SET", self._key(live, ended.hand), moves, "EX", _KEEP_SECONDS)
-                reviewing.add(ended, decode(moves, type=list[Judgement]))
+                    await self.limits.store(caller, len(moves))
+                    await self._write(live, "SET", of_hand, moves, "EX", _KEEP_SECONDS)
+                reviewing.add(events, decode(moves, type=list[Judgement]))
                 await self._write(live, "SET", key, len(reviewing.hands), "EX", _LEASE_SECONDS)
             return encode(reviewing.review())
 

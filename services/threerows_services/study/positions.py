@@ -25,32 +25,30 @@ class Positions:
     store: Store
     tables: Tables
     pool: ProcessPool
-    _answers: dict[bytes, "asyncio.Task[bytes | Refusal]"] = field(default_factory=dict)
+    _answers: dict[bytes, "asyncio.Task[bytes | None]"] = field(default_factory=dict)
 
     async def analyse(self, spot: Spot, caller: Caller) -> bytes | None:
         """The JSON of its valued moves; `None` while it waits for its turn."""
         assert caller.player
         await self._require_no_serious_match(caller.player, spot.game)
         key = encode(spot)
-        if key not in self._answers:
+        if not (answer := self._answers.get(key)):
             self.pool.queue.require_room(caller.address)
-            self._answers[key] = self.store.background.spawn(self._work_out(spot, caller))
+            answer = self._answers[key] = self.store.background.spawn(self._work_out(key, spot, caller))
             if len(self._answers) > _KEPT:
                 del self._answers[next(iter(self._answers))]
-        done, _ = await asyncio.wait([self._answers[key]], timeout=_PATIENCE_SECONDS)
-        if not done:
-            return None
-        if isinstance(answer := done.pop().result(), bytes):
-            return answer
-        self._answers.pop(key, None)
-        raise answer
+        await asyncio.wait([answer], timeout=_PATIENCE_SECONDS)
+        return answer.result() if answer.done() else None
 
-    async def _work_out(self, spot: Spot, caller: Caller) -> bytes | Refusal:
+    async def _work_out(self, key: bytes, spot: Spot, caller: Caller) -> bytes | None:
         try:
             async with self.pool.queue.turn(caller.address, (caller.player, True)):  # not behind their own review
                 return encode(await self.pool.run(value_moves, spot))
-        except Refusal as refusal:
-            return refusal
+        except Exception as error:
+            self._answers.pop(key, None)  # the next request starts it again
+            if not isinstance(error, Refusal):
+                raise
+            return None
 
     async def _require_no_serious_match(self, player: str, game: str) -> None:
         ids = await lobby.open_ids(self.store, player, games=[game], statuses=["playing"])

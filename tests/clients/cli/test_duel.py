@@ -67,8 +67,18 @@ def test_two_versions_of_one_file_are_two_programs(folder):
     for version, choice in ("old", 0), ("new", -1):
         (folder / version).mkdir()
         (folder / version / "taste.py").write_text(f"CHOICE = {choice}")
-        (folder / version / "bot.py").write_text("import taste\nplay = lambda view: view.legal[taste.CHOICE]")
-    assert duel("old/bot.py:play", "new/bot.py:play", "--hands", 6, "--jobs", 1)["margin"] > 0
+        (folder / version / "bot.py").write_text(
+            "def play(view):\n    import taste\n    return view.legal[taste.CHOICE]"
+        )
+    (folder / "both-ways.py").write_text("old = lambda view: view.legal[0]\nnew = lambda view: view.legal[-1]")
+    apart = duel("old/bot.py:play", "new/bot.py:play", "--hands", 6, "--jobs", 1)
+    assert apart["margin"] > 0
+    assert apart == duel("both-ways.py:old", "both-ways.py:new", "--hands", 6, "--jobs", 1)
+
+
+def test_each_hand_is_at_a_table_of_its_own():
+    deals = [Duel("chinese-poker", {}, stand_in, stand_in).play(deal) for deal in range(2)]
+    assert len({log[0].table for deal in deals for log in deal.logs}) == 4
 
 
 @pytest.mark.parametrize(
@@ -100,7 +110,8 @@ def test_taking_the_luck_out_keeps_the_mean_and_narrows_the_margin(game):
         ([1, 2] * 20, "A is better than B"),
         ([-1, -2] * 20, "A is worse than B"),
         ([1, 1], "at least 56 more hands"),
-        ([0, 0], "A draw"),
+        ([0, 0] * 20, "A draw"),
+        ([0, 0], "Too few hands"),
         ([1.1, -0.9] * 50, "about 600 more hands"),
         ([1, -1] * 50, "any gap is under 0.197"),
     ],

@@ -185,7 +185,7 @@ def test_a_mistaken_command_says_why_and_registers_nobody(arguments, cause, serv
 
 def test_rules_lists_every_house_rule():
     output = invoke("rules").output
-    assert len(re.findall(r"^  \w+=", output, re.MULTILINE)) == 12
+    assert len(re.findall(r"^  \w+=", output, re.MULTILINE)) == 14
     assert "surrender=1..100 (default 0)" in output
 
 

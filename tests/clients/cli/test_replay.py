@@ -106,9 +106,9 @@ def test_analysis_of_east_west_gives_chances_mistakes_and_luck_that_adds_up_with
     assert float(luck) + float(skill) == pytest.approx(1, abs=0.011)
 
 
-def test_analysis_of_chinese_poker_calls_a_foul_a_mistake():
+def test_analysis_of_chinese_poker_calls_a_foul_a_blunder():
     output = invoke("replay", CHINESE_POKER, "--analyse", "--at", 23).stdout
-    assert re.search(r"East is ready\.\n +Mistake\. Worth -\d.*better", output)
+    assert re.search(r"East is ready\.\n +Blunder\. Worth -\d.*better", output)
 
 
 def test_a_hand_that_has_not_ended_is_not_analysed(tmp_path):

@@ -53,6 +53,7 @@ def test_every_game_has_a_way_to_type_it():
         (["pineapple", "Ah 9c QQ", *POSITION], "'QQ' is not a card"),
         (["pineapple", "Ah 9c 3d", "--mine", "Qs Qd 2s 7h 7c"], "is not three rows"),
         (["pineapple", "Ah 9c 3d 4d 5d", "--theirs", "FL"], "as in fl14"),
+        (["pineapple", "Qs Qd / 2s / 7h 7c"], "rows that you have set with --mine"),
         (["pineapple"], "needs 5 cards, not 0"),
         (["east-west", "Ks"], "The board needs 3 cards"),
         (["chinese-poker", THIRTEEN, "--board", "Ah"], "--board does not go with this game"),

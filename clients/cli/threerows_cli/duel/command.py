@@ -98,7 +98,7 @@ def deals_for(seed: int, hands: int) -> range:
 
 def verdict(mean: Mean, first: str, second: str) -> str:
     hands, margin = 2 * mean.count, mean.margin or 0
-    if mean.value == margin == 0:
+    if mean.value == margin == 0 and (first == second or hands >= _FEWEST_HANDS):
         return "A draw: they scored exactly the same in every deal."
     if hands < _FEWEST_HANDS:
         return f"Too few hands to tell. It takes at least {_FEWEST_HANDS - hands} more hands."

@@ -6,12 +6,15 @@ import inspect
 import random
 import traceback
 from collections.abc import Awaitable, Mapping
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple, get_args
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, get_args
 
 from msgspec import ValidationError, convert
 
-from threerows_cli.terminal.functions import load_function
+from threerows_cli.terminal.functions import folder_of, load_function, look_in
 from threerows_cli.terminal.text import Failure
 from threerows_domain.games import GAMES
 from threerows_domain.messages import Move
@@ -23,7 +26,8 @@ from threerows_domain.table.view import View
 LEVELS: tuple[Level, ...] = get_args(Level)
 
 
-class Program(NamedTuple):
+@dataclass(frozen=True)
+class Program:
     """Only its name goes to each process, which loads it there."""
 
     name: str
@@ -32,7 +36,9 @@ class Program(NamedTuple):
     def __call__(self, view: View, seed: int) -> Move:
         import numpy as np  # only where deals are played
 
-        function = _function(self.name)
+        function, folder = _function(self.name)
+        if folder:
+            look_in(folder)
         random.seed(seed)
         np.random.seed(seed % 2**32)
         faulthandler.dump_traceback_later(self.think_seconds, exit=True)
@@ -59,12 +65,12 @@ class Program(NamedTuple):
 
 
 @cache
-def _function(name: str) -> Any:
+def _function(name: str) -> tuple[Any, Path | None]:
     if name.lower() in LEVELS:
-        return load_function(f"threerows_engine.programs:{name.lower()}")
+        return resolve_name(f"threerows_engine.programs:{name.lower()}"), None
     if ":" not in name:
         raise Failure(f"{quoted(name)} is no level ({', '.join(LEVELS)}). For `play` in mybot.py, write mybot:play.")
-    return load_function(name)
+    return load_function(name), folder_of(name)
 
 
 _runner = cache(asyncio.Runner)

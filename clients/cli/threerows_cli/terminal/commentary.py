@@ -39,9 +39,9 @@ class Commentary:
 
     def review(self) -> Review:
         reviewing = Reviewing(self._created.seats)
-        for event in self._timeline.events:
-            if isinstance(event, HandEnded) and event.hand in self._hands:
-                reviewing.add(event, self._hands[event.hand])
+        for number, events in _ended_hands(self._timeline):
+            if number in self._hands:
+                reviewing.add(events, self._hands[number])
         return reviewing.review()
 
     def on(self, step: int) -> Iterator[Text]:

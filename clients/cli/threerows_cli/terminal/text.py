@@ -58,11 +58,11 @@ def grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
 
 
 def progress_bar() -> "Progress":
-    """On standard error, and gone when it is done."""
+    """On standard error."""
     from rich.progress import MofNCompleteColumn, Progress  # most commands need none
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    return Progress(*columns, console=open_console(stderr=True), transient=True)
+    return Progress(*columns, console=open_console(stderr=True))
 
 
 class Failure(click.ClickException):

@@ -106,6 +106,8 @@ ok              play the draft: back at least middle, and middle at least front"
         whole, rows = typed.whole_hand()
         # A board in the last round of Pineapple, and its three cards, are fourteen too.
         at_once = len(whole) >= BOARD_SIZE and len(Board(*rows).cards) in (0, BOARD_SIZE)
+        if not at_once and any(rows) and not typed.mine:
+            raise Refusal("bad_request", "Give the cards to play first, and the rows that you have set with --mine.")
         own, cards = (EMPTY_BOARD, whole) if at_once else (Board(*rows), cards_in(typed.cards))
         theirs = [*map(_opponent, typed.theirs)]
         theirs += [(EMPTY_BOARD, 0)] * ((typed.seats or 2) - 1 - len(theirs))

@@ -7,7 +7,7 @@ import { DeadEnd, LapsedKey, LinkMade } from "./parts/notices.js";
 import { address, followLinks } from "./router.js";
 import { server } from "./server.js";
 import { guardAgainstSlips } from "./slips.js";
-import { h, html, render, useEffect, useErrorBoundary, useRef } from "./ui.js";
+import { h, html, render, useEffect, useErrorBoundary, useMemo, useRef } from "./ui.js";
 import { acceptDroppedLogs } from "./watch/drop.js";
 
 /**
@@ -59,10 +59,14 @@ function Screen({ path }) {
   return h(screen[1], { id: screen[0].exec(path)?.[1] ?? "" });
 }
 
+/** Each gets a new screen, even at the address that the last one started from. */
+let visits = 0;
+
 function App() {
   const url = address.use();
   const main = useRef(/** @type {HTMLElement | null} */ (null));
   const arrival = useRef(url);
+  const visit = useMemo(() => ++visits, [url]);
   useEffect(() => {
     // After a page load, keyboards and screen readers start from the top. Following a link should feel the same.
     if (url !== arrival.current) main.current?.focus({ preventScroll: true });
@@ -70,7 +74,7 @@ function App() {
   return html`
     ${h(CardArt, {})}${h(Header, { path: url.pathname })}${url.pathname !== "/me" && h(LapsedKey, {})}
     ${h(LinkMade, {})}
-    <main ref=${main} tabindex="-1">${h(Screen, { key: url.href, path: url.pathname })}</main>`;
+    <main ref=${main} tabindex="-1">${h(Screen, { key: visit, path: url.pathname })}</main>`;
 }
 
 guardAgainstSlips();

@@ -79,8 +79,8 @@ export function followLinks(isScreen) {
     const modified = event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
     if (!link || modified || link.origin !== location.origin || link.hash || !isScreen(link.pathname)) return;
     event.preventDefault();
-    if (link.href === address.value.href)
-      scrollTo(0, 0); // the screen is there, and may have amended its address
+    // The screen may have amended its address. A link with a query asks for that very state.
+    if (link.href === (link.search ? location.href : address.value.href)) scrollTo(0, 0);
     else navigate(link.href);
   });
 }
