@@ -16,7 +16,7 @@ from threerows_domain.shuffle import SecretShoe
 from threerows_domain.table.view import view
 from threerows_engine.analysis import analyse
 from threerows_engine.bots import choose
-from threerows_engine.duel import Hand
+from threerows_engine.duel import Duel, Hand, Mean
 from threerows_engine.quick import quick_move
 
 PLAYERS = {"stand-in": stand_in, "easy": bot("easy"), "medium": bot("medium"), "strong": bot("strong")}

@@ -4,13 +4,13 @@ from threerows_domain.games.open_face.boards import cards_for_staying, fantasyla
 from threerows_domain.games.open_face.model import EitherOptions, OpenFaceOptions, PineappleOptions
 
 WORTH: dict[EitherOptions, tuple[float, ...]] = {
-    OpenFaceOptions(): (11.0,) * 4,
-    PineappleOptions(): (9.0,) * 4,
-    PineappleOptions(middle_stays=True): (9.0,) * 4,
-    PineappleOptions("progressive"): (7.5, 13.0, 19.0, 25.0),
-    PineappleOptions("progressive", middle_stays=True): (7.5, 13.5, 20.0, 26.0),
-    PineappleOptions("progressive", stay_keeps_cards=True): (7.0, 14.0, 25.0, 46.0),
-    PineappleOptions("progressive", stay_keeps_cards=True, middle_stays=True): (7.0, 15.0, 29.0, 58.0),
+    OpenFaceOptions(): (11.1,) * 4,
+    PineappleOptions(): (9.4,) * 4,
+    PineappleOptions(middle_stays=True): (9.8,) * 4,
+    PineappleOptions("progressive"): (8.4, 13.4, 18.6, 25.0),
+    PineappleOptions("progressive", middle_stays=True): (8.7, 14.0, 19.4, 25.7),
+    PineappleOptions("progressive", stay_keeps_cards=True): (7.9, 14.0, 22.8, 44.7),
+    PineappleOptions("progressive", stay_keeps_cards=True, middle_stays=True): (7.8, 15.0, 26.0, 53.5),
 }
 
 
