@@ -10,7 +10,7 @@ from threerows_cli.terminal.grades import grade_text
 from threerows_cli.terminal.links import Link
 from threerows_cli.terminal.logs import link_in, load
 from threerows_cli.terminal.seats import name
-from threerows_cli.terminal.text import grid, open_console, progress_bar, signed, words
+from threerows_cli.terminal.text import Failure, grid, open_console, progress_bar, signed, words
 from threerows_cli.terminal.timeline import Timeline
 from threerows_domain.review import Review
 
@@ -24,7 +24,9 @@ def review(source: str, top: int, as_json: bool) -> None:
 
     SOURCE is a table's link, a log file, or - for standard input. A file needs no server.
     """
-    timeline, link = Timeline(load(source)), link_in(source)
+    timeline, link = Timeline(log := load(source)), link_in(source)
+    if fault := timeline.audit.fault:
+        raise Failure(f"This log does not verify, so it cannot be reviewed: {log.explain(fault)}")
     found = _from_server(link) if link else _worked_out(timeline)
     if as_json:
         click.echo(json.encode(found))

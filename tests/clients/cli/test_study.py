@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.clients.cli.terminals import FIXTURES, invoke
+from tests.clients.cli.terminals import FIXTURES, invoke, saved
 from threerows_client.messages import AddBot, Join
 from threerows_client.sync import Client
 
@@ -91,3 +91,10 @@ def test_the_server_and_a_saved_log_give_the_same_review_and_stats_follow(server
     assert json.loads(from_server)["seats"][0]["given_up"] == 0
     stats = invoke("stats", me.id, "--game", "chinese-poker", "--server", server.url).stdout
     assert "points a hand, over 1 hand." in stats and "royalties" in stats
+
+
+def test_a_log_that_goes_wrong_part_way_is_not_reviewed_in_part(tmp_path):
+    log = [json.loads(line) for line in (FIXTURES / "chinese-poker.jsonl").read_text().splitlines()]
+    log[-1]["scores"][0] += 1
+    result = invoke("review", saved(tmp_path, log))
+    assert (result.exit_code, f"cannot be reviewed: seq {len(log)}" in result.stderr) == (1, True), result.stderr
