@@ -7,9 +7,9 @@ from playwright.async_api import expect
 
 from tests.support.waiting import eventually
 from tests.web.audit import MARKUP, inspect
-from tests.web.browsers import button, region
+from tests.web.browsers import button, in_session_loop, region, table_of
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = in_session_loop
 
 NAMES = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace"]
 RANKS = dict(zip("23456789TJQKA", NAMES, strict=True))
@@ -164,3 +164,37 @@ async def test_fantasyland_practice_keeps_its_deal_through_a_reload(browsers, ro
     await button(page, "Show the answer").click()
     await expect(ranked(page).last).to_contain_text("Yours")
     await inspect(page)
+
+
+async def test_a_replay_says_whose_move_it_judges_and_shows_the_discard(browsers, room):
+    table = played_out(room, "pineapple", room.players("Ann", "Bob"))
+    judged = (await analysis_of(room, table))[3]
+    (discard,) = set(judged["cards"]).difference(*(judged["move"].get(row, ()) for row in ("front", "middle", "back")))
+    page = await browsers.open(f"/t/{table}?at={judged['seq']}")
+    await button(page, "Analyse").click()
+    name, remark = ("Ann", "Bob")[judged["seat"]], page.locator(".prompt")
+    await expect(remark).to_contain_text(f"{name} played")
+    await expect(remark.locator(".thrown").first.get_by_role("img", name=spoken(discard))).to_be_visible()
+    await expect(page.get_by_role("radio", name=name)).to_be_checked()
+    await expect(page.locator(".rounds [aria-current]")).to_contain_text(judged["grade"].capitalize())
+    await inspect(page)
+
+
+async def test_a_progressive_table_with_club_rules_can_be_rated_and_the_scorer_knows_them(browsers, room):
+    page = await browsers.open("/new?game=pineapple&rated=true", *room.players("Ann"))
+    await page.get_by_role("radio", name="Progressive").check()
+    await page.get_by_label("A stay keeps its cards").check()
+    await button(page, "Create table").click()
+    view = room.view(await table_of(page))
+    assert view["rated"]
+    assert view["options"] == {"fantasyland": "progressive", "stay_keeps_cards": True, "middle_stays": False}
+
+    rows = {"front": ("2c2d2h", "2s3d4h"), "middle": ("5c6d7h8s9c", "5d5h5s6c6h"), "back": ("AcKcQcJc3c", "AdAhAsKdKh")}
+    cards = "&".join(f"pineapple-{seat}.{row}={both[seat]}" for row, both in rows.items() for seat in (0, 1))
+    rules = "pineapple.fantasyland=progressive&pineapple.stay_keeps_cards=true"
+    await page.goto(f"/scorer?game=pineapple&seats=2&{rules}&{cards}")
+    stays_with_16 = page.get_by_role("radiogroup", name="What Seat 1 did").get_by_role("radio", name="With 16")
+    await stays_with_16.check()
+    await expect(region(page, "The showdown")).to_contain_text("16")
+    await button(page, "Add to the total").click()
+    await expect(stays_with_16).to_be_checked()
