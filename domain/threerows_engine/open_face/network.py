@@ -9,7 +9,9 @@ import numpy as np
 from threerows_engine.arrays import Floats, Ints
 from threerows_engine.open_face.features import features
 
-_BATCH = 512  # larger batches fall out of the processor's cache
+_BATCH = 1024  # larger batches fall out of the processor's cache
+_MIXER = np.random.default_rng(0).random(1024)
+"""Hashes a board's features to one number."""
 
 
 class Network(NamedTuple):
@@ -33,7 +35,13 @@ class Network(NamedTuple):
         """The expected outcomes by (board, part), when each is played on for the most at `prices`."""
         batches = (slice(start, start + _BATCH) for start in range(0, len(live), _BATCH))
         inputs = (features(boards[:, at], live[at], prices, discarded) for at in batches)
-        return np.concatenate([self.layers(batch)[-1] for batch in inputs])
+        return np.concatenate(list(map(self._outputs, inputs)))
+
+    def _outputs(self, inputs: Floats) -> Floats:
+        """Most boards of a search differ from another only in suits that cannot matter, and are worked out once."""
+        keys = inputs @ _MIXER[: inputs.shape[1]]
+        _, distinct, places = np.unique(keys, return_index=True, return_inverse=True)
+        return self.layers(inputs[distinct])[-1][places]
 
     def save(self, path: Path) -> None:
         np.savez(path, *(array.astype(np.float16) for array in (*self.weights, *self.biases, self.typical)))
