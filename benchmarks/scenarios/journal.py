@@ -183,4 +183,9 @@ def _won(winner: str, loser: str) -> Result:
         | {"player": each.player, "seat": each.rank, "played": True, "outcome": each.outcome, "score": 1 - each.rank}
         for each in finishes
     ]
-    return Result(listed | {"public": True}, seats, RatedMatch(finishes, None))
+    return Result(
+        listed | {"public": True},
+        seats,
+        RatedMatch(finishes, None),
+        {seat["player"]: (1, 1, 1, 1, 0, 0) for seat in seats},
+    )

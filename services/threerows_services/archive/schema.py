@@ -133,7 +133,7 @@ careers = Table(
     Column("number", Integer),
     Column("rating", Integer),
     Index("careers_by_time", "player", "game", "latest", "position"),
-    _partial_index("careers_late", "late", "player", "game", "latest", "ended"),
+    _partial_index("careers_late", "late", "player", "game", "latest", "ended", "late"),
     _partial_index("careers_rated", "number", "player", "game", "private", "number"),
     sqlite_with_rowid=False,
 )
