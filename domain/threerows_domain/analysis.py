@@ -54,3 +54,8 @@ class ValuedMove(Struct, frozen=True, omit_defaults=True):
 def identity(move: Move) -> Hashable:
     """Equal for moves that differ only in the order of a row's cards."""
     return type(move), tuple(frozenset(part) if isinstance(part, tuple) else part for part in astuple(move))
+
+
+def rounded(value: float) -> float:
+    """For an analysis: short on the wire, free of the last bits' noise, and never minus zero."""
+    return round(float(value), 6) + 0.0

@@ -5,7 +5,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from threerows_domain.analysis import Grade, MoveAnalysis
+from threerows_domain.analysis import Grade, MoveAnalysis, rounded
 from threerows_domain.messages import Event, Moved, Seat
 from threerows_domain.table.events import HandEnded
 
@@ -88,26 +88,22 @@ class Reviewing:
         chosen = {event.seq for event in events if isinstance(event, Moved) and not event.auto}
         given_up = given_up_by(len(self._given_up), moves)
         points = ended.result.points if ended.result else (0,) * len(given_up)
-        self.hands.append(HandReview(ended.hand, points, tuple(map(_short, skills(given_up)))))
+        self.hands.append(HandReview(ended.hand, points, tuple(map(rounded, skills(given_up)))))
         self._given_up = list(map(sum, zip(self._given_up, given_up, strict=True)))
         for move in moves:
             if move.grade and move.grade != "good" and move.seq in chosen:
                 self._mistakes[move.seat].append(
-                    Mistake(ended.hand, move.seq, move.seat, _short(move.best_value - move.value), move.grade)
+                    Mistake(ended.hand, move.seq, move.seat, rounded(move.best_value - move.value), move.grade)
                 )
 
     def review(self) -> Review:
         seats = []
         for seat, skill in enumerate(skills(self._given_up)):
             points = sum(hand.points[seat] for hand in self.hands)
-            seats.append(SeatReview(points, _short(self._given_up[seat]), _short(skill), _short(points - skill)))
+            seats.append(SeatReview(points, rounded(self._given_up[seat]), rounded(skill), rounded(points - skill)))
         largest = chain(*(_by_loss(own)[:MOST_MISTAKES] for own in self._mistakes))
         return Review(tuple(seats), tuple(_by_loss(list(largest))), tuple(self.hands))
 
 
 def _by_loss(mistakes: list[Mistake]) -> list[Mistake]:
     return sorted(mistakes, key=lambda mistake: (-mistake.loss, mistake.seq))
-
-
-def _short(value: float) -> float:
-    return round(value, 6) + 0.0

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from threerows_domain.analysis import Grade, MoveAnalysis, ValuedMove, identity
+from threerows_domain.analysis import Grade, MoveAnalysis, ValuedMove, identity, rounded
 from threerows_domain.cards import Cards
 from threerows_domain.games import REGISTRY, load_part
 from threerows_domain.refusal import Refusal
 from threerows_domain.spot import Spot
-from threerows_engine.parts import Value, Values, rounded
+from threerows_engine.parts import Value, Values
 
 _GRADES: tuple[tuple[float, Grade], ...] = ((2.5, "blunder"), (1, "mistake"), (0.35, "inaccuracy"))
 """From what loss, in the game's own mistakes. Less than the last may be only an estimate's error."""

@@ -54,8 +54,3 @@ def seat_to_act(view: View) -> Seat:
     if view.seat is None or not view.legal:
         raise ValueError("This view offers no move: it must be that of a seat whose turn it is.")
     return view.seat
-
-
-def rounded(value: float) -> float:
-    """For an analysis: short on the wire, free of the last bits' noise, and never minus zero."""
-    return round(float(value), 6) + 0.0

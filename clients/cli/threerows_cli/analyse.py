@@ -10,7 +10,7 @@ from threerows_cli.terminal.grades import grade_text
 from threerows_cli.terminal.house_rules import game_option, house_rules, rule_option
 from threerows_cli.terminal.presenter import presenter_for
 from threerows_cli.terminal.text import Failure, open_console
-from threerows_cli.terminal.typed import Typed, cards_in
+from threerows_cli.terminal.typed import Typed, all_cards_in
 from threerows_domain.analysis import ValuedMove, identity
 from threerows_domain.games import GAMES
 from threerows_domain.refusal import Refusal
@@ -61,7 +61,7 @@ def analyse(
     if as_json:
         click.echo(json.encode({"moves": moves}))
         return
-    console, held = open_console(), cards_in(typed.cards.replace("/", " ").replace("|", " "))
+    console, held = open_console(), all_cards_in(typed.cards)
     console.print(_heading(moves), style="dim")
     for place, each in enumerate(moves):
         is_own = identity(each.move) in map(identity, spot.moves)

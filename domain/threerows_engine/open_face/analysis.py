@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 from msgspec.structs import replace
 
-from threerows_domain.analysis import MoveAnalysis, identity
+from threerows_domain.analysis import MoveAnalysis, identity, rounded
 from threerows_domain.games import GAMES
 from threerows_domain.games.open_face.boards import royalty
 from threerows_domain.games.open_face.model import EMPTY_BOARD, FIRST_ROUND, Board, CardsSet, OpenFacePlay, SetCards
@@ -20,7 +20,7 @@ from threerows_engine.open_face.fantasyland import best_boards, outcome_of
 from threerows_engine.open_face.outcomes import FANTASYLAND, LEGAL
 from threerows_engine.open_face.player import move_for
 from threerows_engine.open_face.position import Position, Stage
-from threerows_engine.parts import BEST_FEW, Value, rounded
+from threerows_engine.parts import BEST_FEW, Value
 
 OPENING = {
     "pineapple": (Stage(12, 2.0, 1),),

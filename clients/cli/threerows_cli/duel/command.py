@@ -18,7 +18,7 @@ _DEALS_A_SEED = 10**9
 _FEWEST_HANDS = 60
 """With fewer, the margin is itself too unsure to go by."""
 _HOPELESS = 100
-"""So many times the hands played."""
+"""A gap that would take over so many times the hands played to show is too small to estimate from."""
 
 
 @click.command(short_help="Find out which of two programs is stronger.")

@@ -31,7 +31,7 @@ class Program:
     """Only its name goes to each process, which loads it there."""
 
     name: str
-    think_seconds: float = 60
+    think_seconds: float
 
     def __call__(self, view: View, seed: int) -> Move:
         import numpy as np  # only where deals are played

@@ -48,6 +48,11 @@ def cards_in(text: str) -> Cards:
     return tuple(read_card(card) for run in runs for card in run)
 
 
+def all_cards_in(text: str) -> Cards:
+    """Whether or not they are typed in rows."""
+    return cards_in(re.sub("[/|]", " ", text))
+
+
 def rows_in(text: str) -> tuple[Cards, Cards, Cards]:
     """Three rows with `/`, `|` or a new line between them. Any may be empty."""
     rows = re.split(r"\s*[/|]\s*" if re.search("[/|]", text) else "\n", text.strip()) if text.strip() else [""] * 3

@@ -1,6 +1,5 @@
 """East-West as it lies on a real table: the board in the middle, West to the left, East to the right."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from threerows_cli.terminal.cards import NO_CARD, face, spread
 from threerows_cli.terminal.presenter import NOISE, Presenter, Reply
 from threerows_cli.terminal.seats import name, nameplate
 from threerows_cli.terminal.text import points_text, words
-from threerows_cli.terminal.typed import Typed, cards_in, rows_in
+from threerows_cli.terminal.typed import Typed, all_cards_in, cards_in, rows_in
 from threerows_domain.analysis import MoveAnalysis
 from threerows_domain.cards import SHORT_DECK, Cards, read_cards
 from threerows_domain.games import GAMES
@@ -88,7 +87,7 @@ class EastWestPresenter(Presenter):
         typed.refuse("discards", "seats")
         (drawn,) = read_cards(cards_in(typed.cards), SHORT_DECK, [1], "The draw")
         rows = tuple(map(rows_in, (typed.mine, *(typed.theirs or [""]))))
-        return EastWestPlay(None, cards_in(re.sub("[/|]", " ", typed.board)), rows, drawn), ()
+        return EastWestPlay(None, all_cards_in(typed.board), rows, drawn), ()
 
     def notation(self, move: Move, held: Cards) -> Text:
         assert isinstance(move, Place)
